@@ -1,0 +1,8 @@
+package dev.tarn.driver;
+
+import dev.tarn.contract.input.AllowedRoots;
+import org.apache.spark.sql.SparkSession;
+
+/** What a job runs with. The session may have served earlier jobs, and may serve later ones. */
+public record JobContext(
+    String jobId, SparkSession spark, AllowedRoots allowedRoots, Reporter reporter) {}

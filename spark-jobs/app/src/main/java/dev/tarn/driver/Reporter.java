@@ -1,0 +1,12 @@
+package dev.tarn.driver;
+
+/** Takes a job's progress and results, from any thread: to the service, or to the console. */
+public interface Reporter {
+  /** Says how many results the job expects. */
+  void total(int results);
+
+  /** Gives one item's result. A later result with the same key replaces it. */
+  void result(String key, String kind, Enum<?> status, Record body);
+
+  void warn(String warning);
+}

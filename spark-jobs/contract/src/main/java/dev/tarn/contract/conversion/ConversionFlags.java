@@ -1,0 +1,96 @@
+package dev.tarn.contract.conversion;
+
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Binder;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Flags;
+import dev.tarn.contract.input.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a conversion from the flags of spark-submit or of the watsonx.data route. */
+public final class ConversionFlags {
+  private static final List<String> ENTRY_FLAGS =
+      List.of(
+          "--catalog",
+          "--schema",
+          "--database",
+          "--mor_table",
+          "--cow_table",
+          "--cow_schema",
+          "--cow_location",
+          "--primary_key",
+          "--exclude");
+  private static final List<String> JOB_FLAGS =
+      List.of("--sync_json", "--parallelism", "--output_path", "--retain");
+  private static final List<String> VALUED =
+      Stream.concat(ENTRY_FLAGS.stream(), JOB_FLAGS.stream()).toList();
+  private static final List<String> SWITCHES =
+      List.of("--compact_source", "--merge_small_files", "--verify", "--dry_run");
+  private static final Pattern COMMA_OUTSIDE_BACKTICKS =
+      Pattern.compile(",(?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)");
+
+  private ConversionFlags() {}
+
+  /** Returns the spec, or throws with these faults and all that were collected before. */
+  public static ConversionSpec parse(
+      Method method, List<String> arguments, AllowedRoots roots, Faults faults) {
+    Map<String, String> flags = Flags.parse(arguments, VALUED, SWITCHES, faults);
+    Map<String, Object> job = new LinkedHashMap<>(flags);
+    job.keySet().removeAll(ENTRY_FLAGS);
+    job.put("method", method.name());
+    if (!flags.containsKey("--sync_json") || ENTRY_FLAGS.stream().anyMatch(flags::containsKey)) {
+      job.put("syncs", entries(flags, faults));
+    }
+    Faults byFlag = faults.renaming(ConversionFlags::flagOf);
+    return Binder.bind(job, ConversionInput.class, byFlag).toSpec(roots, byFlag);
+  }
+
+  private static List<Map<String, Object>> entries(Map<String, String> flags, Faults faults) {
+    Map<String, Object> entry = new LinkedHashMap<>(flags);
+    entry.keySet().retainAll(ENTRY_FLAGS);
+    Object database = entry.remove("--database");
+    if (database != null && !database.equals(entry.computeIfAbsent("--schema", flag -> database))) {
+      faults.add("--database", "differs from --schema, which means the same; give one of them");
+    }
+    entry.computeIfPresent("--primary_key", (flag, value) -> split(value.toString()));
+    entry.computeIfPresent("--exclude", (flag, value) -> split(value.toString()));
+    String tables = flags.get("--mor_table");
+    if (tables == null) {
+      return List.of(entry);
+    }
+    List<String> names = split(tables);
+    if (names.isEmpty()) {
+      faults.add("--mor_table", "names no tables; leave the flag out to convert the whole schema");
+    }
+    for (String flag : List.of("--cow_table", "--cow_location")) {
+      if (names.size() > 1 && entry.remove(flag) != null) {
+        faults.add(flag, "cannot be given for several tables; use a batch file to set it for each");
+      }
+    }
+    List<Map<String, Object>> entries = new ArrayList<>();
+    for (String name : names) {
+      entry.put("--mor_table", name);
+      entries.add(new LinkedHashMap<>(entry));
+    }
+    return entries;
+  }
+
+  private static List<String> split(String list) {
+    return COMMA_OUTSIDE_BACKTICKS
+        .splitAsStream(list)
+        .map(Names::trim)
+        .filter(name -> !name.isEmpty())
+        .toList();
+  }
+
+  private static String flagOf(String field) {
+    String name = field.equals("syncs") ? "morTable" : field.substring(field.lastIndexOf('.') + 1);
+    return "--" + name.replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.tarn.contract.conversion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Durations;
+import dev.tarn.contract.input.Faults;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A conversion as its author wrote it, in a request body or as flags. */
+public record ConversionInput(
+    @JsonPropertyDescription("The tables and schemas to convert. Give this or syncJson.")
+        @Nullable List<SyncInput> syncs,
+    @JsonPropertyDescription("The path of a batch file that holds syncs.")
+        @Nullable String syncJson,
+    @JsonPropertyDescription("Default: REGISTER.") @Nullable Method method,
+    @JsonPropertyDescription("How many tables are synced at a time. Default: 4.")
+        @Nullable Integer parallelism,
+    @JsonPropertyDescription("A folder to which each run adds a Parquet file of its results.")
+        @Nullable String outputPath,
+    @JsonPropertyDescription(
+            "Also commit the rewritten files to the source's main branch. Default: false.")
+        @Nullable Boolean compactSource,
+    @JsonPropertyDescription(
+            "Rewrite small clean files along with those that lose rows. Default: false.")
+        @Nullable Boolean mergeSmallFiles,
+    @JsonPropertyDescription("How long a superseded CoW snapshot stays readable. Default: 24h.")
+        @Nullable String retain,
+    @JsonPropertyDescription(
+            "Compare row counts and a checksum of both tables after the sync. Default: false.")
+        @Nullable Boolean verify,
+    @JsonPropertyDescription("Report what would be rewritten, and change no table. Default: false.")
+        @Nullable Boolean dryRun) {
+
+  private static final int DEFAULT_PARALLELISM = 4;
+  private static final int MAX_PARALLELISM = 1000;
+
+  /** Returns the spec, or throws with these faults and all that were collected before. */
+  public ConversionSpec toSpec(AllowedRoots roots, Faults faults) {
+    if (syncs == null && syncJson == null) {
+      faults.add("syncs", "names no tables; give syncs or syncJson");
+    } else if (syncs != null && !syncs.isEmpty() && syncJson != null) {
+      faults.add("syncJson", "cannot be combined with a list of tables");
+    }
+    // Generated clients send an empty list for one that was never set.
+    List<SyncEntry> entries =
+        syncs == null || (syncs.isEmpty() && syncJson != null)
+            ? List.of()
+            : SyncInput.validate(syncs, roots, faults);
+    String batchFile = faults.parse("syncJson", syncJson, roots::check);
+    String output = faults.parse("outputPath", outputPath, roots::check);
+    int threads =
+        faults.inRange("parallelism", parallelism, 1, MAX_PARALLELISM, DEFAULT_PARALLELISM);
+    SyncOptions options = options(faults);
+    faults.throwIfAny();
+    return new ConversionSpec(entries, batchFile, options, threads, output);
+  }
+
+  private SyncOptions options(Faults faults) {
+    SyncOptions defaults = SyncOptions.DEFAULTS;
+    SyncOptions options =
+        new SyncOptions(
+            requireNonNullElse(method, defaults.method()),
+            requireNonNullElse(compactSource, defaults.compactSource()),
+            requireNonNullElse(mergeSmallFiles, defaults.mergeSmallFiles()),
+            requireNonNullElse(faults.parse("retain", retain, Durations::parse), defaults.retain()),
+            requireNonNullElse(verify, defaults.verify()),
+            requireNonNullElse(dryRun, defaults.dryRun()));
+    if (options.method() == Method.CDC && options.compactSource()) {
+      faults.add("compactSource", "applies only to REGISTER; CDC never writes to the source");
+    }
+    if (options.method() == Method.CDC && options.mergeSmallFiles()) {
+      faults.add("mergeSmallFiles", "applies only to REGISTER");
+    }
+    return options;
+  }
+}

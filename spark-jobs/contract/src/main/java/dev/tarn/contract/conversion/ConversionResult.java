@@ -1,0 +1,46 @@
+package dev.tarn.contract.conversion;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What happened to one table. Snapshot ids are strings, since JavaScript rounds 64-bit numbers. */
+public record ConversionResult(
+    String catalog,
+    String schema,
+    @JsonPropertyDescription(
+            "Absent when a whole-schema entry failed before its tables were listed.")
+        @Nullable String morTable,
+    String cowSchema,
+    @Nullable String cowTable,
+    @Nullable Method method,
+    SyncStatus status,
+    @JsonPropertyDescription("The source snapshot whose rows the CoW table shows.")
+        @Nullable String sourceSnapshotId,
+    @Nullable String cowSnapshotId,
+    @JsonPropertyDescription("The CoW table's current metadata file.")
+        @Nullable String metadataLocation,
+    @JsonPropertyDescription("Data files that the CoW table lists and this run did not write.")
+        @Nullable Long filesReused,
+    @JsonPropertyDescription("Source data files that this run rewrote, or that a dry run would.")
+        @Nullable Long filesRewritten,
+    @JsonPropertyDescription(
+            "Bytes of new data files; for a dry run, of the files that would be rewritten.")
+        @Nullable Long bytesWritten,
+    @JsonPropertyDescription("Bytes of the data files that are held only for the CoW table.")
+        @Nullable Long extraBytes,
+    @Nullable Long deleteFilesApplied,
+    @Nullable Boolean sourceCompacted,
+    @Nullable Long rowCount,
+    @JsonPropertyDescription("CDC only.") @Nullable Long rowsUpserted,
+    @JsonPropertyDescription("CDC only.") @Nullable Long rowsDeleted,
+    @JsonPropertyDescription(
+            "When the oldest source snapshot that Tarn still pins for this table was committed.")
+        @Nullable Instant oldestPinAt,
+    Instant startedAt,
+    long durationMs,
+    @Nullable String errorCode,
+    @Nullable String message) {
+  /** The value of {@code kind} in these results. */
+  public static final String KIND = "conversion";
+}

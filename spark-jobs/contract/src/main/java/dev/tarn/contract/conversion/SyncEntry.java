@@ -1,0 +1,42 @@
+package dev.tarn.contract.conversion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table to convert or, without {@code morTable}, every MoR table of a schema.
+ *
+ * @param cowLocation the CoW table's folder; for a whole schema, the folder that holds one per
+ *     table
+ * @param exclude glob patterns of table names that a whole-schema entry leaves out
+ */
+public record SyncEntry(
+    String catalog,
+    Namespace schema,
+    @Nullable String morTable,
+    @Nullable String cowTable,
+    Namespace cowSchema,
+    @Nullable String cowLocation,
+    List<String> primaryKey,
+    List<String> exclude) {
+
+  public SyncEntry {
+    primaryKey = List.copyOf(primaryKey);
+    exclude = List.copyOf(exclude);
+    if (morTable == null && cowTable != null) {
+      throw new IllegalArgumentException("Cannot give one cowTable to a whole schema");
+    }
+  }
+
+  /** The full name of one of this entry's sources. */
+  public TableName source(String table) {
+    return new TableName(catalog, schema, table);
+  }
+
+  /** The CoW table of one of this entry's sources. */
+  public TableName target(String table) {
+    return new TableName(catalog, cowSchema, requireNonNullElse(cowTable, table + "_cow"));
+  }
+}

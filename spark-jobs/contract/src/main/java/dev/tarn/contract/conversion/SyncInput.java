@@ -1,0 +1,145 @@
+package dev.tarn.contract.conversion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Faults;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An entry as its author wrote it. */
+public record SyncInput(
+    @JsonProperty(required = true)
+        @JsonPropertyDescription("The Iceberg catalog, as the engine's Spark settings name it.")
+        @Nullable String catalog,
+    @JsonProperty(required = true)
+        @JsonPropertyDescription(
+            "The source's schema. Nested schemas are dotted; backticks protect a dot.")
+        @Nullable String schema,
+    @JsonPropertyDescription(
+            "The source table. Left out, every MoR table of the schema is converted.")
+        @Nullable String morTable,
+    @JsonPropertyDescription("The CoW table's name. Default: {morTable}_cow.")
+        @Nullable String cowTable,
+    @JsonPropertyDescription("The CoW table's schema. Default: the source's.")
+        @Nullable String cowSchema,
+    @JsonPropertyDescription(
+            "The folder of a new CoW table; for a whole schema, the folder that holds one per table.")
+        @Nullable String cowLocation,
+    @JsonPropertyDescription("The key columns for CDC. Default: the source's identifier fields.")
+        @Nullable List<String> primaryKey,
+    @JsonPropertyDescription("Glob patterns of table names that a whole-schema entry leaves out.")
+        @Nullable List<String> exclude) {
+
+  public static final int MAX_ENTRIES = 10_000;
+
+  /** Checks a list of entries, each alone and against the others; returns those that are usable. */
+  public static List<SyncEntry> validate(
+      List<SyncInput> inputs, AllowedRoots roots, Faults faults) {
+    if (inputs.isEmpty()) {
+      faults.add("syncs", "names no tables; give at least one entry");
+    }
+    if (inputs.size() > MAX_ENTRIES) {
+      faults.add("syncs", "has " + inputs.size() + " entries; the limit is " + MAX_ENTRIES);
+      return List.of();
+    }
+    Map<Integer, SyncEntry> entries = new LinkedHashMap<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      SyncEntry entry = inputs.get(i).toEntry(roots, faults.under("syncs").item(i));
+      if (entry != null) {
+        entries.put(i, entry);
+      }
+    }
+    checkTargets(entries, faults.under("syncs"));
+    return List.copyOf(entries.values());
+  }
+
+  private @Nullable SyncEntry toEntry(AllowedRoots roots, Faults faults) {
+    String catalogName = faults.require("catalog", catalog, Namespace::parsePart);
+    Namespace sourceSchema = faults.require("schema", schema, Namespace::parse);
+    String source = faults.parse("morTable", morTable, SyncInput::oneTable);
+    String target = faults.parse("cowTable", blankToNull(cowTable), SyncInput::oneTable);
+    Namespace targetSchema = faults.parse("cowSchema", blankToNull(cowSchema), Namespace::parse);
+    String location = faults.parse("cowLocation", blankToNull(cowLocation), roots::check);
+    List<String> key = names("primaryKey", primaryKey, faults);
+    List<String> excluded = names("exclude", exclude, faults);
+    if (source == null && target != null && (morTable == null || morTable.contains(","))) {
+      faults.add("cowTable", "cannot be given for several tables; each is named {morTable}_cow");
+    }
+    if (morTable != null && !excluded.isEmpty()) {
+      faults.add("exclude", "applies only to a whole schema; remove it or morTable");
+    }
+    if (catalogName == null
+        || sourceSchema == null
+        || (source == null && (morTable != null || target != null))) {
+      return null;
+    }
+    return new SyncEntry(
+        catalogName,
+        sourceSchema,
+        source,
+        target,
+        requireNonNullElse(targetSchema, sourceSchema),
+        location,
+        key,
+        excluded);
+  }
+
+  private static String oneTable(String name) {
+    if (name.contains(",") && !name.startsWith("`")) {
+      throw new IllegalArgumentException(
+          "must name one table, but is '" + name + "'; give each table its own entry");
+    }
+    return Namespace.parsePart(name);
+  }
+
+  private static @Nullable String blankToNull(@Nullable String text) {
+    return text == null || text.isEmpty() ? null : text;
+  }
+
+  private static List<String> names(String field, @Nullable List<String> names, Faults faults) {
+    if (names != null
+        && (names.stream().anyMatch(String::isEmpty)
+            || new HashSet<>(names).size() < names.size())) {
+      faults.add(field, "must not hold an empty or a repeated name");
+    }
+    return requireNonNullElse(names, List.of());
+  }
+
+  private static void checkTargets(Map<Integer, SyncEntry> entries, Faults faults) {
+    Set<String> sources = new HashSet<>();
+    for (SyncEntry entry : entries.values()) {
+      if (entry.morTable() != null) {
+        sources.add(entry.source(entry.morTable()).key());
+      }
+    }
+    Set<String> targets = new HashSet<>();
+    entries.forEach(
+        (i, entry) -> {
+          String table = entry.morTable();
+          if (table == null) {
+            if (!targets.add(entry.source("/").key() + entry.target("/").key())) {
+              faults
+                  .item(i)
+                  .add("schema", "an earlier entry already converts the schema " + entry.schema());
+            }
+            return;
+          }
+          TableName target = entry.target(table);
+          String field = entry.cowTable() == null ? "morTable" : "cowTable";
+          if (sources.contains(target.key())) {
+            faults
+                .item(i)
+                .add(field, "the CoW table " + target + " is also a source; choose another name");
+          } else if (!targets.add(target.key())) {
+            faults.item(i).add(field, "an earlier entry has the same target, " + target);
+          }
+        });
+  }
+}

@@ -1,0 +1,88 @@
+package dev.tarn.contract.driver;
+
+import dev.tarn.contract.input.AllowedRoots;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The three calls that a driver makes to the service. Each is safe to repeat, on any replica. */
+public final class DriverProtocol {
+  public static final String BASE = "/internal/driver/v1";
+  public static final String REGISTER = "/register";
+  public static final String NEXT = "/next";
+  public static final String REPORT = "/report";
+
+  /** Holds the launch token. Standalone cluster mode forwards only variables named SPARK_*. */
+  public static final String TOKEN_VARIABLE = "SPARK_TARN_LAUNCH_TOKEN";
+
+  public static final String MAIN_CLASS = "dev.tarn.driver.Driver";
+
+  private DriverProtocol() {}
+
+  /** Spends the launch token. The driver makes up the key, and signs its other calls with it. */
+  public record Register(String key) {
+    @Override
+    public String toString() {
+      return "Register";
+    }
+  }
+
+  /** Work, or "leave", or neither: ask again. */
+  public record Next(@Nullable Assignment assignment, boolean leave) {}
+
+  /**
+   * One attempt at a job.
+   *
+   * @param spec the job's spec, as JSON text
+   * @param conf the request's settings and the engine's secrets
+   */
+  public record Assignment(
+      UUID jobId,
+      int attempt,
+      String type,
+      String spec,
+      Map<String, String> conf,
+      AllowedRoots allowedRoots,
+      Duration heartbeat) {
+    @Override
+    public String toString() {
+      return "attempt " + attempt + " of job " + jobId;
+    }
+  }
+
+  /**
+   * What happened since the last report. An empty one is a heartbeat.
+   *
+   * @param number counts up from 1 in each attempt; the service ignores one that it has seen
+   * @param total how many results the job expects, once it knows
+   */
+  public record Report(
+      UUID jobId,
+      int attempt,
+      long number,
+      @Nullable String sparkApplicationId,
+      @Nullable Integer total,
+      List<Result> results,
+      List<String> warnings,
+      List<String> log,
+      @Nullable Outcome outcome) {}
+
+  /**
+   * One item's result. A later one with the same key replaces it.
+   *
+   * @param body the result of that kind, as JSON text
+   */
+  public record Result(String key, String kind, String status, String body) {}
+
+  /**
+   * The end of an attempt: a success if it has no error.
+   *
+   * @param reusable whether the driver is fit for another job
+   */
+  public record Outcome(@Nullable JobError error, boolean reusable) {}
+
+  /** With {@code stop}, the attempt is over and the driver must end at once. */
+  public record ReportReply(boolean stop) {}
+}
