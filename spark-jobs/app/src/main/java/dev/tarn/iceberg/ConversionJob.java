@@ -1,0 +1,161 @@
+package dev.tarn.iceberg;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.contract.conversion.BatchFile;
+import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.ConversionSpec;
+import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.contract.conversion.SyncStatus;
+import dev.tarn.contract.driver.JobError;
+import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.contract.input.LenientJson;
+import dev.tarn.driver.JobContext;
+import dev.tarn.driver.JobFailure;
+import dev.tarn.iceberg.lake.ErrorCode;
+import dev.tarn.iceberg.lake.LakeCatalogs;
+import dev.tarn.iceberg.lake.StagedFiles;
+import dev.tarn.iceberg.lake.TableFailure;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Converts the tables of a spec. One table's failure does not stop the others. */
+public final class ConversionJob {
+  private static final Logger LOG = LoggerFactory.getLogger(ConversionJob.class);
+
+  private final JobContext context;
+  private final ConversionSpec spec;
+
+  private ConversionJob(JobContext context, ConversionSpec spec) {
+    this.context = context;
+    this.spec = spec;
+  }
+
+  /**
+   * Reports one result per table.
+   *
+   * @throws JobFailure if a table failed, or the batch file or the output cannot be used
+   */
+  public static void run(JobContext context, ConversionSpec spec) {
+    new ConversionJob(context, spec).run();
+  }
+
+  private void run() {
+    String versionFault = StagedFiles.versionFault();
+    if (versionFault != null) {
+      throw JobFailure.userError("UNSUPPORTED_ICEBERG", "Cannot convert: " + versionFault + ".");
+    }
+    if (spec.options().method() == Method.CDC) {
+      context
+          .reporter()
+          .warn(
+              "The CDC method is deprecated. Use REGISTER, unless the source is read-only or its"
+                  + " catalog vends credentials per table.");
+    }
+    List<ConversionResult> results =
+        syncAll(spec.syncJson() == null ? spec.syncs() : readBatchFile(spec.syncJson()));
+    if (spec.outputPath() != null) {
+      writeResults(spec.outputPath(), results);
+    }
+    throwIfAnyFailed(results);
+  }
+
+  private List<ConversionResult> syncAll(List<SyncEntry> entries) {
+    ExecutorService threads = Executors.newFixedThreadPool(spec.parallelism());
+    try (LakeCatalogs catalogs = new LakeCatalogs(context.spark())) {
+      WorkList work = WorkList.expand(entries, spec.options().method(), catalogs, threads);
+      context.reporter().total(work.pairs().size() + work.settled().size());
+      work.settled().forEach(this::report);
+      List<CompletableFuture<ConversionResult>> syncs =
+          work.pairs().stream()
+              .map(pair -> CompletableFuture.supplyAsync(() -> sync(catalogs, pair), threads))
+              .toList();
+      CompletableFuture.allOf(syncs.toArray(CompletableFuture<?>[]::new)).join();
+      List<ConversionResult> results = new ArrayList<>(work.settled().values());
+      syncs.forEach(sync -> results.add(sync.join()));
+      return results;
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private ConversionResult sync(LakeCatalogs catalogs, TablePair pair) {
+    ConversionResult result =
+        new TableSync(
+                context.spark(),
+                catalogs,
+                pair,
+                spec.options(),
+                step -> LOG.info("{}: {}", pair.key(), step))
+            .run();
+    report(pair.key(), result);
+    return result;
+  }
+
+  private void report(String key, ConversionResult result) {
+    LOG.info("{}: {}", key, result.status());
+    context.reporter().result(key, ConversionResult.KIND, result.status(), result);
+  }
+
+  private List<SyncEntry> readBatchFile(String location) {
+    String cannot = "Cannot read the batch file " + location + ": ";
+    try (InputStream file = open(new Path(location))) {
+      return BatchFile.parse(file.readNBytes(LenientJson.MAX_BYTES + 1), context.allowedRoots());
+    } catch (FileNotFoundException e) {
+      throw JobFailure.userError("BAD_BATCH_FILE", cannot + "there is no such file.");
+    } catch (InvalidInputException | IllegalArgumentException | UnsupportedFileSystemException e) {
+      throw JobFailure.userError("BAD_BATCH_FILE", cannot + e.getMessage());
+    } catch (IOException e) {
+      throw storageFailure(cannot, e);
+    }
+  }
+
+  private InputStream open(Path path) throws IOException {
+    return path.getFileSystem(hadoopConf()).open(path);
+  }
+
+  private void writeResults(String folder, List<ConversionResult> results) {
+    try {
+      ResultsFile.write(folder, context.jobId(), results, hadoopConf());
+    } catch (IOException | RuntimeException e) {
+      throw storageFailure("Cannot write the results to " + folder + ": ", e);
+    }
+  }
+
+  private static JobFailure storageFailure(String cannot, Exception cause) {
+    TableFailure failure = TableFailure.of(cause);
+    return new JobFailure(
+        new JobError("STORAGE_FAILED", cannot + failure.getMessage(), failure.code().isPassing()));
+  }
+
+  private Configuration hadoopConf() {
+    return context.spark().sessionState().newHadoopConf();
+  }
+
+  static void throwIfAnyFailed(List<ConversionResult> results) {
+    List<ConversionResult> failed =
+        results.stream().filter(result -> result.status() == SyncStatus.FAILED).toList();
+    if (!failed.isEmpty()) {
+      throw new JobFailure(
+          new JobError(
+              "TABLES_FAILED",
+              "%d of %d tables failed. %s"
+                  .formatted(failed.size(), results.size(), failed.get(0).message()),
+              failed.stream()
+                  .map(result -> ErrorCode.valueOf(requireNonNull(result.errorCode())))
+                  .anyMatch(ErrorCode::isPassing)));
+    }
+  }
+}

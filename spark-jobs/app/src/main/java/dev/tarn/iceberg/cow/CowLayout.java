@@ -1,0 +1,94 @@
+package dev.tarn.iceberg.cow;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.PartitionSpecParser;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.TableMetadata;
+
+/** Gives a CoW table its source's format version, schema, specs and sort order, field ids kept. */
+final class CowLayout {
+  /** Format 1 has no sequence numbers, by which a sync knows that nobody got in before it. */
+  private static final int OLDEST_FORMAT = 2;
+
+  private CowLayout() {}
+
+  static TableMetadata create(String location, TableMetadata source) {
+    return TableMetadata.buildFromEmpty(Math.max(OLDEST_FORMAT, source.formatVersion()))
+        .setLocation(location)
+        .setCurrentSchema(source.schema(), source.lastColumnId())
+        .setDefaultPartitionSpec(liveFields(source.spec(), source.schema()))
+        .setDefaultSortOrder(source.sortOrder())
+        .build();
+  }
+
+  static TableMetadata follow(TableMetadata cow, TableMetadata source) {
+    Schema schema = source.schema();
+    return TableMetadata.buildFrom(cow)
+        .upgradeFormatVersion(Math.max(cow.formatVersion(), source.formatVersion()))
+        .setCurrentSchema(schema, Math.max(cow.lastColumnId(), schema.highestFieldId()))
+        .setDefaultPartitionSpec(liveFields(source.spec(), schema))
+        .setDefaultSortOrder(source.sortOrder())
+        .build();
+  }
+
+  /**
+   * Whether the CoW table has partition fields that the source does not know. Their ids or names
+   * may clash with the source's, and Iceberg cannot read a table whose specs clash.
+   *
+   * @param recreated whether the same field id may now stand for a column of any other type
+   */
+  static boolean hasForeignSpecs(TableMetadata cow, TableMetadata source, boolean recreated) {
+    return !partitionFields(source, recreated).containsAll(partitionFields(cow, recreated));
+  }
+
+  /** Leaves only the unpartitioned spec. The snapshots must go in the same commit. */
+  static TableMetadata withoutSpecs(TableMetadata cow) {
+    TableMetadata unpartitioned =
+        TableMetadata.buildFrom(cow)
+            .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
+            .setDefaultSortOrder(SortOrder.unsorted())
+            .build();
+    Set<Integer> others = new HashSet<>(unpartitioned.specsById().keySet());
+    others.remove(unpartitioned.defaultSpecId());
+    TableMetadata.Builder builder = TableMetadata.buildFrom(unpartitioned);
+    new MetadataUpdate.RemovePartitionSpecs(others).applyTo(builder);
+    // A REST server applies all changes to one builder, which forgets removed spec ids only when
+    // the schema changes.
+    return builder.setCurrentSchema(new Schema(), cow.lastColumnId()).build();
+  }
+
+  /** The spec without void fields and those of dropped columns, which no table can be given. */
+  static PartitionSpec liveFields(PartitionSpec spec, Schema schema) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("spec-id", 0);
+    ArrayNode fields = json.putArray("fields");
+    for (PartitionField field : spec.fields()) {
+      if (!field.transform().isVoid() && schema.findField(field.sourceId()) != null) {
+        fields
+            .addObject()
+            .put("name", field.name())
+            .put("transform", field.transform().toString())
+            .put("source-id", field.sourceId())
+            .put("field-id", field.fieldId());
+      }
+    }
+    return PartitionSpecParser.fromJson(schema, json.toString());
+  }
+
+  private static Set<String> partitionFields(TableMetadata table, boolean withTypes) {
+    Set<String> fields = new HashSet<>();
+    for (PartitionSpec spec : table.specs()) {
+      for (PartitionField field : spec.fields()) {
+        fields.add(field + (withTypes ? " " + table.schema().findType(field.sourceId()) : ""));
+      }
+    }
+    return fields;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.tarn.iceberg.cow;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sync records in the summary of the CoW snapshot that it publishes.
+ *
+ * @param sourceSnapshotId null if the source had no snapshot
+ * @param pins the tags on the source that keep this snapshot's files alive (REGISTER)
+ * @param ledger the file that says which source files the rewritten ones stand for (REGISTER)
+ * @param extraBytes the size of the rewritten files that the source's main branch lacks (REGISTER)
+ * @param key the field ids of the key columns (CDC)
+ */
+public record SyncMarker(
+    String sourceUuid,
+    @Nullable Long sourceSnapshotId,
+    int sourceLastColumnId,
+    List<String> pins,
+    @Nullable String ledger,
+    long extraBytes,
+    String key) {
+
+  private static final String SOURCE_UUID = "tarn.source-uuid";
+  private static final String SOURCE_SNAPSHOT_ID = "tarn.source-snapshot-id";
+  private static final String SOURCE_LAST_COLUMN_ID = "tarn.source-last-column-id";
+  private static final String PINS = "tarn.pins";
+  private static final String LEDGER = "tarn.ledger";
+  private static final String EXTRA_BYTES = "tarn.extra-bytes";
+  private static final String KEY = "tarn.key-field-ids";
+  private static final Pattern COMMA = Pattern.compile(",");
+
+  public SyncMarker {
+    pins = List.copyOf(pins);
+  }
+
+  /** The snapshot's marker, or null if somebody else committed it. */
+  public static @Nullable SyncMarker of(@Nullable Snapshot snapshot) {
+    Map<String, String> summary = snapshot == null ? null : snapshot.summary();
+    String uuid = summary == null ? null : summary.get(SOURCE_UUID);
+    if (summary == null || uuid == null) {
+      return null;
+    }
+    String snapshotId = summary.get(SOURCE_SNAPSHOT_ID);
+    return new SyncMarker(
+        uuid,
+        snapshotId == null ? null : Long.valueOf(snapshotId),
+        Integer.parseInt(summary.getOrDefault(SOURCE_LAST_COLUMN_ID, "0")),
+        COMMA.splitAsStream(summary.getOrDefault(PINS, "")).filter(pin -> !pin.isEmpty()).toList(),
+        summary.get(LEDGER),
+        Long.parseLong(summary.getOrDefault(EXTRA_BYTES, "0")),
+        summary.getOrDefault(KEY, ""));
+  }
+
+  Map<String, String> toSummary() {
+    Map<String, String> summary = new LinkedHashMap<>();
+    summary.put(SOURCE_SNAPSHOT_ID, sourceSnapshotId == null ? "" : sourceSnapshotId.toString());
+    summary.put(SOURCE_LAST_COLUMN_ID, String.valueOf(sourceLastColumnId));
+    summary.put(PINS, String.join(",", pins));
+    summary.put(LEDGER, ledger == null ? "" : ledger);
+    summary.put(EXTRA_BYTES, extraBytes == 0 ? "" : String.valueOf(extraBytes));
+    summary.put(KEY, key);
+    summary.values().removeIf(String::isEmpty);
+    summary.put(SOURCE_UUID, sourceUuid);
+    return summary;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tarn.iceberg.lake;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.conversion.TableName;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/** A table as it was when it was loaded. */
+public record LoadedTable(TableName name, TableOperations operations, TableMetadata metadata) {
+  /** Empty for a format 1 table that was never given one. */
+  public String uuid() {
+    return requireNonNullElse(metadata.uuid(), "");
+  }
+
+  public FileIO io() {
+    return operations.io();
+  }
+
+  public @Nullable Snapshot head() {
+    return metadata.currentSnapshot();
+  }
+
+  public TableView view() {
+    return new TableView(name, metadata, io(), operations.locationProvider());
+  }
+
+  /** Commits a change that was built on this metadata. */
+  public void commit(TableMetadata updated) {
+    if (!updated.changes().isEmpty()) {
+      operations.commit(metadata, updated);
+    }
+  }
+}

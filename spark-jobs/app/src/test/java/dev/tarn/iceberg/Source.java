@@ -1,0 +1,155 @@
+package dev.tarn.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.ConversionSpec;
+import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.SyncStatus;
+import dev.tarn.iceberg.cow.SyncStep;
+import dev.tarn.iceberg.lake.LakeCatalogs;
+import dev.tarn.samples.TableWriter;
+import dev.tarn.testing.SharedSpark;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.spark.actions.SparkActions;
+
+/** A source table under test: its writer, its owner's maintenance, and its syncs. */
+record Source(Lake lake, String name) {
+  /** How a row is deleted, and the format version that has that kind of delete. */
+  enum DeleteKind {
+    POSITION("2"),
+    EQUALITY("2"),
+    VECTOR("3");
+
+    final String formatVersion;
+
+    DeleteKind(String formatVersion) {
+      this.formatVersion = formatVersion;
+    }
+  }
+
+  Table table() {
+    return lake.load(name);
+  }
+
+  Table cow() {
+    return lake.load(name + "_cow");
+  }
+
+  /** Commits one file with the ids from {@code from} up to, but not with, {@code to}. */
+  Source append(long from, long to) {
+    TableWriter writer = new TableWriter(table());
+    writer.append(LongStream.range(from, to).mapToObj(id -> writer.row(id, "v" + id)).toList());
+    return this;
+  }
+
+  Source upsert(long id, String value) {
+    TableWriter writer = new TableWriter(table());
+    writer.upsert("id", List.of(writer.row(id, value)));
+    return this;
+  }
+
+  Source deleteByKey(long id) {
+    new TableWriter(table()).deleteByKey("id", List.of(id));
+    return this;
+  }
+
+  /** By position delete or deletion vector, as the table's format version has it. */
+  Source deleteByPosition(long id) {
+    Table table = table();
+    for (FileScanTask file : Contents.mayHold(table, id)) {
+      List<Record> rows = Contents.ofFile(table, file);
+      long[] positions =
+          LongStream.range(0, rows.size())
+              .filter(position -> rows.get((int) position).getField("id").equals(id))
+              .toArray();
+      if (positions.length > 0) {
+        new TableWriter(table).deleteAt(file, positions);
+      }
+    }
+    return this;
+  }
+
+  Source delete(DeleteKind kind, long id) {
+    return kind == DeleteKind.EQUALITY ? deleteByKey(id) : deleteByPosition(id);
+  }
+
+  void compact() {
+    SparkActions.get(SharedSpark.get())
+        .rewriteDataFiles(table())
+        .option("rewrite-all", "true")
+        .execute();
+  }
+
+  /** Expires every snapshot that no ref holds. */
+  void expire() {
+    table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+  }
+
+  void removeOrphans() {
+    SparkActions.get(SharedSpark.get())
+        .deleteOrphanFiles(table())
+        .olderThan(Long.MAX_VALUE)
+        .execute();
+  }
+
+  List<String> pins() {
+    return table().refs().keySet().stream().filter(ref -> ref.startsWith("tarn-")).toList();
+  }
+
+  /** Syncs by REGISTER, and checks the CoW table. */
+  ConversionResult sync(String... flags) {
+    return sync(Method.REGISTER, flags);
+  }
+
+  /** Syncs, and checks the CoW table. */
+  ConversionResult sync(Method method, String... flags) {
+    ConversionResult result = trySync(method, flags);
+    assertThat(result.status()).as("%s", result).isIn(SyncStatus.SYNCED, SyncStatus.UP_TO_DATE);
+    assertThat(String.valueOf(result.message())).doesNotContain("not trimmed");
+    assertCowMatches();
+    return result;
+  }
+
+  ConversionResult trySync(Method method, String... flags) {
+    return Lake.run(spec(method, flags)).of(name);
+  }
+
+  /** Syncs with a pause, for the test to act or to crash, after each step. */
+  ConversionResult syncInSteps(Method method, Consumer<SyncStep> pause, String... flags) {
+    ConversionSpec spec = spec(method, flags);
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get())) {
+      TablePair pair = TablePair.of(spec.syncs().get(0), name);
+      return new TableSync(SharedSpark.get(), catalogs, pair, spec.options(), pause).run();
+    }
+  }
+
+  void assertCowMatches() {
+    Table cow = cow();
+    Table source = table();
+    assertThat(cow.schema().asStruct()).isEqualTo(source.schema().asStruct());
+    assertThat(Contents.rows(cow)).isEqualTo(Contents.rows(source));
+    assertThat(cow.currentSnapshot().deleteManifests(cow.io())).isEmpty();
+  }
+
+  /** The same comparison through Spark's reader. */
+  void assertCowMatchesInSpark(String columns) {
+    String query = "SELECT " + columns + " FROM $.`%s`";
+    assertThat(lake.sql(query.formatted(name + "_cow")))
+        .containsExactlyInAnyOrderElementsOf(lake.sql(query.formatted(name)));
+  }
+
+  private ConversionSpec spec(Method method, String... flags) {
+    return lake.spec(
+        method,
+        Stream.concat(Stream.of("--mor_table", Namespace.quote(name)), Stream.of(flags))
+            .toArray(String[]::new));
+  }
+}

@@ -1,0 +1,61 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.testing.SharedSpark;
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.spark.SparkCatalog;
+import org.apache.iceberg.spark.source.HasIcebergCatalog;
+import org.apache.spark.sql.SparkSession;
+
+/** The real catalogs of the tests. Each starts on first use and stops with the JVM. */
+enum TestCatalog {
+  JDBC,
+  HADOOP;
+
+  private static final Set<TestCatalog> STARTED = ConcurrentHashMap.newKeySet();
+
+  /** The catalog's name in the shared session. */
+  String sparkName() {
+    return name().toLowerCase(Locale.ROOT) + "_lake";
+  }
+
+  synchronized Catalog start() {
+    SparkSession spark = SharedSpark.get();
+    if (!STARTED.contains(this)) {
+      String prefix = "spark.sql.catalog." + sparkName();
+      spark.conf().set(prefix, SparkCatalog.class.getName());
+      Map<String, String> settings = new HashMap<>();
+      settings.put("cache-enabled", "false");
+      settings.put("warehouse", "file:" + SharedSpark.folder(sparkName()));
+      try {
+        settings.putAll(startServer());
+      } catch (Exception e) {
+        throw new IllegalStateException("Cannot start the " + this + " catalog", e);
+      }
+      settings.forEach((key, value) -> spark.conf().set(prefix + "." + key, value));
+      STARTED.add(this);
+    }
+    return ((HasIcebergCatalog) spark.sessionState().catalogManager().catalog(sparkName()))
+        .icebergCatalog();
+  }
+
+  private Map<String, String> startServer() throws Exception {
+    return switch (this) {
+      case JDBC -> Map.of("type", "jdbc", "uri", startPostgres(), "jdbc.schema-version", "V1");
+      case HADOOP -> Map.of("type", "hadoop");
+    };
+  }
+
+  private static String startPostgres() throws IOException {
+    return EmbeddedPostgres.builder()
+        .setServerConfig("listen_addresses", "127.0.0.1")
+        .start()
+        .getJdbcUrl("postgres", "postgres");
+  }
+}

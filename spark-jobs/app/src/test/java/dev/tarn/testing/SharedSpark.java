@@ -1,0 +1,54 @@
+package dev.tarn.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.SparkSession;
+
+/** The one Spark session of this module's tests, and a folder that lasts as long as it does. */
+public final class SharedSpark {
+  private static final Path ROOT = temporaryFolder();
+  private static final SparkSession SPARK =
+      SparkSession.builder()
+          .master("local[2]")
+          .appName("tests")
+          .config(
+              "spark.sql.extensions",
+              "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
+          .config("spark.ui.enabled", false)
+          .config("spark.driver.host", "127.0.0.1")
+          .config("spark.sql.shuffle.partitions", 2)
+          .config("spark.sql.session.timeZone", "UTC")
+          .config("spark.sql.warehouse.dir", ROOT.resolve("spark-warehouse").toString())
+          .config("spark.hadoop.fs.file.impl", QuickLocalFileSystem.class.getName())
+          .getOrCreate();
+
+  private SharedSpark() {}
+
+  public static SparkSession get() {
+    SparkSession.setActiveSession(SPARK);
+    return SPARK;
+  }
+
+  /** A new, empty folder. */
+  public static Path folder(String prefix) {
+    try {
+      return Files.createTempDirectory(ROOT, prefix);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Path temporaryFolder() {
+    try {
+      Path root = Files.createTempDirectory("tarn-tests");
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(root.toFile())));
+      return root;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,211 @@
+package dev.tarn.samples;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.data.BaseDeleteLoader;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.InternalRecordWrapper;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.DeleteWriteResult;
+import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.StructLikeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows and every kind of delete through Iceberg's Java API, as a streaming writer does.
+ * Spark writes no equality deletes, and takes far longer over a few rows.
+ */
+public final class TableWriter {
+  private final Table table;
+
+  public TableWriter(Table table) {
+    this.table = table;
+  }
+
+  /** A row of the table's current schema, from its leading values. */
+  public Record row(@Nullable Object... values) {
+    Record row = GenericRecord.create(table.schema());
+    for (int i = 0; i < values.length; i++) {
+      row.set(i, values[i]);
+    }
+    return row;
+  }
+
+  /** Commits the rows as one file per partition. */
+  public void append(List<Record> rows) {
+    AppendFiles append = table.newAppend();
+    write(rows).forEach(append::appendFile);
+    append.commit();
+  }
+
+  /** Writes one file per partition, and commits nothing. */
+  public List<DataFile> write(List<Record> rows) {
+    PartitionSpec spec = table.spec();
+    StructLikeMap<List<Record>> byPartition = StructLikeMap.create(spec.partitionType());
+    for (Record row : rows) {
+      PartitionKey key = new PartitionKey(spec, table.schema());
+      key.partition(new InternalRecordWrapper(table.schema().asStruct()).wrap(row));
+      byPartition.computeIfAbsent(key, partition -> new ArrayList<>()).add(row);
+    }
+    List<DataFile> files = new ArrayList<>();
+    byPartition.forEach((partition, content) -> files.add(writeFile(partition, content)));
+    return files;
+  }
+
+  /** Commits an equality delete of the rows whose column has one of these values. */
+  public void deleteByKey(String column, List<?> values) {
+    table.newRowDelta().addDeletes(equalityDelete(column, values)).commit();
+  }
+
+  /** Commits the rows, and an equality delete of earlier rows with the same value in the column. */
+  public void upsert(String column, List<Record> rows) {
+    List<Object> keys = rows.stream().map(row -> row.getField(column)).toList();
+    RowDelta delta = table.newRowDelta().addDeletes(equalityDelete(column, keys));
+    write(rows).forEach(delta::addRows);
+    delta.commit();
+  }
+
+  /** Commits a position delete or, from format 3 on, a deletion vector. */
+  public void deleteAt(FileScanTask file, long... positions) {
+    RowDelta delta =
+        table
+            .newRowDelta()
+            .validateFromSnapshot(table.currentSnapshot().snapshotId())
+            .validateDataFilesExist(List.of(file.file().location()));
+    if (TableUtil.formatVersion(table) >= 3) {
+      DeleteWriteResult vector = deletionVector(file, positions);
+      vector.deleteFiles().forEach(delta::addDeletes);
+      vector.rewrittenDeleteFiles().forEach(delta::removeDeletes);
+    } else {
+      delta.addDeletes(positionDelete(file, positions));
+    }
+    delta.commit();
+  }
+
+  private DataFile writeFile(StructLike partition, List<Record> rows) {
+    PartitionSpec spec = table.spec();
+    DataWriter<Record> writer =
+        writers()
+            .build()
+            .newDataWriter(
+                spec.isPartitioned()
+                    ? names(format()).newOutputFile(spec, partition)
+                    : names(format()).newOutputFile(),
+                spec,
+                spec.isPartitioned() ? partition : null);
+    try (writer) {
+      writer.write(rows);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return writer.toDataFile();
+  }
+
+  /** It reaches every partition, so the table must have, or once have had, no partitions. */
+  private DeleteFile equalityDelete(String column, List<?> values) {
+    PartitionSpec global =
+        table.specs().values().stream()
+            .filter(PartitionSpec::isUnpartitioned)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "Cannot delete by key: " + table + " has no unpartitioned spec"));
+    Types.NestedField field = table.schema().findField(column);
+    Schema keys = new Schema(field);
+    EqualityDeleteWriter<Record> writer =
+        writers()
+            .equalityFieldIds(new int[] {field.fieldId()})
+            .equalityDeleteRowSchema(keys)
+            .build()
+            .newEqualityDeleteWriter(names(format()).newOutputFile(), global, null);
+    try (writer) {
+      for (Object value : values) {
+        Record key = GenericRecord.create(keys);
+        key.set(0, value);
+        writer.write(key);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return writer.toDeleteFile();
+  }
+
+  private DeleteFile positionDelete(FileScanTask file, long[] positions) {
+    PositionDeleteWriter<Record> writer =
+        writers()
+            .build()
+            .newPositionDeleteWriter(
+                names(format()).newOutputFile(), file.spec(), file.partition());
+    try (writer) {
+      for (long position : Arrays.stream(positions).sorted().toArray()) {
+        writer.write(PositionDelete.<Record>create().set(file.file().location(), position));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return writer.toDeleteFile();
+  }
+
+  /** A file has at most one vector, so the new one takes in the earlier position deletes. */
+  private DeleteWriteResult deletionVector(FileScanTask file, long[] positions) {
+    List<DeleteFile> earlier =
+        file.deletes().stream().filter(delete -> delete.equalityFieldIds() == null).toList();
+    BaseDeleteLoader loader = new BaseDeleteLoader(table.io()::newInputFile);
+    BaseDVFileWriter writer =
+        new BaseDVFileWriter(
+            names(FileFormat.PUFFIN),
+            path -> earlier.isEmpty() ? null : loader.loadPositionDeletes(earlier, path));
+    try (writer) {
+      for (long position : positions) {
+        writer.delete(file.file().location(), position, file.spec(), file.partition());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return writer.result();
+  }
+
+  private GenericFileWriterFactory.Builder writers() {
+    return new GenericFileWriterFactory.Builder(table);
+  }
+
+  private OutputFileFactory names(FileFormat format) {
+    return OutputFileFactory.builderFor(table, 0, 0)
+        .format(format)
+        .operationId(UUID.randomUUID().toString())
+        .build();
+  }
+
+  private FileFormat format() {
+    return FileFormat.fromString(
+        table
+            .properties()
+            .getOrDefault(
+                TableProperties.DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT_DEFAULT));
+  }
+}
