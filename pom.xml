@@ -21,6 +21,11 @@
     <module>spark-jobs/samples</module>
     <module>spark-jobs/app</module>
     <module>spark-jobs/runtime</module>
+    <module>service/server</module>
+    <module>openapi/client</module>
+    <module>openapi/cli</module>
+    <module>service/dist</module>
+    <module>service/e2e</module>
   </modules>
 
   <properties>
@@ -123,6 +128,18 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>**/module-info.class</exclude>
+                </excludes>
+              </filter>
+            </filters>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

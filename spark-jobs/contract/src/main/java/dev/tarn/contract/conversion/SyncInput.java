@@ -60,7 +60,8 @@ public record SyncInput(
     return List.copyOf(entries.values());
   }
 
-  private @Nullable SyncEntry toEntry(AllowedRoots roots, Faults faults) {
+  /** Checks this entry alone. Null if its faults leave nothing usable. */
+  public @Nullable SyncEntry toEntry(AllowedRoots roots, Faults faults) {
     String catalogName = faults.require("catalog", catalog, Namespace::parsePart);
     Namespace sourceSchema = faults.require("schema", schema, Namespace::parse);
     String source = faults.parse("morTable", morTable, SyncInput::oneTable);

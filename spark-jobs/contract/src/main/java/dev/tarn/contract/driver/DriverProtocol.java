@@ -19,6 +19,9 @@ public final class DriverProtocol {
 
   public static final String MAIN_CLASS = "dev.tarn.driver.Driver";
 
+  /** The exit status of a driver that could not reach the service. */
+  public static final int EXIT_UNREACHABLE = 75;
+
   private DriverProtocol() {}
 
   /** Spends the launch token. The driver makes up the key, and signs its other calls with it. */

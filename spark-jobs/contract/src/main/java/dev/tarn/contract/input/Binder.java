@@ -46,10 +46,12 @@ public final class Binder {
 
   private static Stream<String> fieldNames(Class<?> type) {
     return Arrays.stream(type.getRecordComponents())
-        .flatMap(part -> isUnwrapped(part) ? fieldNames(part.getType()) : Stream.of(name(part)));
+        .flatMap(
+            part -> isUnwrapped(part) ? fieldNames(part.getType()) : Stream.of(fieldName(part)));
   }
 
-  private static String name(RecordComponent part) {
+  /** The name that a component has in JSON. */
+  public static String fieldName(RecordComponent part) {
     JsonProperty renamed = part.getAccessor().getAnnotation(JsonProperty.class);
     return renamed == null || renamed.value().isEmpty() ? part.getName() : renamed.value();
   }
@@ -62,11 +64,11 @@ public final class Binder {
     RecordComponent[] parts = type.getRecordComponents();
     @Nullable Object[] arguments = new Object[parts.length];
     for (int i = 0; i < parts.length; i++) {
-      Object value = values.get(name(parts[i]));
+      Object value = values.get(fieldName(parts[i]));
       if (isUnwrapped(parts[i])) {
         arguments[i] = construct(values, parts[i].getType(), faults);
       } else if (value != null) {
-        arguments[i] = convert(value, parts[i].getGenericType(), faults.under(name(parts[i])));
+        arguments[i] = convert(value, parts[i].getGenericType(), faults.under(fieldName(parts[i])));
       }
     }
     try {

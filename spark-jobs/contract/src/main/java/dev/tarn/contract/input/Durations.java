@@ -41,8 +41,19 @@ public final class Durations {
     return duration;
   }
 
+  public static Duration parsePositive(String text) {
+    Duration duration = parse(text);
+    if (duration.isZero()) {
+      throw new IllegalArgumentException("must be longer than 0");
+    }
+    return duration;
+  }
+
   public static String format(Duration duration) {
     long millis = duration.toMillis();
+    if (millis == 0) {
+      return "0s";
+    }
     for (String unit : List.of("h", "m", "s")) {
       long size = requireNonNull(UNITS.get(unit)).getDuration().toMillis();
       if (millis % size == 0) {

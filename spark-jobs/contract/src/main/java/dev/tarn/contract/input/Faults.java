@@ -80,13 +80,17 @@ public final class Faults {
   }
 
   public void throwIfAny() {
-    if (byField.isEmpty()) {
-      return;
+    if (!byField.isEmpty()) {
+      throw refusal();
     }
+  }
+
+  /** The exception for an input that is known to have faults. */
+  public InvalidInputException refusal() {
     List<Fault> listed = new ArrayList<>(byField.values().stream().limit(MAX_LISTED).toList());
     if (byField.size() > MAX_LISTED) {
       listed.add(new Fault("...", (byField.size() - MAX_LISTED) + " more faults are not listed"));
     }
-    throw new InvalidInputException(listed);
+    return new InvalidInputException(listed);
   }
 }

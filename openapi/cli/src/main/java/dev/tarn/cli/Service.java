@@ -1,0 +1,95 @@
+package dev.tarn.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tarn.client.ApiClient;
+import dev.tarn.client.ApiException;
+import dev.tarn.client.api.ConversionsApi;
+import dev.tarn.client.api.EnginesApi;
+import dev.tarn.client.api.JobsApi;
+import dev.tarn.client.model.Job;
+import dev.tarn.client.model.JobResult;
+import dev.tarn.client.model.PageJobResult;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A running service, through the generated client. */
+public final class Service {
+  private static final int PAGE = 1000;
+
+  private final ApiClient client;
+  private final String url;
+
+  public Service(String url, String token) {
+    this.url = url.replaceFirst("/+$", "");
+    client = new ApiClient();
+    client.updateBaseUri(this.url);
+    client.setHttpClientBuilder(HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1));
+    client.setConnectTimeout(Duration.ofSeconds(10));
+    client.setReadTimeout(Duration.ofSeconds(90));
+    client.setRequestInterceptor(request -> request.header("Authorization", "Bearer " + token));
+  }
+
+  public String url() {
+    return url;
+  }
+
+  public ApiClient client() {
+    return client;
+  }
+
+  public JobsApi jobs() {
+    return new JobsApi(client);
+  }
+
+  public ConversionsApi conversions() {
+    return new ConversionsApi(client);
+  }
+
+  boolean answers() {
+    try {
+      new EnginesApi(client).listEngines();
+      return true;
+    } catch (ApiException e) {
+      return false;
+    }
+  }
+
+  public Job awaitEnd(Job submitted) throws ApiException {
+    Job job = submitted;
+    while (job.getFinishedAt() == null) {
+      job = jobs().getJob(job.getId(), "60s");
+    }
+    return job;
+  }
+
+  public List<JobResult> results(Job job) throws ApiException {
+    List<JobResult> results = new ArrayList<>();
+    String cursor = null;
+    do {
+      PageJobResult page = jobs().listJobResults(job.getId(), null, PAGE, cursor);
+      results.addAll(page.getItems());
+      cursor = page.getNext();
+    } while (cursor != null);
+    return results;
+  }
+
+  /** The problem's own words, if the answer holds one. */
+  static String describe(ApiException e) {
+    if (e.getCode() == 0) {
+      return "Cannot reach Tarn: " + e.getMessage();
+    }
+    String fallback = "The service answered HTTP " + e.getCode();
+    try {
+      return ApiClient.createDefaultObjectMapper()
+          .readTree(requireNonNullElse(e.getResponseBody(), ""))
+          .path("detail")
+          .asText(fallback);
+    } catch (JsonProcessingException notJson) {
+      return fallback;
+    }
+  }
+}

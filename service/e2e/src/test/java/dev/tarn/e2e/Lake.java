@@ -1,0 +1,143 @@
+package dev.tarn.e2e;
+
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.client.model.ConversionRequest;
+import dev.tarn.client.model.SyncInput;
+import dev.tarn.samples.TableWriter;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
+
+/** The catalog "lake" from outside Tarn: written and read by Iceberg's Java API, with no Spark. */
+final class Lake {
+  static final int LIVE_ROWS = 27;
+
+  private static final String PREFIX = "spark.sql.catalog.lake.";
+
+  enum Delete {
+    POSITION,
+    EQUALITY,
+    VECTOR
+  }
+
+  private final Catalog catalog;
+
+  /** Opens the catalog that a Spark properties file defines. */
+  Lake(Path sparkProperties) throws IOException {
+    Properties conf = new Properties();
+    try (Reader reader = Files.newBufferedReader(sparkProperties)) {
+      conf.load(reader);
+    }
+    Map<String, String> options = new HashMap<>();
+    conf.stringPropertyNames().stream()
+        .filter(key -> key.startsWith(PREFIX))
+        .forEach(key -> options.put(key.substring(PREFIX.length()), conf.getProperty(key)));
+    catalog = CatalogUtil.buildIcebergCatalog("lake", options, new Configuration());
+  }
+
+  static ConversionRequest request(String schema, String... tables) {
+    return new ConversionRequest()
+        .syncs(
+            Arrays.stream(tables)
+                .map(table -> new SyncInput().catalog("lake").schema(schema).morTable(table))
+                .toList());
+  }
+
+  /** Three files of ten rows, of which the first loses three. */
+  Table create(String schema, String name, Delete kind) {
+    Table table =
+        catalog
+            .buildTable(
+                TableIdentifier.of(schema, name),
+                new Schema(
+                    required(1, "id", Types.LongType.get()),
+                    optional(2, "note", Types.StringType.get())))
+            .withProperty("format-version", kind == Delete.VECTOR ? "3" : "2")
+            .withProperty("write.delete.mode", "merge-on-read")
+            .create();
+    TableWriter writer = new TableWriter(table);
+    Consumer<Long> append =
+        from ->
+            writer.append(
+                LongStream.range(from, from + 10)
+                    .mapToObj(id -> writer.row(id, "row " + id))
+                    .toList());
+    append.accept(0L);
+    FileScanTask first = all(table.newScan().planFiles()).get(0);
+    append.accept(10L);
+    append.accept(20L);
+    if (kind == Delete.EQUALITY) {
+      writer.deleteByKey("id", List.of(1L, 2L, 3L));
+    } else {
+      writer.deleteAt(first, 1, 2, 3);
+    }
+    return table;
+  }
+
+  Table load(String schema, String name) {
+    return catalog.loadTable(TableIdentifier.of(schema, name));
+  }
+
+  boolean exists(String schema, String name) {
+    return catalog.tableExists(TableIdentifier.of(schema, name));
+  }
+
+  void assertConverted(String schema, String source) {
+    assertConverted(schema, source, source + "_cow");
+  }
+
+  void assertConverted(String schema, String source, String target) {
+    Table cow = load(schema, target);
+    assertThat(rows(cow))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(rows(load(schema, source)));
+    assertThat(cow.currentSnapshot().deleteManifests(cow.io())).isEmpty();
+  }
+
+  static List<String> rows(Table table) {
+    return all(IcebergGenerics.read(table).build()).stream()
+        .map(row -> row.getField("id") + " " + row.getField("note"))
+        .toList();
+  }
+
+  static List<String> dataFiles(Table table, Predicate<FileScanTask> which) {
+    return all(table.newScan().planFiles()).stream()
+        .filter(which)
+        .map(task -> task.file().location())
+        .toList();
+  }
+
+  private static <T> List<T> all(CloseableIterable<T> items) {
+    try (items) {
+      List<T> list = new ArrayList<>();
+      items.forEach(list::add);
+      return list;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

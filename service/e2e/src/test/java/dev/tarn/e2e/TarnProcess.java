@@ -1,0 +1,239 @@
+package dev.tarn.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tarn.cli.Service;
+import dev.tarn.client.ApiException;
+import dev.tarn.client.model.ConversionRequest;
+import dev.tarn.client.model.ConversionResult;
+import dev.tarn.client.model.Job;
+import dev.tarn.client.model.JobState;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.awaitility.Awaitility;
+
+/** One replica: the archive's bin/tarn as a process, with a home and a port of its own. */
+final class TarnProcess implements AutoCloseable {
+  static final Path INSTALL = Path.of(System.getProperty("tarn.install")).normalize();
+  static final String JVM_ARGS = System.getProperty("tarn.jvm.args");
+  static final String TOKEN = "e2e-admin-token";
+
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  static {
+    Awaitility.setDefaultTimeout(Duration.ofMinutes(4));
+    Awaitility.setDefaultPollDelay(Duration.ZERO);
+  }
+
+  final Path home;
+  final int port = freePort();
+  final Service api = new Service("http://127.0.0.1:" + port, TOKEN);
+  final Map<String, String> environment =
+      new HashMap<>(Map.of("TARN_ADMIN_TOKEN", TOKEN, "TARN_SECRET_KEY", "e2e-secret-key"));
+  private final Set<ProcessHandle> orphans = new HashSet<>();
+  private Process process;
+
+  TarnProcess(Path home) throws IOException {
+    this.home = Files.createDirectories(home);
+    sparkDefaults("");
+  }
+
+  TarnProcess settings(String yaml) throws IOException {
+    Files.writeString(home.resolve("tarn.yaml"), yaml);
+    return this;
+  }
+
+  TarnProcess sparkDefaults(String conf) throws IOException {
+    Files.writeString(
+        home.resolve("spark-defaults.conf"),
+        "spark.driver.extraJavaOptions " + JVM_ARGS + "\n" + conf);
+    return this;
+  }
+
+  /** Starts the process without waiting for it. */
+  Process launch() throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(INSTALL.resolve("bin/tarn").toString(), "serve")
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(home.resolve("service.log").toFile()));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "TARN_HOME",
+                home.toString(),
+                "TARN_PORT",
+                String.valueOf(port),
+                "JAVA_OPTS",
+                JVM_ARGS));
+    builder.environment().putAll(environment);
+    process = builder.start();
+    return process;
+  }
+
+  TarnProcess start() throws IOException {
+    launch();
+    return awaitReady();
+  }
+
+  TarnProcess awaitReady() {
+    await()
+        .ignoreExceptions()
+        .until(
+            () ->
+                !process.isAlive()
+                    || call("GET", "/actuator/health/readiness", "").statusCode() == 200);
+    assertThat(process.isAlive()).as(this::log).isTrue();
+    return this;
+  }
+
+  /** kill -9. Its drivers and its Postgres live on. */
+  void kill() throws InterruptedException {
+    process.descendants().forEach(orphans::add);
+    process.destroyForcibly().waitFor();
+  }
+
+  /** SIGTERM, without waiting. */
+  Process terminate() {
+    process.descendants().forEach(orphans::add);
+    process.destroy();
+    return process;
+  }
+
+  String log() {
+    try {
+      return Files.readString(home.resolve("service.log"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  HttpResponse<String> call(String method, String path, String body, String... headers) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(api.url() + path))
+            .method(method, HttpRequest.BodyPublishers.ofString(body))
+            .header("Content-Type", "application/json")
+            .setHeader("Authorization", "Bearer " + TOKEN);
+    for (int i = 0; i < headers.length; i += 2) {
+      request.setHeader(headers[i], headers[i + 1]);
+    }
+    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  Job submit(ConversionRequest request) throws ApiException {
+    return api.conversions().submitConversion(request, null);
+  }
+
+  Job run(ConversionRequest request) throws ApiException {
+    return awaitEnd(submit(request));
+  }
+
+  Job awaitEnd(Job job) {
+    return await()
+        .until(() -> api.jobs().getJob(job.getId(), "10s"), now -> now.getFinishedAt() != null);
+  }
+
+  Job now(Job job) throws ApiException {
+    return api.jobs().getJob(job.getId(), null);
+  }
+
+  /** Waits until the job's latest attempt, of this number, has a Spark session. */
+  void awaitSpark(Job job, int attempt) {
+    Job seen =
+        await()
+            .until(
+                () -> now(job),
+                now ->
+                    now.getFinishedAt() != null
+                        || (now.getAttempts().size() == attempt
+                            && now.getAttempts().get(attempt - 1).getSparkApplicationId() != null));
+    assertThat(seen.getState()).as(seen.toString()).isEqualTo(JobState.RUNNING);
+  }
+
+  List<ConversionResult> results(Job job) throws ApiException {
+    return api.results(job).stream().map(ConversionResult.class::cast).toList();
+  }
+
+  /** The results of a job that must succeed. */
+  List<ConversionResult> success(Job job) throws ApiException {
+    Job ended = awaitEnd(job);
+    assertThat(ended.getState())
+        .as(
+            "%s%n%s",
+            ended, String.join("\n", api.jobs().getJobLog(job.getId(), null, null).getItems()))
+        .isEqualTo(JobState.SUCCEEDED);
+    return results(job);
+  }
+
+  /** The process that this replica launched, or reused, for the job's latest attempt. */
+  ProcessHandle processOf(Job job) {
+    Pattern handedOver =
+        Pattern.compile("\\[job " + job.getId() + "].*(?:Launched|warm) driver (\\S+)");
+    String driver =
+        await()
+            .until(
+                () -> handedOver.matcher(log()).results().reduce((first, last) -> last),
+                Optional::isPresent)
+            .orElseThrow()
+            .group(1);
+    String pid =
+        Pattern.compile("Launched driver " + driver + " on \\S+ as process (\\d+)")
+            .matcher(log())
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
+    return ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+  }
+
+  /** An orphan that nobody has reaped yet counts as alive, but has no program. */
+  static void awaitGone(ProcessHandle process) {
+    await().until(() -> !process.isAlive() || process.info().command().isEmpty());
+  }
+
+  static void signal(ProcessHandle process, String name) throws IOException, InterruptedException {
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor())
+        .isZero();
+  }
+
+  static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (process != null) {
+      terminate().onExit().join();
+    }
+    orphans.forEach(ProcessHandle::destroyForcibly);
+    orphans.forEach(TarnProcess::awaitGone);
+    Path postgres = home.resolve("postgres/data/postmaster.pid");
+    if (Files.exists(postgres)) {
+      ProcessHandle.of(Long.parseLong(Files.readAllLines(postgres).get(0)))
+          .ifPresent(ProcessHandle::destroy);
+    }
+  }
+}

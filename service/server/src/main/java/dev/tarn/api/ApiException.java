@@ -1,0 +1,31 @@
+package dev.tarn.api;
+
+import org.springframework.http.HttpStatus;
+
+/** A refusal, with its HTTP status and a stable code. */
+public final class ApiException extends RuntimeException {
+  private final HttpStatus status;
+  private final String code;
+
+  public ApiException(HttpStatus status, String code, String message) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+
+  public static ApiException notFound(String what, Object id) {
+    return new ApiException(HttpStatus.NOT_FOUND, "NOT_FOUND", "Cannot find " + what + " " + id);
+  }
+
+  public static ApiException conflict(String code, String message) {
+    return new ApiException(HttpStatus.CONFLICT, code, message);
+  }
+
+  public HttpStatus status() {
+    return status;
+  }
+
+  public String code() {
+    return code;
+  }
+}

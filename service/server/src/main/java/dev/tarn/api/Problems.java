@@ -1,0 +1,142 @@
+package dev.tarn.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.input.Fault;
+import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.database.Outage;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Arrays;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.ResolvableType;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.servlet.resource.NoResourceFoundException;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Turns every failure of a request into a {@link Problem}. */
+@RestControllerAdvice
+class Problems {
+  private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+  private static final String RETRY_SECONDS = "5";
+
+  private final JsonMapper json;
+
+  Problems(JsonMapper json) {
+    this.json = json;
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Object> refused(ApiException e, HttpServletRequest request) {
+    return respond(e.status(), e.code(), String.valueOf(e.getMessage()), List.of(), request);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Object> invalid(InvalidInputException e, HttpServletRequest request) {
+    return respond(
+        HttpStatus.BAD_REQUEST,
+        "INVALID_REQUEST",
+        "Cannot accept the request: " + e.getMessage(),
+        e.faults(),
+        request);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Object> mistyped(
+      MethodArgumentTypeMismatchException e, HttpServletRequest request) {
+    if (e.getParameter().hasParameterAnnotation(PathVariable.class)) {
+      return refused(
+          ApiException.notFound("anything with the id", String.valueOf(e.getValue())), request);
+    }
+    Class<?> type =
+        ResolvableType.forMethodParameter(e.getParameter())
+            .asCollection()
+            .getGeneric()
+            .resolve(e.getParameter().getParameterType());
+    String expected =
+        type.isEnum() ? "; use one of " + Arrays.toString(type.getEnumConstants()) : "";
+    return invalid(
+        new InvalidInputException(e.getName(), "cannot be '" + e.getValue() + "'" + expected),
+        request);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Object> noRoute(NoResourceFoundException e, HttpServletRequest request) {
+    return refused(ApiException.notFound("the route", request.getRequestURI()), request);
+  }
+
+  @ExceptionHandler
+  void clientGone(AsyncRequestNotUsableException e) {
+    LOG.debug("A client left before its answer", e);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Object> other(Exception e, HttpServletRequest request) {
+    if (e instanceof ErrorResponse known) {
+      HttpStatus status = HttpStatus.valueOf(known.getStatusCode().value());
+      return respond(
+          status,
+          status.name(),
+          requireNonNullElse(known.getBody().getDetail(), status.getReasonPhrase()),
+          List.of(),
+          request);
+    }
+    if (Outage.caused(e)) {
+      return respond(
+          HttpStatus.SERVICE_UNAVAILABLE,
+          "DATABASE_UNAVAILABLE",
+          "Cannot reach Postgres; try again shortly",
+          List.of(),
+          request);
+    }
+    LOG.error("{} {} failed", request.getMethod(), request.getRequestURI(), e);
+    return respond(
+        HttpStatus.INTERNAL_SERVER_ERROR,
+        "INTERNAL_ERROR",
+        "Cannot serve the request; the service's log has the cause",
+        List.of(),
+        request);
+  }
+
+  private ResponseEntity<Object> respond(
+      HttpStatus status,
+      String code,
+      String detail,
+      List<Fault> faults,
+      HttpServletRequest request) {
+    ResponseEntity.BodyBuilder response = ResponseEntity.status(status);
+    if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {
+      response.header(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
+    } else if (status == HttpStatus.UNAUTHORIZED) {
+      response.header(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+    }
+    Problem problem =
+        new Problem(
+            "about:blank",
+            status.getReasonPhrase(),
+            status.value(),
+            detail,
+            request.getRequestURI(),
+            code,
+            faults);
+    if (!request.getServletPath().startsWith("/lakehouse/")) {
+      return response.contentType(MediaType.APPLICATION_PROBLEM_JSON).body(problem);
+    }
+    // IBM's clients read errors[0].message, or message and message_code, and only as plain JSON.
+    ObjectNode body = json.valueToTree(problem);
+    body.put("message", detail).put("message_code", code);
+    body.withArrayProperty("errors").insertObject(0).put("code", code).put("message", detail);
+    return response.contentType(MediaType.APPLICATION_JSON).body(body);
+  }
+}

@@ -1,0 +1,9 @@
+package dev.tarn.conversion;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tarn.contract.conversion.ConversionInput;
+import dev.tarn.jobs.JobOptionsInput;
+
+/** The body of {@code POST /conversions}. */
+public record ConversionRequest(
+    @JsonUnwrapped ConversionInput conversion, @JsonUnwrapped JobOptionsInput job) {}

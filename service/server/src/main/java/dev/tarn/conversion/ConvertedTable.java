@@ -1,0 +1,47 @@
+package dev.tarn.conversion;
+
+import dev.tarn.contract.conversion.Method;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A MoR table and its CoW table, as the last job left them. */
+record ConvertedTable(
+    String engine,
+    String catalog,
+    String schema,
+    String morTable,
+    String cowSchema,
+    String cowTable,
+    Method method,
+    @Schema(description = "The end of the last good sync; null if there was none.")
+        @Nullable Instant lastSyncedAt,
+    @Schema(description = "The source snapshot that the CoW table shows.")
+        @Nullable String sourceSnapshotId,
+    @Schema(description = "When the oldest source snapshot that Tarn pins was committed.")
+        @Nullable Instant oldestPinAt,
+    UUID lastJobId,
+    @Nullable SyncError lastError) {
+
+  /** Why the last sync failed. A good sync clears it. */
+  record SyncError(@Nullable String code, @Nullable String message, Instant at) {}
+
+  static ConvertedTable of(StoredPair pair) {
+    return new ConvertedTable(
+        pair.engine,
+        pair.catalog,
+        pair.morSchema,
+        pair.morTable,
+        pair.cowSchema,
+        pair.cowTable,
+        pair.method,
+        pair.lastSyncedAt,
+        pair.sourceSnapshotId,
+        pair.oldestPinAt,
+        pair.lastJobId,
+        pair.lastErrorAt == null
+            ? null
+            : new SyncError(pair.lastErrorCode, pair.lastErrorMessage, pair.lastErrorAt));
+  }
+}

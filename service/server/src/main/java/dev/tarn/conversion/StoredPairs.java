@@ -1,0 +1,30 @@
+package dev.tarn.conversion;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface StoredPairs extends Repository<StoredPair, Long> {
+  Optional<StoredPair> findByEngineAndCatalogAndCowSchemaAndCowTable(
+      String engine, String catalog, String cowSchema, String cowTable);
+
+  List<StoredPair> findByLastSyncedAtNotNull();
+
+  @Query(
+      """
+      select p from StoredPair p
+      where p.id > :after and p.engine = coalesce(:engine, p.engine) and p.catalog = coalesce(:catalog, p.catalog)
+        and p.morSchema = coalesce(:schema, p.morSchema) and p.morTable = coalesce(:morTable, p.morTable)
+      order by p.id
+      """)
+  List<StoredPair> list(
+      @Nullable String engine,
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String morTable,
+      long after,
+      Limit limit);
+}

@@ -1,0 +1,20 @@
+package dev.tarn.conversion;
+
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.security.Hashes;
+import java.util.Locale;
+
+/** The names by which jobs on one CoW table wait for each other. A schema covers its tables. */
+final class Targets {
+  private Targets() {}
+
+  static String table(TableName table) {
+    return "iceberg-table:" + Hashes.sha256(table.key());
+  }
+
+  static String schema(String catalog, Namespace schema) {
+    return "iceberg-schema:"
+        + Hashes.sha256((Namespace.quote(catalog) + "." + schema).toLowerCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tarn.engines;
+
+import dev.tarn.contract.input.Faults;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.springframework.util.PatternMatchUtils;
+
+/** The Spark settings that a request may set. Others could run code or redirect credentials. */
+public record ConfPolicy(List<String> patterns) {
+  // No wildcard over spark.sql.adaptive or spark.sql.files: keys there name classes or skip files.
+  static final ConfPolicy DEFAULT =
+      new ConfPolicy(
+          List.of(
+              "spark.driver.cores",
+              "spark.driver.memory",
+              "spark.driver.memoryOverhead",
+              "spark.driver.maxResultSize",
+              "spark.executor.cores",
+              "spark.executor.instances",
+              "spark.executor.memory",
+              "spark.executor.memoryOverhead",
+              "spark.cores.max",
+              "spark.default.parallelism",
+              "spark.dynamicAllocation.*",
+              "spark.memory.*",
+              "spark.sql.shuffle.partitions",
+              "spark.sql.autoBroadcastJoinThreshold",
+              "spark.sql.broadcastTimeout",
+              "spark.sql.adaptive.enabled",
+              "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+              "spark.sql.adaptive.coalescePartitions.*",
+              "spark.sql.adaptive.skewJoin.*",
+              "spark.sql.files.maxPartitionBytes",
+              "spark.sql.files.openCostInBytes",
+              "databricks.labs.deltaoms.*",
+              "spark.databricks.labs.deltaoms.*",
+              "spark.hadoop.wxd.apikey"));
+
+  private static final Pattern KEY = Pattern.compile("[\\w.-]{1,200}");
+  private static final Pattern MEMORY_KEY =
+      Pattern.compile("spark\\.(driver|executor)\\.memory(Overhead)?");
+  private static final Pattern SIZE = Pattern.compile("(?i)\\d{1,12}([kmgt]b?)?");
+  private static final int MAX_VALUE_LENGTH = 16_384;
+
+  /** Files a fault for each setting that is not allowed. No fault quotes a value. */
+  public void check(Map<String, String> conf, Faults faults) {
+    conf.forEach(
+        (key, value) -> {
+          if (!KEY.matcher(key).matches()
+              || patterns.stream()
+                  .noneMatch(pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, key))) {
+            faults.add(key, "is not in the engine's allowed-conf");
+          } else if (value.length() > MAX_VALUE_LENGTH) {
+            faults.add(key, "must be at most " + MAX_VALUE_LENGTH + " characters long");
+          } else if (value.contains("${")) {
+            // Spark and Hadoop would fill in the engine's own settings and environment.
+            faults.add(key, "must not hold a ${...} reference");
+          } else if (MEMORY_KEY.matcher(key).matches() && !SIZE.matcher(value).matches()) {
+            faults.add(key, "must be a size such as 512m or 4g");
+          }
+        });
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tarn.engines;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.settings.EngineSettings;
+import java.io.IOException;
+import java.io.Reader;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named Spark target, with every default filled in. {@link EngineSettings} describes the parts.
+ *
+ * @param defaults Spark settings that hold unless the properties file has its own
+ */
+public record Engine(
+    String name,
+    Path sparkHome,
+    @Nullable String master,
+    EngineSettings.@Nullable DeployMode deployMode,
+    @Nullable Path propertiesFile,
+    List<String> jars,
+    String jobJar,
+    List<URI> callbackUrls,
+    int maxRunning,
+    Duration keepWarm,
+    AllowedRoots allowedRoots,
+    ConfPolicy allowedConf,
+    Map<String, String> defaults) {
+
+  /** The properties file's settings as they are now. */
+  public Map<String, String> fileConf() throws IOException {
+    Path file =
+        propertiesFile == null ? sparkHome.resolve("conf/spark-defaults.conf") : propertiesFile;
+    if (propertiesFile == null && !Files.exists(file)) {
+      return Map.of();
+    }
+    Properties properties = new Properties();
+    try (Reader reader = Files.newBufferedReader(file)) {
+      properties.load(reader);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new IOException(setting("properties-file") + " cannot be read: " + e, e);
+    }
+    Map<String, String> conf = new TreeMap<>();
+    properties
+        .stringPropertyNames()
+        .forEach(key -> conf.put(key, properties.getProperty(key).strip()));
+    return conf;
+  }
+
+  /**
+   * What a job adds to the properties file: the defaults that it leaves open, then the request's.
+   */
+  public Map<String, String> confFor(Map<String, String> requested) throws IOException {
+    Map<String, String> file = fileConf();
+    Map<String, String> conf = new TreeMap<>(defaults);
+    if (requireNonNullElse(master, file.getOrDefault("spark.master", "local"))
+        .startsWith("local")) {
+      // With no executors elsewhere, nothing needs to reach the driver from another machine.
+      conf.put("spark.driver.bindAddress", "127.0.0.1");
+      conf.put("spark.driver.host", "127.0.0.1");
+      conf.put("spark.ui.enabled", "false");
+    }
+    conf.keySet().removeAll(file.keySet());
+    if (file.containsKey(LakeCatalog.KEY)) {
+      conf.keySet().removeIf(key -> key.startsWith(LakeCatalog.KEY + "."));
+    }
+    conf.putAll(requested);
+    return conf;
+  }
+
+  /** Whether the driver runs on the cluster, so that the launched process is only its submitter. */
+  public boolean inClusterMode() throws IOException {
+    return deployMode == null
+        ? "cluster".equals(fileConf().get("spark.submit.deployMode"))
+        : deployMode == EngineSettings.DeployMode.CLUSTER;
+  }
+
+  /** The full name of one of this engine's settings, for messages. */
+  public String setting(String key) {
+    return "tarn.engines." + name + "." + key;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,166 @@
+package dev.tarn.jobs;
+
+import dev.tarn.contract.driver.JobError;
+import dev.tarn.contract.input.Durations;
+import dev.tarn.settings.JobSettings;
+import dev.tarn.settings.Settings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** What can happen to a driver's open attempt, other than its reports. */
+@Service
+public class Attempts {
+  private final JdbcClient jdbc;
+  private final JsonColumns columns;
+  private final Transitions transitions;
+  private final JobLog log;
+  private final JobSettings settings;
+
+  Attempts(
+      JdbcClient jdbc,
+      JsonColumns columns,
+      Transitions transitions,
+      JobLog log,
+      Settings settings) {
+    this.jdbc = jdbc;
+    this.columns = columns;
+    this.transitions = transitions;
+    this.log = log;
+    this.settings = settings.jobs();
+  }
+
+  /** An attempt's work, with its secrets. */
+  public record Task(UUID jobId, int attempt, String type, String spec, Map<String, String> conf) {
+    @Override
+    public String toString() {
+      return "Task of " + jobId;
+    }
+  }
+
+  record Open(UUID jobId, JobState state, boolean launched, boolean overdue) {}
+
+  /** The process exists: from here the cluster may take its time. */
+  public void launched(UUID driverId) {
+    jdbc.sql(
+            "UPDATE attempt SET deadline = now() + ? * interval '1 ms' WHERE driver_id = ? AND finished_at IS NULL AND state = 'STARTING'")
+        .params(settings.startTimeout().toMillis(), driverId)
+        .update();
+  }
+
+  /** Starts the lease of the driver's attempt, if it has one, and returns its work. */
+  @Transactional
+  public Optional<Task> start(UUID driverId) {
+    return lockOpen(driverId)
+        .map(
+            open ->
+                jdbc.sql(
+                        """
+                WITH leased AS (
+                  UPDATE attempt SET state = 'RUNNING', deadline = now() + :lease * interval '1 ms'
+                  WHERE driver_id = :driver AND finished_at IS NULL)
+                UPDATE job SET state = 'RUNNING' WHERE id = :id AND state IN ('STARTING', 'RUNNING')
+                RETURNING attempt, type, spec, sealed_conf
+                """)
+                    .param("lease", settings.lease().toMillis())
+                    .param("driver", driverId)
+                    .param("id", open.jobId())
+                    .query(
+                        (row, i) ->
+                            new Task(
+                                open.jobId(),
+                                row.getInt("attempt"),
+                                row.getString("type"),
+                                row.getString("spec"),
+                                columns.conf(row)))
+                    .single());
+  }
+
+  /**
+   * The driver is gone without an outcome.
+   *
+   * @param cause gives the error for the state that the attempt was in
+   * @param output the last lines that its process printed
+   */
+  @Transactional
+  public void lose(UUID driverId, Function<JobState, JobError> cause, List<String> output) {
+    lockOpen(driverId).ifPresent(open -> lose(open, cause.apply(open.state()), output));
+  }
+
+  private void lose(Open open, JobError error, List<String> output) {
+    if (open.state() == JobState.STARTING && !open.launched()) {
+      transitions.withdraw(open.jobId());
+    } else {
+      log.append(open.jobId(), output);
+      transitions.conclude(open.jobId(), error, JobEvents.Fate.KILL);
+    }
+  }
+
+  /** Takes back a claim for which no process is known, as after a crash in mid-launch. */
+  @Transactional
+  public void withdraw(UUID driverId) {
+    lockOpen(driverId)
+        .filter(open -> open.state() == JobState.STARTING)
+        .ifPresent(open -> transitions.withdraw(open.jobId()));
+  }
+
+  /** Fails the attempt if its deadline has passed even now, under the lock. */
+  @Transactional
+  public void expire(UUID driverId) {
+    lockOpen(driverId)
+        .filter(Open::overdue)
+        .ifPresent(open -> lose(open, overdue(open.state()), List.of()));
+  }
+
+  /** Fails the attempt's job for good. */
+  @Transactional
+  public void timeOut(UUID driverId, Duration timeout) {
+    JobError error =
+        new JobError(
+            "TIMEOUT",
+            "The job ran longer than its timeout of " + Durations.format(timeout),
+            false);
+    lockOpen(driverId)
+        .ifPresent(open -> transitions.conclude(open.jobId(), error, JobEvents.Fate.KILL));
+  }
+
+  private JobError overdue(JobState state) {
+    return state == JobState.STARTING
+        ? new JobError(
+            "START_TIMEOUT",
+            "The driver did not call back in time (tarn.jobs.start-timeout is "
+                + Durations.format(settings.startTimeout())
+                + "). Check that the cluster has room, and that drivers can reach the engine's callback-url.",
+            true)
+        : new JobError(
+            "LEASE_EXPIRED",
+            "The driver sent no report for "
+                + Durations.format(settings.lease())
+                + " (tarn.jobs.lease)",
+            true);
+  }
+
+  // Read twice: the attempt may end while this waits for the job's lock.
+  private Optional<Open> lockOpen(UUID driverId) {
+    return open(driverId)
+        .flatMap(
+            seen -> {
+              transitions.lock(seen.jobId());
+              return open(driverId).filter(now -> now.jobId().equals(seen.jobId()));
+            });
+  }
+
+  private Optional<Open> open(UUID driverId) {
+    return jdbc.sql(
+            "SELECT job_id, state, launched, deadline < now() AS overdue FROM attempt WHERE driver_id = ? AND finished_at IS NULL")
+        .param(driverId)
+        .query(Open.class)
+        .optional();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.tarn.jobs;
+
+import dev.tarn.contract.driver.JobError;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A job as the API shows it. */
+public record Job(
+    UUID id,
+    @Schema(description = "CONVERSION or DROP. Later releases add types.", example = "CONVERSION")
+        String type,
+    JobState state,
+    String engine,
+    Progress progress,
+    List<Attempt> attempts,
+    @Nullable JobError error,
+    List<String> warnings,
+    Map<String, String> labels,
+    @Schema(description = "The request's conf, with secrets masked.") Map<String, String> conf,
+    int priority,
+    @Nullable String timeout,
+    int maxAttempts,
+    String submittedBy,
+    @Nullable String cancelledBy,
+    @Nullable UUID rerunOf,
+    @Nullable UUID scheduleId,
+    Instant createdAt,
+    @Nullable Instant startedAt,
+    @Nullable Instant finishedAt,
+    @Schema(description = "When a job that waits for a retry may start again.")
+        @Nullable Instant nextAttemptAt) {
+
+  /** How far a job has come. */
+  public record Progress(
+      int done,
+      @Schema(description = "Null until the driver has listed its work.") @Nullable Integer total,
+      @Schema(description = "The number of results by status.") Map<String, Integer> counts) {}
+
+  /** One try at a job, by one driver. */
+  public record Attempt(
+      int number,
+      JobState state,
+      @Nullable String sparkApplicationId,
+      @Nullable JobError error,
+      Instant startedAt,
+      @Nullable Instant finishedAt) {}
+}

@@ -1,0 +1,130 @@
+package dev.tarn.jobs;
+
+import dev.tarn.engines.Engine;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Hands out queued jobs, each to one driver, however many replicas ask. */
+@Repository
+public class JobQueue {
+  /** How long a claim may take to become a launched process, or to reach a warm driver. */
+  private static final Duration HANDOVER = Duration.ofSeconds(20);
+
+  private static final long CLAIM_LOCK = 0x7461726e_00000001L;
+
+  private final JdbcClient jdbc;
+  private final JsonColumns columns;
+  private final JobTypes types;
+  private final ApplicationEventPublisher events;
+
+  JobQueue(JdbcClient jdbc, JsonColumns columns, JobTypes types, ApplicationEventPublisher events) {
+    this.jdbc = jdbc;
+    this.columns = columns;
+    this.types = types;
+    this.events = events;
+  }
+
+  /** A driver for a job: a new one, or one that is warm. */
+  public record Seat(UUID driverId, boolean launch) {}
+
+  /** An attempt that has begun. */
+  public record Claim(UUID jobId, Map<String, String> conf, Seat seat) {
+    @Override
+    public String toString() {
+      return "Claim of " + jobId;
+    }
+  }
+
+  private record Waiting(UUID id, Map<String, String> conf, int attempts, Duration waited) {}
+
+  /**
+   * Begins an attempt at the engine's next job, if it has a free slot.
+   *
+   * @param seating finds a driver for the job's conf, inside this transaction
+   */
+  @Transactional
+  public Optional<Claim> claim(Engine engine, Function<Map<String, String>, Seat> seating) {
+    // Slots and targets span rows, which row locks cannot guard: claims take turns. A replica that
+    // freezes here loses its connection, and with it the turn.
+    jdbc.sql(
+            "SELECT set_config('idle_in_transaction_session_timeout', '15s', true), pg_advisory_xact_lock(?)")
+        .param(CLAIM_LOCK)
+        .query()
+        .singleRow();
+    long running =
+        jdbc.sql("SELECT count(*) FROM job WHERE state IN ('STARTING', 'RUNNING') AND engine = ?")
+            .param(engine.name())
+            .query(Long.class)
+            .single();
+    if (running >= engine.maxRunning()) {
+      return Optional.empty();
+    }
+    return next(engine).map(job -> begin(job, seating.apply(job.conf()), engine));
+  }
+
+  /** The engines that have a job ready. Cheap, and takes no lock. */
+  public List<String> enginesWithWork(Collection<String> engines) {
+    return jdbc.sql(
+            """
+            SELECT name FROM unnest(:engines::text[]) AS name
+            WHERE EXISTS (SELECT FROM job WHERE state = 'QUEUED' AND engine = name AND run_after <= now())
+            """)
+        .param("engines", engines.toArray(String[]::new))
+        .query((row, i) -> row.getString(1))
+        .list();
+  }
+
+  private Optional<Waiting> next(Engine engine) {
+    return jdbc.sql(
+            """
+            SELECT id, sealed_conf, attempt, (extract(epoch FROM now() - created_at) * 1000)::bigint AS waited
+            FROM job
+            WHERE state = 'QUEUED' AND engine = :engine AND run_after <= now() AND type IN (:types)
+              AND NOT EXISTS (
+                SELECT FROM job_target mine JOIN job_target theirs USING (name)
+                WHERE mine.job_id = job.id AND theirs.held AND (mine.exclusive OR theirs.exclusive))
+            ORDER BY priority DESC, seq
+            LIMIT 1 FOR UPDATE SKIP LOCKED
+            """)
+        .param("engine", engine.name())
+        .param("types", types.names())
+        .query(
+            (row, i) ->
+                new Waiting(
+                    row.getObject("id", UUID.class),
+                    columns.conf(row),
+                    row.getInt("attempt"),
+                    Duration.ofMillis(row.getLong("waited"))))
+        .optional();
+  }
+
+  private Claim begin(Waiting job, Seat seat, Engine engine) {
+    jdbc.sql(
+            """
+            WITH claimed AS (
+              UPDATE job SET state = 'STARTING', attempt = attempt + 1, started_at = coalesce(started_at, now())
+              WHERE id = :id AND state = 'QUEUED' RETURNING attempt),
+            targets AS (UPDATE job_target SET held = true WHERE job_id = :id)
+            INSERT INTO attempt (job_id, number, state, driver_id, launched, deadline)
+            SELECT :id, attempt, 'STARTING', :driver, :launched, now() + :handover * interval '1 ms' FROM claimed
+            """)
+        .param("id", job.id())
+        .param("driver", seat.driverId())
+        .param("launched", seat.launch())
+        .param("handover", HANDOVER.toMillis())
+        .update();
+    if (job.attempts() == 0) {
+      events.publishEvent(new JobEvents.Started(engine.name(), job.waited()));
+    }
+    return new Claim(job.id(), job.conf(), seat);
+  }
+}

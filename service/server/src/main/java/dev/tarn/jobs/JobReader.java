@@ -1,0 +1,146 @@
+package dev.tarn.jobs;
+
+import static dev.tarn.jobs.JsonColumns.instant;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.contract.input.Durations;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads jobs. */
+@Repository
+public class JobReader {
+  // One statement, so that a job and its attempts come from one moment.
+  private static final String SELECT =
+      """
+      SELECT id, seq, type, state, engine, total, counts, error, warnings, labels, shown_conf, priority,
+             timeout_ms, max_attempts, submitted_by, cancelled_by, rerun_of, schedule_id, created_at,
+             started_at, finished_at,
+             CASE WHEN state = 'QUEUED' AND attempt > 0 THEN run_after END AS next_attempt_at,
+             (SELECT coalesce(json_agg(json_build_object(
+                         'number', a.number, 'state', a.state, 'sparkApplicationId', a.spark_application_id,
+                         'error', a.error, 'startedAt', a.started_at, 'finishedAt', a.finished_at)
+                     ORDER BY a.number), '[]')
+              FROM attempt a WHERE a.job_id = job.id) AS attempts
+      FROM job
+      """;
+
+  private final JdbcClient jdbc;
+  private final JsonColumns columns;
+  private final JsonMapper json;
+
+  JobReader(JdbcClient jdbc, JsonColumns columns, JsonMapper json) {
+    this.jdbc = jdbc;
+    this.columns = columns;
+    this.json = json;
+  }
+
+  public Job get(UUID id) {
+    return jdbc.sql(SELECT + "WHERE id = ?")
+        .param(id)
+        .query((row, i) -> job(row))
+        .optional()
+        .orElseThrow(() -> ApiException.notFound("job", id));
+  }
+
+  /** The request that a compatibility route stored with the job. */
+  public Optional<String> origin(UUID id) {
+    return jdbc.sql("SELECT origin FROM job WHERE id = ? AND origin IS NOT NULL")
+        .param(id)
+        .query(String.class)
+        .optional();
+  }
+
+  /** Newest first. */
+  public Page<Job> list(JobFilter filter, Paging paging) {
+    Map<String, Object> conditions = new LinkedHashMap<>();
+    BiConsumer<String, @Nullable Object> where =
+        (condition, value) -> conditions.compute(condition, (key, old) -> value);
+    if (filter.states().size() == 1) {
+      // Only an equality lets the index give the order.
+      where.accept("state = ?", filter.states().get(0).name());
+    } else if (!filter.states().isEmpty()) {
+      where.accept(
+          "state = ANY (?)", filter.states().stream().map(JobState::name).toArray(String[]::new));
+    }
+    where.accept("type = ?", filter.type());
+    where.accept("engine = ?", filter.engine());
+    where.accept("submitted_by = ?", filter.submittedBy());
+    where.accept("schedule_id = ?", filter.scheduleId());
+    where.accept(
+        "labels @> ?::jsonb", filter.labels().isEmpty() ? null : columns.write(filter.labels()));
+    where.accept(
+        "created_at >= ?", filter.from() == null ? null : filter.from().atOffset(ZoneOffset.UTC));
+    where.accept(
+        "created_at < ?", filter.to() == null ? null : filter.to().atOffset(ZoneOffset.UTC));
+    where.accept("(origin IS NOT NULL) = ?", filter.withOrigin() ? true : null);
+    where.accept("seq < ?", requireNonNullElse(paging.after(), Long.MAX_VALUE));
+    List<Map.Entry<Long, Job>> rows =
+        jdbc.sql(
+                SELECT
+                    + "WHERE "
+                    + String.join(" AND ", conditions.keySet())
+                    + " ORDER BY seq DESC LIMIT "
+                    + paging.fetch())
+            .params(new ArrayList<>(conditions.values()))
+            .query((row, i) -> Map.entry(row.getLong("seq"), job(row)))
+            .list();
+    return paging.page(rows, Map.Entry::getKey).map(Map.Entry::getValue);
+  }
+
+  /** Those of the given jobs that have ended. */
+  List<Job> ended(Collection<UUID> ids) {
+    return jdbc.sql(SELECT + "WHERE id = ANY (:ids) AND finished_at IS NOT NULL")
+        .param("ids", ids.toArray(UUID[]::new))
+        .query((row, i) -> job(row))
+        .list();
+  }
+
+  private Job job(ResultSet row) throws SQLException {
+    Map<String, Integer> counts = columns.counts(row);
+    Duration timeout = JsonColumns.millis(row, "timeout_ms");
+    return new Job(
+        row.getObject("id", UUID.class),
+        row.getString("type"),
+        JobState.valueOf(row.getString("state")),
+        row.getString("engine"),
+        new Job.Progress(
+            counts.values().stream().mapToInt(Integer::intValue).sum(),
+            row.getObject("total", Integer.class),
+            counts),
+        List.of(json.readValue(row.getString("attempts"), Job.Attempt[].class)),
+        columns.error(row),
+        List.of((String[]) row.getArray("warnings").getArray()),
+        columns.strings(row, "labels"),
+        columns.strings(row, "shown_conf"),
+        row.getInt("priority"),
+        timeout == null ? null : Durations.format(timeout),
+        row.getInt("max_attempts"),
+        row.getString("submitted_by"),
+        row.getString("cancelled_by"),
+        row.getObject("rerun_of", UUID.class),
+        row.getObject("schedule_id", UUID.class),
+        requireNonNull(instant(row, "created_at")),
+        instant(row, "started_at"),
+        instant(row, "finished_at"),
+        instant(row, "next_attempt_at"));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.tarn.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.contract.driver.DriverProtocol;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The per-table results of jobs. */
+@Repository
+class JobResults {
+  private final JdbcClient jdbc;
+  private final JsonMapper json;
+  private final JobTypes types;
+
+  JobResults(JdbcClient jdbc, JsonMapper json, JobTypes types) {
+    this.jdbc = jdbc;
+    this.json = json;
+    this.types = types;
+  }
+
+  /** A result of any kind. {@link ResultSchemas} describes the kinds. */
+  record JobResult(@JsonValue @JsonRawValue String body) {}
+
+  private record Owner(String type, String engine, String spec) {}
+
+  void store(
+      UUID jobId, int attempt, @Nullable Integer total, List<DriverProtocol.Result> results) {
+    if (total == null && results.isEmpty()) {
+      return;
+    }
+    // An earlier attempt's results stand until this one has anything to say.
+    jdbc.sql("DELETE FROM job_result WHERE job_id = ? AND attempt < ?")
+        .params(jobId, attempt)
+        .update();
+    Map<String, DriverProtocol.Result> latest = new LinkedHashMap<>();
+    results.forEach(result -> latest.put(result.key(), result));
+    jdbc.sql(
+            """
+            INSERT INTO job_result (job_id, attempt, key, status, body)
+            SELECT :id, :attempt, * FROM unnest(:keys::text[], :statuses::text[], :bodies::text[])
+            ON CONFLICT (job_id, key) DO UPDATE SET status = excluded.status, body = excluded.body
+            """)
+        .param("id", jobId)
+        .param("attempt", attempt)
+        .param("keys", latest.keySet().toArray(String[]::new))
+        .param(
+            "statuses",
+            latest.values().stream().map(DriverProtocol.Result::status).toArray(String[]::new))
+        .param("bodies", latest.values().stream().map(this::withKind).toArray(String[]::new))
+        .update();
+    Owner owner =
+        jdbc.sql(
+                """
+                UPDATE job SET total = coalesce(:total, total), counts = (
+                  SELECT coalesce(jsonb_object_agg(status, n), '{}')
+                  FROM (SELECT status, count(*) AS n FROM job_result WHERE job_id = :id GROUP BY status) AS by_status)
+                WHERE id = :id RETURNING type, engine, spec
+                """)
+            .param("id", jobId)
+            .param("total", total)
+            .query((row, i) -> new Owner(row.getString(1), row.getString(2), row.getString(3)))
+            .single();
+    if (!results.isEmpty()) {
+      types
+          .named(owner.type())
+          .onResults(
+              jobId,
+              owner.engine(),
+              owner.spec(),
+              results.stream().map(DriverProtocol.Result::body).toList());
+    }
+  }
+
+  private String withKind(DriverProtocol.Result result) {
+    return json.createObjectNode()
+        .put("kind", result.kind())
+        .setAll((ObjectNode) json.readTree(result.body()))
+        .toString();
+  }
+
+  Page<JobResult> list(UUID jobId, @Nullable String status, Paging paging) {
+    List<Map.Entry<Long, JobResult>> rows =
+        jdbc.sql(
+                "SELECT seq, body FROM job_result WHERE job_id = :id AND seq > :after AND status = coalesce(upper(:status), status) ORDER BY seq LIMIT :fetch")
+            .param("id", jobId)
+            .param("after", requireNonNullElse(paging.after(), 0L))
+            .param("status", status)
+            .param("fetch", paging.fetch())
+            .query((row, i) -> Map.entry(row.getLong(1), new JobResult(row.getString(2))))
+            .list();
+    return paging.page(rows, Map.Entry::getKey).map(Map.Entry::getValue);
+  }
+}

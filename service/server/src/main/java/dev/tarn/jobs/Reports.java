@@ -1,0 +1,93 @@
+package dev.tarn.jobs;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.contract.driver.DriverProtocol;
+import dev.tarn.settings.Settings;
+import java.time.Duration;
+import java.util.UUID;
+import org.springframework.http.HttpStatus;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Takes drivers' reports. Each is applied whole and at most once. */
+@Service
+public class Reports {
+  private static final int MAX_WARNINGS = 100;
+
+  private final JdbcClient jdbc;
+  private final Transitions transitions;
+  private final JobResults results;
+  private final JobLog log;
+  private final Duration lease;
+
+  Reports(
+      JdbcClient jdbc, Transitions transitions, JobResults results, JobLog log, Settings settings) {
+    this.jdbc = jdbc;
+    this.transitions = transitions;
+    this.results = results;
+    this.log = log;
+    this.lease = settings.jobs().lease();
+  }
+
+  private record Seen(long lastReport, boolean running) {}
+
+  /** Returns false if the attempt is over, so that its driver must stop. */
+  @Transactional
+  public boolean accept(UUID driverId, DriverProtocol.Report report) {
+    UUID jobId = report.jobId();
+    transitions.lock(jobId);
+    Seen seen =
+        jdbc.sql(
+                "SELECT last_report, state = 'RUNNING' FROM attempt WHERE job_id = ? AND number = ? AND driver_id = ?")
+            .params(jobId, report.attempt(), driverId)
+            .query((row, i) -> new Seen(row.getLong(1), row.getBoolean(2)))
+            .optional()
+            .orElseThrow(
+                () ->
+                    new ApiException(
+                        HttpStatus.FORBIDDEN,
+                        "FORBIDDEN",
+                        "Cannot take the report: the attempt is not this driver's"));
+    if (report.number() <= seen.lastReport()) {
+      return true;
+    }
+    if (!seen.running()) {
+      return false;
+    }
+    renew(report);
+    log.append(jobId, report.log());
+    results.store(jobId, report.attempt(), report.total(), report.results());
+    report.warnings().forEach(warning -> warn(jobId, warning));
+    DriverProtocol.Outcome outcome = report.outcome();
+    if (outcome != null) {
+      transitions.conclude(
+          jobId, outcome.error(), outcome.reusable() ? JobEvents.Fate.REUSE : JobEvents.Fate.LEAVE);
+    }
+    return true;
+  }
+
+  private void renew(DriverProtocol.Report report) {
+    jdbc.sql(
+            """
+            UPDATE attempt SET last_report = :number, deadline = now() + :lease * interval '1 ms',
+                               spark_application_id = coalesce(:application, spark_application_id)
+            WHERE job_id = :id AND number = :attempt
+            """)
+        .param("number", report.number())
+        .param("lease", lease.toMillis())
+        .param("application", report.sparkApplicationId())
+        .param("id", report.jobId())
+        .param("attempt", report.attempt())
+        .update();
+  }
+
+  private void warn(UUID jobId, String warning) {
+    jdbc.sql(
+            "UPDATE job SET warnings = warnings || :warning::text WHERE id = :id AND NOT :warning = ANY (warnings) AND cardinality(warnings) < :max")
+        .param("warning", warning)
+        .param("id", jobId)
+        .param("max", MAX_WARNINGS)
+        .update();
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tarn.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.contract.driver.Secrets;
+import dev.tarn.settings.JobSettings;
+import dev.tarn.settings.Settings;
+import java.net.URI;
+import java.security.Principal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Puts jobs into the queue. A job that is returned from here has been committed. */
+@Service
+public class Submissions {
+  private static final Logger LOG = LoggerFactory.getLogger(Submissions.class);
+
+  private final JdbcClient jdbc;
+  private final JsonColumns columns;
+  private final JobReader jobs;
+  private final JobTypes types;
+  private final Admission admission;
+  private final JobSettings settings;
+  private final ApplicationEventPublisher events;
+
+  Submissions(
+      JdbcClient jdbc,
+      JsonColumns columns,
+      JobReader jobs,
+      JobTypes types,
+      Admission admission,
+      Settings settings,
+      ApplicationEventPublisher events) {
+    this.jdbc = jdbc;
+    this.columns = columns;
+    this.jobs = jobs;
+    this.types = types;
+    this.admission = admission;
+    this.settings = settings.jobs();
+    this.events = events;
+  }
+
+  /** The answer of every route that submits. */
+  public static ResponseEntity<Job> accepted(Job job) {
+    return ResponseEntity.accepted().location(URI.create("/api/v1/jobs/" + job.id())).body(job);
+  }
+
+  @Transactional
+  public Job submit(Submission submission, Origin origin) {
+    UUID id = UUID.randomUUID();
+    String requestHash = columns.fingerprint(Arrays.asList(submission, origin.rerunOf()));
+    if (!insert(id, submission, origin, requestHash)) {
+      return earlier(origin, requestHash);
+    }
+    // After the insert, so that a repeated request finds its job even while the queue is full.
+    if (jdbc.sql("SELECT count(*) FROM job WHERE state = 'QUEUED'").query(Long.class).single()
+        > settings.maxQueued()) {
+      throw new ApiException(
+          HttpStatus.TOO_MANY_REQUESTS,
+          "QUEUE_FULL",
+          "Cannot accept the job: " + settings.maxQueued() + " are waiting (tarn.jobs.max-queued)");
+    }
+    Work work = submission.work();
+    jdbc.sql(
+            """
+            INSERT INTO job_target (job_id, name, exclusive)
+            SELECT :id, unnest(:exclusive::text[]), true UNION ALL SELECT :id, unnest(:shared::text[]), false
+            """)
+        .param("id", id)
+        .param("exclusive", work.exclusive().toArray(String[]::new))
+        .param("shared", work.shared().toArray(String[]::new))
+        .update();
+    events.publishEvent(new JobEvents.Queued(id));
+    JobLogging.info(LOG, id, "Accepted a {} from {}", work.type(), origin.caller());
+    return jobs.get(id);
+  }
+
+  /** Submits what an ended job left undone, with that job's options. */
+  @Transactional
+  public Job rerun(UUID id, Principal caller, @Nullable String idempotencyKey) {
+    Job job = jobs.get(id);
+    if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
+      throw ApiException.conflict(
+          "NOTHING_TO_RERUN",
+          "Cannot rerun job " + id + ": it is " + job.state() + ", not FAILED or CANCELLED");
+    }
+    List<String> results =
+        jdbc.sql("SELECT body FROM job_result WHERE job_id = ? ORDER BY seq")
+            .param(id)
+            .query((row, i) -> row.getString(1))
+            .list();
+    boolean complete = Objects.equals(job.progress().total(), results.size());
+    Submission again =
+        jdbc.sql("SELECT * FROM job WHERE id = ?")
+            .param(id)
+            .query(
+                (row, i) ->
+                    new Submission(
+                        types.named(job.type()).rerun(row.getString("spec"), results, complete),
+                        new JobOptions(
+                            job.engine(),
+                            columns.conf(row),
+                            JsonColumns.millis(row, "timeout_ms"),
+                            job.maxAttempts(),
+                            JsonColumns.millis(row, "retry_delay_ms"),
+                            job.priority(),
+                            job.labels(),
+                            columns.webhook(row))))
+            .single();
+    admission.recheck(again.options());
+    return submit(again, new Origin(caller.getName(), idempotencyKey, id, null, null));
+  }
+
+  private boolean insert(UUID id, Submission submission, Origin origin, String requestHash) {
+    JobOptions options = submission.options();
+    return jdbc.sql(
+                """
+                INSERT INTO job (id, type, engine, spec, origin, shown_conf, sealed_conf, labels, priority,
+                                 timeout_ms, max_attempts, retry_delay_ms, sealed_webhook, submitted_by,
+                                 idempotency_key, request_hash, rerun_of, schedule_id)
+                VALUES (:id, :type, :engine, :spec, :origin, :shownConf::jsonb, :conf, :labels::jsonb, :priority,
+                        :timeout, :maxAttempts, :retryDelay, :webhook, :caller,
+                        :key, :hash, :rerunOf, :schedule)
+                ON CONFLICT (submitted_by, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
+                """)
+            .param("id", id)
+            .param("type", submission.work().type())
+            .param("engine", options.engine())
+            .param("spec", submission.work().spec())
+            .param("origin", origin.request())
+            .param("shownConf", columns.write(Secrets.masked(options.conf())))
+            .param("conf", columns.seal(options.conf()))
+            .param("labels", columns.write(options.labels()))
+            .param("priority", options.priority())
+            .param("timeout", options.timeout() == null ? null : options.timeout().toMillis())
+            .param("maxAttempts", options.maxAttempts())
+            .param(
+                "retryDelay",
+                requireNonNullElse(options.retryDelay(), settings.retryDelay()).toMillis())
+            .param("webhook", columns.seal(options.webhook()))
+            .param("caller", origin.caller())
+            .param("key", origin.idempotencyKey())
+            .param("hash", requestHash)
+            .param("rerunOf", origin.rerunOf())
+            .param("schedule", origin.scheduleId())
+            .update()
+        == 1;
+  }
+
+  private Job earlier(Origin origin, String requestHash) {
+    return jdbc.sql(
+            "SELECT id FROM job WHERE submitted_by = :caller AND idempotency_key = :key AND request_hash = :hash")
+        .param("caller", origin.caller())
+        .param("key", origin.idempotencyKey())
+        .param("hash", requestHash)
+        .query(UUID.class)
+        .optional()
+        .map(jobs::get)
+        .orElseThrow(
+            () ->
+                ApiException.conflict(
+                    "IDEMPOTENCY_KEY_REUSED",
+                    "Cannot accept the job: its idempotency key was used for a different request"));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tarn.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.database.Outage;
+import dev.tarn.jobs.Deadlines;
+import dev.tarn.jobs.JobEvents;
+import dev.tarn.settings.Settings;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.event.TransactionalEventListener;
+
+/**
+ * The one thread that launches, supervises and enforces deadlines. It starts after the web server
+ * and stops before it, so leases run only while drivers can report.
+ */
+@Component
+class ControlLoop implements SmartLifecycle {
+  private static final Logger LOG = LoggerFactory.getLogger(ControlLoop.class);
+  private static final Duration POLL = Duration.ofMillis(250);
+
+  private final Wakeup changes = new Wakeup();
+  private final Thread thread = new Thread(this::run, "control-loop");
+  private final Dispatcher dispatcher;
+  private final Supervisor supervisor;
+  private final Deadlines deadlines;
+  private final Drivers drivers;
+  private final Duration drain;
+  private final Clock clock;
+  private volatile @Nullable Instant stopBy;
+  private Instant nextTick = Instant.MIN;
+
+  ControlLoop(
+      Dispatcher dispatcher,
+      Supervisor supervisor,
+      Deadlines deadlines,
+      Drivers drivers,
+      Settings settings,
+      Clock clock) {
+    this.dispatcher = dispatcher;
+    this.supervisor = supervisor;
+    this.deadlines = deadlines;
+    this.drivers = drivers;
+    this.drain = settings.jobs().drain();
+    this.clock = clock;
+  }
+
+  @TransactionalEventListener({JobEvents.Queued.class, JobEvents.AttemptEnded.class})
+  void wake() {
+    changes.signal();
+  }
+
+  private void run() {
+    try {
+      while (stopBy == null) {
+        int mark = changes.mark();
+        watch();
+        if (!attempt(dispatcher::dispatch)) {
+          changes.await(mark, POLL);
+        }
+      }
+      finishRunningJobs(requireNonNull(stopBy));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void watch() {
+    attempt(
+        () -> {
+          supervisor.check();
+          Instant now = clock.instant();
+          // The second test covers a clock that was set back.
+          if (!now.isBefore(nextTick) || now.plus(POLL).isBefore(nextTick)) {
+            nextTick = now.plus(POLL);
+            deadlines.enforce();
+            drivers.endQuiet();
+          }
+          return true;
+        });
+  }
+
+  /**
+   * Drivers that are still busy afterwards go on, and report to another replica or the next life.
+   */
+  private void finishRunningJobs(Instant deadline) throws InterruptedException {
+    while (clock.instant().isBefore(deadline) && attempt(() -> !drivers.busyHere().isEmpty())) {
+      int mark = changes.mark();
+      watch();
+      changes.await(mark, POLL);
+    }
+    attempt(
+        () -> {
+          drivers.endIdleHere();
+          supervisor.check();
+          return true;
+        });
+  }
+
+  private static boolean attempt(BooleanSupplier step) {
+    try {
+      return step.getAsBoolean();
+    } catch (RuntimeException e) {
+      Outage.log(LOG, e);
+      return false;
+    }
+  }
+
+  @Override
+  public void start() {
+    supervisor.recover();
+    thread.start();
+  }
+
+  @Override
+  public void stop() {
+    stopBy = clock.instant().plus(drain);
+    changes.signal();
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public boolean isRunning() {
+    return thread.isAlive();
+  }
+}

@@ -1,0 +1,124 @@
+package dev.tarn.launch;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.api.Bodies;
+import dev.tarn.contract.driver.DriverProtocol;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.engines.Engine;
+import dev.tarn.engines.Engines;
+import dev.tarn.jobs.Attempts;
+import dev.tarn.jobs.Reports;
+import dev.tarn.security.Bearer;
+import dev.tarn.settings.Settings;
+import io.swagger.v3.oas.annotations.Hidden;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The routes of {@link DriverProtocol}. Bodies are read only after the caller is known. */
+@Hidden
+@RestController
+@RequestMapping(DriverProtocol.BASE)
+class DriverController {
+  private static final Duration HOLD = Duration.ofMillis(500);
+  private static final Duration LONGEST_HEARTBEAT = Duration.ofSeconds(1);
+  private static final int MIN_KEY_LENGTH = 32;
+
+  private final Drivers drivers;
+  private final Attempts attempts;
+  private final Reports reports;
+  private final Engines engines;
+  private final Wakeup assignments;
+  private final JsonMapper json;
+  private final Duration heartbeat;
+
+  DriverController(
+      Drivers drivers,
+      Attempts attempts,
+      Reports reports,
+      Engines engines,
+      Dispatcher dispatcher,
+      JsonMapper json,
+      Settings settings) {
+    this.drivers = drivers;
+    this.attempts = attempts;
+    this.reports = reports;
+    this.engines = engines;
+    this.assignments = dispatcher.assignments();
+    this.json = json;
+    this.heartbeat =
+        Collections.min(List.of(settings.jobs().lease().dividedBy(4), LONGEST_HEARTBEAT));
+  }
+
+  @PostMapping(DriverProtocol.REGISTER)
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void register(HttpServletRequest request) throws IOException {
+    String token = Bearer.token(request).orElseThrow(Bearer::refusal);
+    Faults faults = new Faults();
+    String key = Bodies.read(request, DriverProtocol.Register.class, faults).key();
+    if (key == null || key.length() < MIN_KEY_LENGTH) {
+      throw Bearer.refusal();
+    }
+    attempts.start(drivers.register(token, key).orElseThrow(Bearer::refusal));
+  }
+
+  @PostMapping(DriverProtocol.NEXT)
+  DriverProtocol.Next next(HttpServletRequest request) throws IOException, InterruptedException {
+    Drivers.Driver driver = caller(request);
+    Engine engine =
+        engines
+            .find(driver.engine())
+            .orElseThrow(
+                () ->
+                    new ApiException(
+                        HttpStatus.SERVICE_UNAVAILABLE,
+                        "UNKNOWN_ENGINE",
+                        "Cannot serve the driver: this replica has no engine " + driver.engine()));
+    int mark = assignments.mark();
+    Drivers.State state = drivers.asked(driver.id(), engine.keepWarm());
+    if (state == Drivers.State.IDLE && assignments.await(mark, HOLD)) {
+      state = drivers.asked(driver.id(), engine.keepWarm());
+    }
+    return switch (state) {
+      case BUSY -> new DriverProtocol.Next(assignment(driver, engine), false);
+      case IDLE -> new DriverProtocol.Next(null, false);
+      case LEAVING, ENDED -> new DriverProtocol.Next(null, true);
+    };
+  }
+
+  @PostMapping(DriverProtocol.REPORT)
+  DriverProtocol.ReportReply report(HttpServletRequest request) throws IOException {
+    Drivers.Driver driver = caller(request);
+    return new DriverProtocol.ReportReply(
+        !reports.accept(
+            driver.id(), json.readValue(request.getInputStream(), DriverProtocol.Report.class)));
+  }
+
+  private DriverProtocol.@Nullable Assignment assignment(Drivers.Driver driver, Engine engine)
+      throws IOException {
+    Attempts.Task task = attempts.start(driver.id()).orElse(null);
+    return task == null
+        ? null
+        : new DriverProtocol.Assignment(
+            task.jobId(),
+            task.attempt(),
+            task.type(),
+            task.spec(),
+            engine.confFor(task.conf()),
+            engine.allowedRoots(),
+            heartbeat);
+  }
+
+  private Drivers.Driver caller(HttpServletRequest request) {
+    return Bearer.token(request).flatMap(drivers::holding).orElseThrow(Bearer::refusal);
+  }
+}

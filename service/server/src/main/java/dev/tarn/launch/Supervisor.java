@@ -1,0 +1,129 @@
+package dev.tarn.launch;
+
+import dev.tarn.contract.driver.DriverProtocol;
+import dev.tarn.contract.driver.JobError;
+import dev.tarn.engines.Engine;
+import dev.tarn.engines.Engines;
+import dev.tarn.jobs.Attempts;
+import dev.tarn.jobs.JobState;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.stereotype.Component;
+
+/**
+ * Watches this replica's processes: notices those that die, and kills those whose attempt is over.
+ */
+@Component
+class Supervisor {
+  private static final int LOGGED_LINES = 50;
+  private static final int QUOTED_LINES = 8;
+  private static final int QUOTED_CHARACTERS = 4000;
+  private static final int FIRST_SIGNAL_STATUS = 129;
+
+  private final Map<UUID, DriverProcess> processes = new ConcurrentHashMap<>();
+  private final Drivers drivers;
+  private final Attempts attempts;
+  private final Engines engines;
+  private final WorkFolders folders;
+
+  Supervisor(Drivers drivers, Attempts attempts, Engines engines, WorkFolders folders) {
+    this.drivers = drivers;
+    this.attempts = attempts;
+    this.engines = engines;
+    this.folders = folders;
+  }
+
+  /** Picks up what an earlier life of this replica left behind. */
+  void recover() {
+    for (Drivers.LocalProcess known : drivers.localProcesses()) {
+      processes.put(known.id(), DriverProcess.adopt(known, submitsOnly(known.engine())));
+    }
+    drivers.neverStarted().forEach(attempts::withdraw);
+  }
+
+  // When in doubt, a process's end says nothing, and the lease decides.
+  private boolean submitsOnly(String engineName) {
+    try {
+      Optional<Engine> engine = engines.find(engineName);
+      return engine.isEmpty() || engine.get().inClusterMode();
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  void watch(UUID driverId, Process process, Engine engine) {
+    processes.put(driverId, DriverProcess.of(process, submitsOnly(engine.name())));
+    drivers.started(driverId, process.toHandle());
+    attempts.launched(driverId);
+  }
+
+  boolean watches(String driverId) {
+    return processes.keySet().stream().anyMatch(id -> id.toString().equals(driverId));
+  }
+
+  void check() {
+    Map<UUID, DriverProcess> watched = Map.copyOf(processes);
+    if (watched.isEmpty()) {
+      return;
+    }
+    Set<UUID> wanted = drivers.wanted(watched.keySet());
+    watched.forEach(
+        (id, process) -> {
+          if (!process.isAlive()) {
+            exited(id, process);
+          } else if (!wanted.contains(id)) {
+            process.kill();
+          }
+        });
+  }
+
+  private void exited(UUID id, DriverProcess process) {
+    Optional<Integer> status = process.exitStatus();
+    if (!process.submitterOnly()) {
+      // The driver first, so that no job is handed to it after its attempt is looked for.
+      drivers.move(id, Drivers.State.ENDED);
+      lose(id, status);
+    } else if (status.filter(code -> code != 0).isPresent() && !drivers.hasRegistered(id)) {
+      lose(id, status);
+    }
+    folders.dropScratch(id);
+    drivers.processGone(id);
+    processes.remove(id);
+  }
+
+  private void lose(UUID id, Optional<Integer> status) {
+    String tail = String.join("\n", folders.tail(id, QUOTED_LINES));
+    String quoted =
+        tail.isEmpty()
+            ? ""
+            : " Its last output:\n"
+                + tail.substring(Math.max(0, tail.length() - QUOTED_CHARACTERS));
+    attempts.lose(id, state -> cause(state, status, quoted), folders.tail(id, LOGGED_LINES));
+  }
+
+  private static JobError cause(JobState state, Optional<Integer> status, String output) {
+    if (status.isEmpty()) {
+      return new JobError(
+          "DRIVER_LOST", "The driver is gone and reported no outcome." + output, true);
+    }
+    int code = status.get();
+    if (code == 0) {
+      return new JobError(
+          "NO_OUTCOME", "The driver exited with status 0 but reported no outcome." + output, true);
+    }
+    if (state == JobState.STARTING && code < FIRST_SIGNAL_STATUS) {
+      return new JobError(
+          "LAUNCH_FAILED",
+          "Cannot launch the driver: spark-submit exited with status " + code + "." + output,
+          code == DriverProtocol.EXIT_UNREACHABLE);
+    }
+    return new JobError(
+        "DRIVER_LOST",
+        "The driver died with status " + code + " and reported no outcome." + output,
+        true);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tarn.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.settings.Home;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.util.FileSystemUtils;
+
+/** One folder per driver that this replica launched: its output, and Spark's scratch files. */
+@Component
+class WorkFolders {
+  private static final Logger LOG = LoggerFactory.getLogger(WorkFolders.class);
+  private static final int TAIL_BYTES = 64 * 1024;
+
+  private final Path root;
+
+  WorkFolders(Home home) {
+    root = home.privateFolder("work");
+  }
+
+  Path create(UUID driverId) throws IOException {
+    Files.createDirectories(scratch(driverId));
+    return root.resolve(driverId.toString());
+  }
+
+  Path output(UUID driverId) {
+    return root.resolve(driverId + "/output.log");
+  }
+
+  Path scratch(UUID driverId) {
+    return root.resolve(driverId + "/scratch");
+  }
+
+  /** The last lines that the process printed, without stack frames. */
+  List<String> tail(UUID driverId, int lines) {
+    try (RandomAccessFile file = new RandomAccessFile(output(driverId).toFile(), "r")) {
+      byte[] end = new byte[(int) Math.min(file.length(), TAIL_BYTES)];
+      file.seek(file.length() - end.length);
+      file.readFully(end);
+      List<String> all =
+          new String(end, UTF_8)
+              .replace("\0", "")
+              .lines()
+              .filter(line -> !line.isBlank() && !line.matches("\\s+(at |\\.\\.\\. ).*"))
+              .toList();
+      return all.subList(Math.max(0, all.size() - lines), all.size());
+    } catch (IOException e) {
+      return List.of("The driver's output cannot be read: " + e.getMessage());
+    }
+  }
+
+  void dropScratch(UUID driverId) {
+    delete(scratch(driverId));
+  }
+
+  void deleteUntouchedSince(Instant time, Predicate<String> inUse) throws IOException {
+    try (Stream<Path> folders = Files.list(root)) {
+      for (Path folder : folders.toList()) {
+        if (!inUse.test(folder.getFileName().toString())
+            && Files.getLastModifiedTime(folder).toInstant().isBefore(time)) {
+          delete(folder);
+        }
+      }
+    }
+  }
+
+  private static void delete(Path folder) {
+    try {
+      FileSystemUtils.deleteRecursively(folder);
+    } catch (IOException e) {
+      LOG.warn("Cannot delete {}: {}", folder, e.toString());
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.tarn.security;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.settings.Home;
+import dev.tarn.settings.OidcSettings;
+import dev.tarn.settings.Settings;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.oauth2.jwt.BadJwtException;
+import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.security.oauth2.jwt.JwtDecoder;
+import org.springframework.security.oauth2.jwt.JwtDecoderInitializationException;
+import org.springframework.security.oauth2.jwt.JwtException;
+import org.springframework.stereotype.Component;
+
+/** Finds out who holds a bearer token: the first admin, a stored token's owner, or an OIDC user. */
+@Component
+class Callers {
+  static final String FIRST_ADMIN = "admin";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Callers.class);
+
+  /** A caller from OIDC may have no role at all. */
+  record Caller(String name, Optional<Role> role) {}
+
+  private final String firstAdminHash;
+  private final StoredTokens tokens;
+  private final Optional<JwtDecoder> issuer;
+  private final OidcSettings oidc;
+  private final Clock clock;
+
+  Callers(
+      Settings settings, Home home, StoredTokens tokens, Optional<JwtDecoder> issuer, Clock clock) {
+    String given = settings.adminToken();
+    this.firstAdminHash =
+        Hashes.sha256(
+            given == null || given.isBlank()
+                ? home.remember("admin-token", () -> "tarn_" + Home.randomSecret())
+                : given.strip());
+    this.tokens = tokens;
+    this.issuer = issuer;
+    this.oidc = settings.oidc();
+    this.clock = clock;
+  }
+
+  Optional<Caller> holding(String token) {
+    String hash = Hashes.sha256(token);
+    if (hash.equals(firstAdminHash)) {
+      return Optional.of(new Caller(FIRST_ADMIN, Optional.of(Role.ADMIN)));
+    }
+    if (token.contains(".")) {
+      return issuer.flatMap(decoder -> fromJwt(decoder, token));
+    }
+    return tokens
+        .findByHash(hash)
+        .filter(stored -> stored.expiresAt == null || stored.expiresAt.isAfter(clock.instant()))
+        .map(stored -> new Caller(stored.name, Optional.of(stored.role)));
+  }
+
+  private Optional<Caller> fromJwt(JwtDecoder decoder, String token) {
+    try {
+      Jwt jwt = decoder.decode(token);
+      // The prefix keeps a user from sharing idempotency keys with a token of the same name.
+      return Optional.ofNullable(jwt.getClaimAsString(oidc.nameClaim()))
+          .map(name -> new Caller("oidc:" + name, role(jwt)));
+    } catch (BadJwtException e) {
+      LOG.debug("Refused a JWT: {}", e.getMessage());
+      return Optional.empty();
+    } catch (JwtException | JwtDecoderInitializationException e) {
+      LOG.warn("Cannot reach the OIDC issuer: {}", e.getMessage());
+      throw new ApiException(
+          HttpStatus.SERVICE_UNAVAILABLE,
+          "ISSUER_UNAVAILABLE",
+          "Cannot check the token: the OIDC issuer does not answer");
+    }
+  }
+
+  private Optional<Role> role(Jwt jwt) {
+    // A claim's own name may hold dots, as a URL does.
+    Object claim = jwt.getClaims().get(oidc.rolesClaim());
+    if (claim == null) {
+      claim = jwt.getClaims();
+      for (String step : oidc.rolesClaim().split("\\.", -1)) {
+        claim = claim instanceof Map<?, ?> object ? object.get(step) : null;
+      }
+    }
+    Collection<?> held =
+        claim instanceof Collection<?> list
+            ? list
+            : claim instanceof String words ? List.of(words.split(" ")) : List.of();
+    return Stream.of(Role.ADMIN, Role.OPERATOR, Role.VIEWER)
+        .filter(role -> granting(role).stream().anyMatch(held::contains))
+        .findFirst();
+  }
+
+  private List<String> granting(Role role) {
+    return switch (role) {
+      case VIEWER -> oidc.viewer();
+      case OPERATOR -> oidc.operator();
+      case ADMIN -> oidc.admin();
+    };
+  }
+}

@@ -1,0 +1,39 @@
+package dev.tarn.settings;
+
+import java.time.Duration;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The settings under {@code tarn.jobs}.
+ *
+ * @param lease how long a running driver may stay silent before it counts as lost
+ * @param startTimeout how long a launched driver may take to call back; clusters queue
+ * @param retryDelay the wait before the second attempt; it doubles for each further one
+ * @param maxQueued how many jobs may wait before submissions are refused
+ * @param maxLogLines how many lines of a job's log are kept
+ * @param retention how long ended jobs, their logs and their work folders are kept
+ * @param drain how long a stopping replica waits for the jobs that it launched
+ */
+public record JobSettings(
+    @DefaultValue("60s") Duration lease,
+    @DefaultValue("10m") Duration startTimeout,
+    @DefaultValue("5s") Duration retryDelay,
+    @DefaultValue("50000") int maxQueued,
+    @DefaultValue("50000") int maxLogLines,
+    @DefaultValue("30d") Duration retention,
+    @DefaultValue("20s") Duration drain) {
+
+  public JobSettings {
+    Duration second = Duration.ofSeconds(1);
+    SettingException.check(lease.compareTo(second) >= 0, "tarn.jobs.lease", "must be at least 1s");
+    SettingException.check(
+        startTimeout.compareTo(second) >= 0, "tarn.jobs.start-timeout", "must be at least 1s");
+    SettingException.check(
+        !retryDelay.isNegative(), "tarn.jobs.retry-delay", "must not be negative");
+    SettingException.check(maxQueued > 0, "tarn.jobs.max-queued", "must be at least 1");
+    SettingException.check(maxLogLines > 0, "tarn.jobs.max-log-lines", "must be at least 1");
+    SettingException.check(
+        retention.compareTo(second) >= 0, "tarn.jobs.retention", "must be at least 1s");
+    SettingException.check(!drain.isNegative(), "tarn.jobs.drain", "must not be negative");
+  }
+}

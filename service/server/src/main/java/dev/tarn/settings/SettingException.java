@@ -1,0 +1,31 @@
+package dev.tarn.settings;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.boot.diagnostics.FailureAnalyzer;
+
+/** A setting that stops start-up. */
+public final class SettingException extends RuntimeException {
+  public SettingException(String setting, String reason) {
+    super("Cannot start: " + setting + " " + reason);
+  }
+
+  public static void check(boolean holds, String setting, String reason) {
+    if (!holds) {
+      throw new SettingException(setting, reason);
+    }
+  }
+
+  /** Prints the message in place of a stack trace. */
+  static final class Analyzer implements FailureAnalyzer {
+    @Override
+    public @Nullable FailureAnalysis analyze(Throwable failure) {
+      for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+        if (cause instanceof SettingException) {
+          return new FailureAnalysis(cause.getMessage(), null, cause);
+        }
+      }
+      return null;
+    }
+  }
+}

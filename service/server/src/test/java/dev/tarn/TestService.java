@@ -1,0 +1,177 @@
+package dev.tarn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.settings.ServiceAddress;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.awaitility.Awaitility;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.FileSystemUtils;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.postgresql.PostgreSQLContainer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The service in this JVM, started once for all tests, on real Postgres. Its engines start no
+ * Spark: "local" holds its queue, and "idle" launches a process that only waits, so that a test can
+ * play the driver's part.
+ */
+public final class TestService {
+  public static final String ADMIN = "test-admin-token";
+
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final Path HOME = temporaryFolder();
+  private static final ConfigurableApplicationContext CONTEXT = start();
+
+  static {
+    Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
+    Awaitility.setDefaultPollDelay(Duration.ZERO);
+  }
+
+  private TestService() {}
+
+  public record Answer(int status, JsonNode json, HttpResponse<String> raw) {
+    public String text(String pointer) {
+      return json.at(pointer).asString();
+    }
+
+    /** The fields that a 400 names. */
+    public List<String> wrongFields() {
+      assertThat(status).as(raw.body()).isEqualTo(400);
+      return json.path("errors").findValuesAsString("field");
+    }
+  }
+
+  public static Path home() {
+    return HOME;
+  }
+
+  public static <T> T bean(Class<T> type) {
+    return CONTEXT.getBean(type);
+  }
+
+  public static <T> T bean(String name, Class<T> type) {
+    return CONTEXT.getBean(name, type);
+  }
+
+  public static Answer get(String path) {
+    return call("GET", path, ADMIN, "");
+  }
+
+  /** Posts JSON in which single quotes stand for double ones. */
+  public static Answer post(String path, String body, String... headers) {
+    return call("POST", path, ADMIN, body, headers);
+  }
+
+  public static Answer call(
+      String method, String path, String token, String body, String... headers) {
+    return call(method, path, token, body.replace('\'', '"').getBytes(UTF_8), headers);
+  }
+
+  public static Answer call(
+      String method, String path, String token, byte[] body, String... headers) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(bean(ServiceAddress.class).url() + path))
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+    if (token != null) {
+      request.header("Authorization", "Bearer " + token);
+    }
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
+    HttpResponse<String> response =
+        HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+    boolean json = response.headers().firstValue("Content-Type").orElse("").contains("json");
+    return new Answer(
+        response.statusCode(), JsonMapper.shared().readTree(json ? response.body() : ""), response);
+  }
+
+  /** A conversion of one table, with further fields. */
+  public static String conversion(String schema, String table, String fields) {
+    return "{'syncs': [{'catalog': 'lake', 'schema': '%s', 'morTable': '%s'}], %s}"
+        .formatted(schema, table, fields);
+  }
+
+  /** Submits a conversion, and returns the job's id. */
+  public static String submit(String body) {
+    Answer answer = post("/api/v1/conversions", body);
+    assertThat(answer.status()).as(answer.raw().body()).isEqualTo(202);
+    return answer.text("/id");
+  }
+
+  public static Answer job(String id) {
+    return get("/api/v1/jobs/" + id);
+  }
+
+  public static String newToken(String role) {
+    return post("/api/v1/tokens", "{'name': '%s', 'role': '%s'}".formatted(UUID.randomUUID(), role))
+        .text("/token");
+  }
+
+  private static ConfigurableApplicationContext start() {
+    try {
+      Path submit = Files.createDirectories(HOME.resolve("idle-spark/bin")).resolve("spark-submit");
+      Files.writeString(
+          submit,
+          "#!/bin/sh\necho \"$$ $SPARK_TARN_LAUNCH_TOKEN\" > launch.tmp && mv launch.tmp launch\nexec sleep 300\n");
+      Files.setPosixFilePermissions(submit, PosixFilePermissions.fromString("rwx------"));
+      Files.writeString(
+          HOME.resolve("tarn.yaml"),
+          """
+          tarn:
+            port: 0
+            admin-token: %s
+            jobs: {retry-delay: 0s, drain: 0s, max-log-lines: 20}
+            webhooks: {allowed-hosts: [127.0.0.1], retry-delay: 100ms, max-attempts: 3}
+            engines:
+              local: {max-running: 0, allowed-roots: ["s3a://ops/results"]}
+              idle: {spark-home: idle-spark, max-running: 20}
+              single: {spark-home: idle-spark, max-running: 1}
+              warm: {spark-home: idle-spark, max-running: 1, keep-warm: 5m}
+              broken: {spark-home: nowhere}
+          """
+              .formatted(ADMIN));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    List<String> arguments = new ArrayList<>(List.of("--tarn.home=" + HOME));
+    if (DockerClientFactory.instance().isDockerAvailable()) {
+      PostgreSQLContainer postgres = new PostgreSQLContainer("postgres:18");
+      postgres.start();
+      arguments.add("--spring.datasource.url=" + postgres.getJdbcUrl());
+      arguments.add("--spring.datasource.username=" + postgres.getUsername());
+      arguments.add("--spring.datasource.password=" + postgres.getPassword());
+    }
+    SpringApplication.getShutdownHandlers()
+        .add(
+            () -> {
+              ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+              FileSystemUtils.deleteRecursively(HOME.toFile());
+            });
+    return SpringApplication.run(TarnApplication.class, arguments.toArray(String[]::new));
+  }
+
+  private static Path temporaryFolder() {
+    try {
+      return Files.createTempDirectory("tarn test");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

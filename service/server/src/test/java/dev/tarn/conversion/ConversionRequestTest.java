@@ -1,0 +1,198 @@
+package dev.tarn.conversion;
+
+import static dev.tarn.TestService.ADMIN;
+import static dev.tarn.TestService.call;
+import static dev.tarn.TestService.conversion;
+import static dev.tarn.TestService.post;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.TestService;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConversionRequestTest {
+  private static final String ROUTE = "/api/v1/conversions";
+
+  @Test
+  void anAcceptedJobIsQueuedWithItsDefaults() {
+    var answer = post(ROUTE, conversion("s", "t", "'outputPath': 's3a://ops/results/a'"));
+
+    assertThat(answer.status()).isEqualTo(202);
+    var job = TestService.get(answer.raw().headers().firstValue("Location").orElseThrow());
+    assertThat(
+            Stream.of(
+                    "/id", "/state", "/type", "/engine", "/timeout", "/maxAttempts", "/submittedBy")
+                .map(job::text))
+        .containsExactly(answer.text("/id"), "QUEUED", "CONVERSION", "local", "6h", "3", "admin");
+  }
+
+  @Test
+  void everyWrongFieldIsNamedAtOnce() {
+    var answer =
+        post(
+            ROUTE,
+            """
+            {'syncs': [{'catalog': 'lake', 'schema': 's', 'cowTable': 'x'},
+                       7,
+                       {'catalog': 'lake', 'schema': 's', 'morTable': 'a', 'cowTable': 'b'},
+                       {'catalog': 'lake', 'schema': 's', 'morTable': 'b', 'cowTable': 'c'},
+                       {'catalog': 'lake', 'schema': 's', 'morTable': 'd', 'cowTable': 'C'},
+                       {'catalog': 'lake', 'morTable': 'e,f'}],
+             'paralelism': 2, 'parallelism': 0, 'engine': 'lokal', 'method': 'COPY', 'timeout': 'soon',
+             'verify': 'maybe', 'maxAttempts': 1.5, 'webhook': 'https://hooks.example/x'}
+            """);
+
+    assertThat(answer.wrongFields())
+        .contains(
+            "syncs[0].cowTable",
+            "syncs[1]",
+            "syncs[2].cowTable",
+            "syncs[4].cowTable",
+            "syncs[5].schema",
+            "syncs[5].morTable",
+            "paralelism",
+            "parallelism",
+            "engine",
+            "method",
+            "timeout",
+            "verify",
+            "maxAttempts",
+            "webhook")
+        .doesNotContain("syncs[3].cowTable");
+    assertThat(answer.text("/detail")).contains("did you mean parallelism?", "did you mean local?");
+    assertThat(answer.text("/code")).isEqualTo("INVALID_REQUEST");
+    assertThat(answer.raw().headers().firstValue("Content-Type"))
+        .hasValue("application/problem+json");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "{'syncs': []}", "{'syncs': null}", "{'syncs': 'orders'}"})
+  void aRequestWithoutTablesIsRefused(String body) {
+    assertThat(post(ROUTE, body).wrongFields()).containsExactly("syncs");
+  }
+
+  @Test
+  void brokenJsonNamesItsPlaceAndQuotesNoValue() {
+    var answer = post(ROUTE, "{'conf': {'spark.hadoop.wxd.apikey':\n  unquotedsecret}}");
+
+    assertThat(answer.wrongFields()).containsExactly("body");
+    assertThat(answer.raw().body()).contains("line 2").doesNotContain("unquotedsecret");
+  }
+
+  @Test
+  void aBatchFileIsAValidBodyHoweverItWasSavedOrSent() {
+    byte[] saved =
+        "{\"SYNCS\": [{\"Catalog\": \" lake \", \"schema\": \"s\", \"mor_table\": \"a+b&c\",},],}\r\n"
+            .getBytes(UTF_16);
+    String key = UUID.randomUUID().toString();
+
+    var first =
+        call(
+            "POST",
+            ROUTE,
+            ADMIN,
+            saved,
+            "Content-Type",
+            "application/x-www-form-urlencoded",
+            "Idempotency-Key",
+            key);
+    var clean = post(ROUTE, conversion("s", "a+b&c", ""), "Idempotency-Key", key);
+
+    assertThat(List.of(first.status(), clean.status())).containsOnly(202);
+    assertThat(clean.text("/id")).isEqualTo(first.text("/id"));
+  }
+
+  @Test
+  void sizeLimitsHold() {
+    Function<Integer, String> entries =
+        count ->
+            IntStream.range(0, count)
+                .mapToObj(i -> "{'catalog': 'lake', 'schema': 'big', 'morTable': 't" + i + "'}")
+                .collect(Collectors.joining(",", "{'syncs': [", "]}"));
+
+    assertThat(post(ROUTE, entries.apply(10_000)).status()).isEqualTo(202);
+    assertThat(post(ROUTE, entries.apply(10_001)).wrongFields()).containsExactly("syncs");
+    var huge = post(ROUTE, conversion("s", "t", " ".repeat(4 * 1024 * 1024)));
+    assertThat(huge.status()).isEqualTo(413);
+    assertThat(huge.text("/code")).isEqualTo("BODY_TOO_LARGE");
+  }
+
+  @Test
+  void pathsMustLieUnderTheAllowedRoots() {
+    String outside = TestService.home() + "/data/../admin-token";
+
+    assertThat(
+            post(ROUTE, "{'syncJson': '%s', 'outputPath': 's3a://ops/other'}".formatted(outside))
+                .wrongFields())
+        .containsExactly("syncJson", "outputPath");
+    assertThat(
+            post(
+                    ROUTE,
+                    "{'syncs': [{'catalog': 'lake', 'schema': 's', 'cowLocation': '%s'}]}"
+                        .formatted(outside))
+                .wrongFields())
+        .containsExactly("syncs[0].cowLocation");
+    assertThat(
+            post(ROUTE, "{'syncJson': '%s/data/batch.json'}".formatted(TestService.home()))
+                .status())
+        .isEqualTo(202);
+  }
+
+  @Test
+  void confThatCouldRunCodeOrRedirectCredentialsIsRefused() {
+    var answer =
+        post(
+            ROUTE,
+            conversion(
+                "s",
+                "t",
+                """
+        'conf': {'spark.driver.extraJavaOptions': '-Dx', 'spark.jars': 'x.jar', 'spark.sql.catalog.lake.uri': 'x',
+                 'spark.sql.adaptive.customCostEvaluatorClass': 'X', 'spark.driver.memory': '1g -Dx',
+                 'spark.sql.shuffle.partitions': '${env:HOME}', 'spark.executor.cores': 2}
+        """));
+
+    assertThat(answer.wrongFields())
+        .containsExactlyInAnyOrder(
+            "conf.spark.driver.extraJavaOptions",
+            "conf.spark.jars",
+            "conf.spark.sql.catalog.lake.uri",
+            "conf.spark.sql.adaptive.customCostEvaluatorClass",
+            "conf.spark.driver.memory",
+            "conf.spark.sql.shuffle.partitions");
+  }
+
+  @Test
+  void secretsAreMaskedInTheJob() {
+    var answer =
+        post(
+            ROUTE,
+            conversion(
+                "s",
+                "t",
+                "'conf': {'spark.hadoop.wxd.apiKey': 'Basic c2VjcmV0', 'spark.driver.memory': '1g'}"));
+
+    assertThat(answer.text("/conf/spark.hadoop.wxd.apiKey")).isEqualTo("***");
+    assertThat(answer.text("/conf/spark.driver.memory")).isEqualTo("1g");
+  }
+
+  @Test
+  void aDropNamesATableAndIsNeverRetried() {
+    assertThat(post(ROUTE + "/drop", "{'catalog': 'lake', 'maxAttempts': 2}").wrongFields())
+        .containsExactlyInAnyOrder("schema", "cowTable", "maxAttempts");
+    var drop = post(ROUTE + "/drop", "{'catalog': 'lake', 'schema': 's', 'cowTable': 't_cow'}");
+
+    assertThat(drop.text("/maxAttempts")).isEqualTo("1");
+    post("/api/v1/jobs/" + drop.text("/id") + "/cancel", "");
+    assertThat(post("/api/v1/jobs/" + drop.text("/id") + "/rerun", "").text("/code"))
+        .isEqualTo("NOT_RERUNNABLE");
+  }
+}

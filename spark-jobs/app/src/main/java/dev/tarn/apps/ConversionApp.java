@@ -1,0 +1,24 @@
+package dev.tarn.apps;
+
+import dev.tarn.contract.conversion.ConversionFlags;
+import dev.tarn.contract.conversion.ConversionSpec;
+import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.driver.Standalone;
+import dev.tarn.iceberg.ConversionJob;
+import java.util.List;
+
+/** What the main classes of both conversion methods do. */
+final class ConversionApp {
+  private ConversionApp() {}
+
+  static void run(Method method, String[] args) {
+    Standalone.run(
+        () -> {
+          ConversionSpec spec =
+              ConversionFlags.parse(method, List.of(args), AllowedRoots.ANY, new Faults());
+          return context -> ConversionJob.run(context, spec);
+        });
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tarn.driver;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.driver.DriverProtocol;
+import dev.tarn.contract.driver.JobError;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The main class that the service launches. Its arguments are the service's URLs. */
+public final class Driver {
+  private static final Logger LOG = LoggerFactory.getLogger(Driver.class);
+  private static final int EXIT_STOPPED = 143;
+
+  private final ServiceClient service;
+  private final DriverLog log = DriverLog.install();
+
+  private Driver(ServiceClient service) {
+    this.service = service;
+  }
+
+  public static void main(String[] args) throws InterruptedException {
+    String token = System.getenv(DriverProtocol.TOKEN_VARIABLE);
+    if (token == null || args.length == 0) {
+      System.err.println(
+          "Cannot start: this class is launched by the Tarn service, with its URL and "
+              + DriverProtocol.TOKEN_VARIABLE
+              + ". Under plain spark-submit, use a class of dev.tarn.apps.");
+      System.exit(2);
+      return;
+    }
+    try {
+      new Driver(new ServiceClient(List.of(args))).serve(token);
+      System.exit(0);
+    } catch (ServiceClient.Dismissed e) {
+      System.err.println(e.getMessage());
+      // Not exit(): the job's threads would go on committing while Spark shuts down.
+      Runtime.getRuntime().halt(e.exitStatus());
+    }
+  }
+
+  private void serve(String launchToken) throws ServiceClient.Dismissed, InterruptedException {
+    service.register(launchToken);
+    boolean warm = false;
+    for (DriverProtocol.Next next = service.next(false); !next.leave(); next = service.next(warm)) {
+      if (next.assignment() != null) {
+        if (!run(next.assignment()).reusable()) {
+          return;
+        }
+        warm = true;
+      }
+    }
+  }
+
+  /** The job runs on a thread of its own; this one reports until the outcome has been taken. */
+  private DriverProtocol.Outcome run(DriverProtocol.Assignment assignment)
+      throws ServiceClient.Dismissed, InterruptedException {
+    Map<String, String> conf = Sessions.conf(assignment.conf());
+    Redactor redactor = new Redactor(conf);
+    AttemptReporter reporter = new AttemptReporter(assignment, redactor);
+    log.attach(assignment.jobId(), redactor, reporter::log);
+    AtomicReference<DriverProtocol.@Nullable Outcome> outcome = new AtomicReference<>();
+    Thread job =
+        new Thread(
+            () -> outcome.set(Jobs.outcomeOf(() -> work(assignment, conf, reporter), redactor)),
+            "job-" + assignment.jobId());
+    job.start();
+    while (true) {
+      if (!reporter.hasBacklog()) {
+        job.join(assignment.heartbeat().toMillis());
+      }
+      DriverProtocol.Report report =
+          reporter.take(job.isAlive() ? null : requireNonNullElse(outcome.get(), died()));
+      if (service.report(report).stop()) {
+        throw new ServiceClient.Dismissed(
+            "The service has ended " + assignment + "; stopping", EXIT_STOPPED);
+      }
+      if (report.outcome() != null) {
+        log.detach();
+        return report.outcome();
+      }
+    }
+  }
+
+  private static void work(
+      DriverProtocol.Assignment assignment, Map<String, String> conf, AttemptReporter reporter) {
+    LOG.info("Starting attempt {} of this {}", assignment.attempt(), assignment.type());
+    Consumer<JobContext> job = Jobs.of(assignment.type(), assignment.spec());
+    SparkSession spark = Sessions.start(conf);
+    reporter.runningAs(spark.sparkContext().applicationId());
+    job.accept(
+        new JobContext(assignment.jobId().toString(), spark, assignment.allowedRoots(), reporter));
+  }
+
+  // Left when even the handling of a failure fails, as it can without memory.
+  private static DriverProtocol.Outcome died() {
+    return new DriverProtocol.Outcome(
+        new JobError(
+            "DRIVER_ERROR", "The job's thread died; the driver may be out of memory", true),
+        false);
+  }
+}

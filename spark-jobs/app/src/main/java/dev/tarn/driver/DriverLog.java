@@ -1,0 +1,70 @@
+package dev.tarn.driver;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.LogEvent;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.appender.AbstractAppender;
+import org.apache.logging.log4j.core.appender.ConsoleAppender;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.config.LoggerConfig;
+import org.apache.logging.log4j.core.config.Property;
+import org.apache.logging.log4j.core.layout.PatternLayout;
+
+/**
+ * Takes the console's place in Spark's logging: masks secrets, and copies lines to the job's log.
+ */
+final class DriverLog extends AbstractAppender {
+  private static final PatternLayout LAYOUT =
+      PatternLayout.newBuilder().withPattern("%p %c{1}: %m%n%ex").build();
+
+  private record Route(String label, Redactor redactor, Consumer<String> sink) {}
+
+  private volatile Route route = new Route("", new Redactor(Map.of()), line -> {});
+
+  private DriverLog() {
+    super("tarn", null, LAYOUT, true, Property.EMPTY_ARRAY);
+  }
+
+  static DriverLog install() {
+    DriverLog log = new DriverLog();
+    log.start();
+    Configurator.setLevel("dev.tarn", Level.INFO);
+    LoggerContext context = LoggerContext.getContext(false);
+    LoggerConfig root = context.getConfiguration().getRootLogger();
+    root.getAppenders()
+        .forEach(
+            (name, appender) -> {
+              if (appender instanceof ConsoleAppender) {
+                root.removeAppender(name);
+              }
+            });
+    root.addAppender(log, null, null);
+    context.updateLoggers();
+    return log;
+  }
+
+  void attach(UUID jobId, Redactor redactor, Consumer<String> sink) {
+    route = new Route("[job " + jobId + "] ", redactor, sink);
+  }
+
+  /** The secrets stay masked: the session that holds them lives on. */
+  void detach() {
+    route = new Route("", route.redactor(), line -> {});
+  }
+
+  @Override
+  public void append(LogEvent event) {
+    Route now = route;
+    String text =
+        Instant.ofEpochMilli(event.getTimeMillis())
+            + " "
+            + now.label()
+            + now.redactor().mask(LAYOUT.toSerializable(event));
+    System.err.print(text);
+    text.lines().forEach(now.sink());
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tarn.driver;
+
+import dev.tarn.contract.conversion.ConversionSpec;
+import dev.tarn.contract.conversion.DropSpec;
+import dev.tarn.contract.driver.DriverProtocol;
+import dev.tarn.contract.driver.JobError;
+import dev.tarn.iceberg.ConversionJob;
+import dev.tarn.iceberg.DropJob;
+import java.util.function.Consumer;
+import org.apache.spark.sql.SparkSession;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the bundled job that a type names, and says how it ended. */
+final class Jobs {
+  private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+
+  private Jobs() {}
+
+  static Consumer<JobContext> of(String type, String spec) {
+    return switch (type) {
+      case ConversionSpec.TYPE ->
+          context -> ConversionJob.run(context, Json.read(spec, ConversionSpec.class));
+      case DropSpec.TYPE -> context -> DropJob.run(context, Json.read(spec, DropSpec.class));
+      default ->
+          throw JobFailure.userError(
+              "UNKNOWN_JOB_TYPE",
+              "Cannot run a job of type "
+                  + type
+                  + ": the engine's job-jar is older than the service");
+    };
+  }
+
+  /** Runs a job to its end. After a failure of unknown cause the driver is not used again. */
+  static DriverProtocol.Outcome outcomeOf(Runnable job, Redactor redactor) {
+    try {
+      job.run();
+      return new DriverProtocol.Outcome(null, sparkIsUp());
+    } catch (JobFailure e) {
+      JobError error = e.error();
+      LOG.error("{}", error.message());
+      return new DriverProtocol.Outcome(
+          new JobError(error.code(), redactor.clean(error.message()), error.retryable()),
+          !error.retryable() && sparkIsUp());
+    } catch (Throwable e) {
+      LOG.error("The job failed", e);
+      // A class that is missing or of another version will be so in the next attempt too.
+      return new DriverProtocol.Outcome(
+          new JobError(
+              "DRIVER_ERROR", redactor.clean("The job failed: " + e), !(e instanceof LinkageError)),
+          false);
+    }
+  }
+
+  private static boolean sparkIsUp() {
+    return SparkSession.getDefaultSession().exists(spark -> !spark.sparkContext().isStopped());
+  }
+}

@@ -1,0 +1,74 @@
+package dev.tarn.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.contract.driver.Secrets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Makes text fit to leave the driver: no secret, nothing that Postgres refuses, and not endless.
+ */
+final class Redactor {
+  /** Masking a shorter value would garble ordinary words, and give it away by doing so. */
+  private static final int SHORTEST_SECRET = 5;
+
+  private static final int LONGEST_TEXT = 8000;
+  private static final Pattern SCHEME = Pattern.compile("(?i)^(basic|bearer|zenapikey) +");
+  private static final Pattern IN_URL =
+      Pattern.compile(
+          "(?i)(?:secret|passw(?:or)?d|token|key|sig)=([^&;\\s]+)|://[^/@:\\s]+:([^/@\\s]+)@");
+
+  private final List<String> secrets;
+
+  Redactor(Map<String, String> conf) {
+    List<String> found = new ArrayList<>();
+    conf.forEach(
+        (key, value) -> {
+          if (Secrets.isSecret(key, value) && !value.matches("true|false")) {
+            found.add(value);
+            found.add(SCHEME.matcher(value).replaceFirst(""));
+            IN_URL
+                .matcher(value)
+                .results()
+                .forEach(match -> found.add(requireNonNullElse(match.group(1), match.group(2))));
+          }
+        });
+    secrets =
+        found.stream()
+            .filter(secret -> secret.length() >= SHORTEST_SECRET)
+            .distinct()
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList();
+  }
+
+  String mask(String text) {
+    String masked = text;
+    for (String secret : secrets) {
+      masked = masked.replace(secret, Secrets.MASK);
+    }
+    return masked;
+  }
+
+  String clean(String text) {
+    String masked = mask(text).replace("\0", "");
+    String cut =
+        masked.length() > LONGEST_TEXT ? masked.substring(0, LONGEST_TEXT) + "..." : masked;
+    // The round trip replaces half a surrogate pair.
+    return new String(cut.getBytes(UTF_8), UTF_8);
+  }
+
+  /** A result as JSON. Only its message is cleaned: names must stay as they are. */
+  String json(Record result) {
+    ObjectNode tree = Json.tree(result);
+    if (tree.hasNonNull("message")) {
+      tree.put("message", clean(tree.get("message").asText()));
+    }
+    return tree.toString();
+  }
+}

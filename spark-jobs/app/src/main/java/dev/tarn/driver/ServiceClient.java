@@ -1,0 +1,122 @@
+package dev.tarn.driver;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import dev.tarn.contract.driver.DriverProtocol;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Makes the calls of {@link DriverProtocol}, and repeats them while the service is away. */
+final class ServiceClient {
+  private static final Duration TO_REGISTER = Duration.ofSeconds(45);
+  private static final Duration TO_ASK_WHEN_IDLE = Duration.ofSeconds(5);
+  private static final Duration TO_REPORT = Duration.ofHours(1);
+  private static final Duration PER_CALL = Duration.ofSeconds(20);
+
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(Duration.ofSeconds(5))
+          .build();
+  private final List<String> urls;
+  private final String key = UUID.randomUUID() + "-" + UUID.randomUUID();
+  private final AtomicInteger failures = new AtomicInteger();
+
+  ServiceClient(List<String> urls) {
+    this.urls = urls.stream().map(url -> url.replaceFirst("/+$", "")).toList();
+  }
+
+  /** The service will not deal with this driver, or has not answered for too long. */
+  static final class Dismissed extends Exception {
+    private final int exitStatus;
+
+    Dismissed(String message, int exitStatus) {
+      super(message);
+      this.exitStatus = exitStatus;
+    }
+
+    int exitStatus() {
+      return exitStatus;
+    }
+  }
+
+  void register(String launchToken) throws Dismissed {
+    call(
+        DriverProtocol.REGISTER,
+        launchToken,
+        Json.tree(new DriverProtocol.Register(key)).toString(),
+        TO_REGISTER);
+  }
+
+  /** A driver that was launched for a job waits for it; an idle one leaves with the service. */
+  DriverProtocol.Next next(boolean idle) throws Dismissed {
+    return Json.read(
+        call(DriverProtocol.NEXT, key, "{}", idle ? TO_ASK_WHEN_IDLE : TO_REPORT),
+        DriverProtocol.Next.class);
+  }
+
+  DriverProtocol.ReportReply report(DriverProtocol.Report report) throws Dismissed {
+    return Json.read(
+        call(DriverProtocol.REPORT, key, Json.tree(report).toString(), TO_REPORT),
+        DriverProtocol.ReportReply.class);
+  }
+
+  private String call(String route, String bearer, String body, Duration patience)
+      throws Dismissed {
+    // No back-off: after an outage the lease runs again at once.
+    RetryPolicy<HttpResponse<String>> whileAway =
+        RetryPolicy.<HttpResponse<String>>builder()
+            .handle(IOException.class)
+            .withDelay(Duration.ofMillis(400))
+            .withJitter(0.25)
+            .withMaxAttempts(-1)
+            .withMaxDuration(patience)
+            .onFailedAttempt(event -> failures.incrementAndGet())
+            .build();
+    HttpResponse<String> response;
+    try {
+      response = Failsafe.with(whileAway).get(() -> send(route, bearer, body));
+    } catch (FailsafeException e) {
+      throw new Dismissed(
+          "Cannot reach Tarn at "
+              + String.join(" or ", urls)
+              + "; check the engine's callback-url: "
+              + e.getCause(),
+          DriverProtocol.EXIT_UNREACHABLE);
+    }
+    if (response.statusCode() >= 300) {
+      throw new Dismissed(
+          "The engine's callback-url "
+              + response.uri()
+              + " refused this driver with HTTP "
+              + response.statusCode(),
+          1);
+    }
+    return response.body();
+  }
+
+  private HttpResponse<String> send(String route, String bearer, String body)
+      throws IOException, InterruptedException {
+    String url = urls.get(Math.floorMod(failures.get(), urls.size()));
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create(url + DriverProtocol.BASE + route))
+            .timeout(PER_CALL)
+            .header("Authorization", "Bearer " + bearer)
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofString(body))
+            .build();
+    HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
+    if (response.statusCode() >= 500 || response.statusCode() == 429) {
+      throw new IOException("HTTP " + response.statusCode());
+    }
+    return response;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tarn.driver;
+
+import dev.tarn.contract.driver.DriverProtocol;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.InvalidInputException;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+
+/** Runs a job under plain spark-submit: one JSON line per result on stdout, and an exit status. */
+public final class Standalone implements Reporter {
+  private static final int EXIT_FAILED = 1;
+  private static final int EXIT_BAD_FLAGS = 2;
+
+  private final Redactor redactor;
+
+  private Standalone(Redactor redactor) {
+    this.redactor = redactor;
+  }
+
+  /** Runs the job that {@code flags} makes of the command line, before which no Spark starts. */
+  public static void run(Supplier<Consumer<JobContext>> flags) {
+    Consumer<JobContext> job;
+    try {
+      job = flags.get();
+    } catch (InvalidInputException e) {
+      System.err.println("Cannot run the job:");
+      e.faults().forEach(fault -> System.err.println("  " + fault));
+      System.exit(EXIT_BAD_FLAGS);
+      return;
+    }
+    UUID id = UUID.randomUUID();
+    Map<String, String> conf = Sessions.conf(Map.of());
+    Redactor redactor = new Redactor(conf);
+    DriverLog.install().attach(id, redactor, line -> {});
+    DriverProtocol.Outcome outcome =
+        Jobs.outcomeOf(
+            () ->
+                job.accept(
+                    new JobContext(
+                        id.toString(),
+                        Sessions.start(conf),
+                        AllowedRoots.ANY,
+                        new Standalone(redactor))),
+            redactor);
+    if (outcome.error() != null) {
+      System.exit(EXIT_FAILED);
+    }
+    // No exit(0): YARN takes an exit from within main for a failure.
+    SparkSession.active().stop();
+  }
+
+  @Override
+  public void total(int results) {}
+
+  @Override
+  public void result(String key, String kind, Enum<?> status, Record body) {
+    System.out.println(redactor.json(body));
+  }
+
+  @Override
+  public void warn(String warning) {
+    System.err.println("Warning: " + redactor.clean(warning));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tarn.contract.conversion;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Fault;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.InvalidInputException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConversionFlagsTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--catalog lake --database sales --mor-table orders --cow-table fast",
+        "--catalog=lake --schema=sales --mor_table=orders --cow_table=fast",
+        "--COW-TABLE fast --morTable orders --schema sales --database sales --catalog lake"
+      })
+  void flagsTakeEverySpelling(String line) {
+    SyncEntry entry = parse(line).syncs().get(0);
+
+    assertThat(entry.source(entry.morTable())).hasToString("lake.sales.orders");
+    assertThat(entry.target(entry.morTable())).hasToString("lake.sales.fast");
+  }
+
+  @Test
+  void severalTablesGetDefaultNames() {
+    ConversionSpec spec =
+        parse("--catalog lake --schema s --mor_table a,`b,c`, --parallelism 2 --verify --retain 0");
+
+    assertThat(spec.syncs())
+        .extracting(entry -> entry.target(entry.morTable()).table())
+        .containsExactly("a_cow", "b,c_cow");
+    assertThat(spec.parallelism()).isEqualTo(2);
+    assertThat(spec.options().verify()).isTrue();
+    assertThat(spec.options().retain()).isZero();
+  }
+
+  @Test
+  void aSchemaAloneMeansAllItsTables() {
+    assertThat(parse("--catalog lake --schema s --exclude tmp_*,old").syncs())
+        .singleElement()
+        .satisfies(
+            entry -> {
+              assertThat(entry.morTable()).isNull();
+              assertThat(entry.exclude()).containsExactly("tmp_*", "old");
+            });
+  }
+
+  @Test
+  void aBatchFileNeedsNoOtherFlag() {
+    assertThat(parse("--sync_json in.json --output_path out"))
+        .extracting(ConversionSpec::syncJson, ConversionSpec::outputPath)
+        .containsExactly("in.json", "out");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      --catalog c --schema s --mor_table a,b --cow_table x --parallelism 0 --nope 1 | --cow_table --parallelism --nope
+      --parallelism many                                                            | --catalog --schema --parallelism
+      --catalog c --schema s --mor_table ,                                          | --mor_table
+      --catalog c --schema s --mor_table=                                           | --mor_table
+      --catalog c --schema s --mor_table                                            | --mor_table
+      --catalog c --schema s --mor_table a,a                                        | --mor_table
+      --catalog c --schema s --mor_table a,a_cow                                    | --mor_table
+      --catalog c --schema s --mor_table a --cow_table A                            | --cow_table
+      --catalog c --schema s --cow_table x                                          | --cow_table
+      --catalog c --schema s --database t                                           | --database
+      --catalog c --schema s --sync_json f                                          | --sync_json
+      """)
+  void everyWrongFlagIsNamed(String line, String flags) {
+    assertThat(catchThrowableOfType(InvalidInputException.class, () -> parse(line)).faults())
+        .extracting(Fault::field)
+        .containsExactlyInAnyOrder(flags.split(" "));
+  }
+
+  private static ConversionSpec parse(String line) {
+    return ConversionFlags.parse(
+        Method.REGISTER, List.of(line.split(" ")), AllowedRoots.ANY, new Faults());
+  }
+}
