@@ -63,6 +63,7 @@
     </spark.jvm.args>
     <!-- Test JVMs are short-lived and share two cores: the optimising compiler costs more than it saves. -->
     <test.jvm.args>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseSerialGC</test.jvm.args>
+    <excludedGroups>full</excludedGroups>
   </properties>
 
   <dependencies>
@@ -166,6 +167,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests tagged "full", which kill and restart real processes and take minutes. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as bin/tarn does when it builds only to run. -->
     <profile>
       <id>lint</id>
