@@ -17,8 +17,12 @@ tags:
   name: Engines
 - description: "The state, results and log of every submission."
   name: Jobs
+- description: Submissions that repeat by cron.
+  name: Schedules
 - description: Bearer tokens. Admins only.
   name: Tokens
+- description: Calls to your own URL when a job ends.
+  name: Webhooks
 paths:
   /api/v1/conversions:
     post:
@@ -409,6 +413,189 @@ paths:
       summary: "List a job's results, one per table"
       tags:
       - Jobs
+  /api/v1/jobs/{id}/webhook:
+    get:
+      operationId: getWebhookDelivery
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WebhookDelivery"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: See whether an ended job's webhook has arrived
+      tags:
+      - Webhooks
+  /api/v1/schedules:
+    get:
+      operationId: listSchedules
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageSchedule"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: List the schedules
+      tags:
+      - Schedules
+    post:
+      operationId: createSchedule
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ScheduleRequest"
+        required: true
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+          description: Created
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Create a schedule
+      tags:
+      - Schedules
+  /api/v1/schedules/{id}:
+    delete:
+      operationId: deleteSchedule
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        "204":
+          description: No Content
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Delete a schedule; its jobs stay
+      tags:
+      - Schedules
+    get:
+      operationId: getSchedule
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Get a schedule
+      tags:
+      - Schedules
+    put:
+      operationId: replaceSchedule
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+          format: uuid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ScheduleRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Replace a schedule
+      tags:
+      - Schedules
+  /api/v1/schedules/{id}/pause:
+    post:
+      operationId: pauseSchedule
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Pause a schedule; a job that it has submitted goes on
+      tags:
+      - Schedules
+  /api/v1/schedules/{id}/resume:
+    post:
+      operationId: resumeSchedule
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Schedule"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Resume a schedule from its next tick
+      tags:
+      - Schedules
   /api/v1/tokens:
     get:
       operationId: listTokens
@@ -468,6 +655,23 @@ paths:
       summary: "Revoke a token, at once and on every replica"
       tags:
       - Tokens
+  /api/v1/webhooks/secret:
+    get:
+      operationId: getWebhookSecret
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/WebhookSecret"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Get the secret that webhooks are signed with (admin)
+      tags:
+      - Webhooks
 components:
   responses:
     Problem:
@@ -1043,6 +1247,19 @@ components:
           nullable: true
       required:
       - items
+    PageSchedule:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/Schedule"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
     PageToken:
       type: object
       properties:
@@ -1114,6 +1331,94 @@ components:
       - viewer
       - operator
       - admin
+    Schedule:
+      type: object
+      properties:
+        conversion:
+          allOf:
+          - $ref: "#/components/schemas/ConversionRequest"
+          nullable: true
+        cron:
+          type: string
+        drop:
+          allOf:
+          - $ref: "#/components/schemas/DropRequest"
+          nullable: true
+        id:
+          type: string
+          format: uuid
+        lastError:
+          type: string
+          description: Why the last tick could not submit its job.
+          nullable: true
+        lastJobId:
+          type: string
+          format: uuid
+          nullable: true
+        lastTickAt:
+          type: string
+          format: date-time
+          nullable: true
+        name:
+          type: string
+        nextTickAt:
+          type: string
+          format: date-time
+          nullable: true
+        paused:
+          type: boolean
+        skippedTicks:
+          type: integer
+          format: int64
+          description: Ticks that were left out because the job of an earlier one
+            had not ended.
+        timeZone:
+          type: string
+        updatedAt:
+          type: string
+          format: date-time
+        updatedBy:
+          type: string
+      required:
+      - cron
+      - id
+      - name
+      - paused
+      - skippedTicks
+      - timeZone
+      - updatedAt
+      - updatedBy
+    ScheduleRequest:
+      type: object
+      properties:
+        conversion:
+          allOf:
+          - $ref: "#/components/schemas/ConversionRequest"
+          nullable: true
+        cron:
+          type: string
+          description: "Five fields, or six with the seconds first."
+          example: 0 3 * * *
+        drop:
+          allOf:
+          - $ref: "#/components/schemas/DropRequest"
+          nullable: true
+        name:
+          type: string
+          description: Unique.
+          example: nightly-sales
+        paused:
+          type: boolean
+          description: "Default: false for a new schedule; otherwise as it was."
+          nullable: true
+        timeZone:
+          type: string
+          description: "Default: UTC."
+          example: Europe/Paris
+          nullable: true
+      required:
+      - cron
+      - name
     SyncError:
       type: object
       properties:
@@ -1228,6 +1533,34 @@ components:
       required:
       - name
       - role
+    WebhookDelivery:
+      type: object
+      properties:
+        attempts:
+          type: integer
+          format: int32
+        deliveredAt:
+          type: string
+          format: date-time
+          nullable: true
+        lastError:
+          type: string
+          nullable: true
+        nextAttemptAt:
+          type: string
+          format: date-time
+          description: Null once it was delivered or given up.
+          nullable: true
+      required:
+      - attempts
+    WebhookSecret:
+      type: object
+      properties:
+        secret:
+          type: string
+          description: For any Standard Webhooks library.
+      required:
+      - secret
   securitySchemes:
     bearer:
       scheme: bearer

@@ -44,3 +44,5 @@ logging:
     root: warn
     dev.tarn: info
     org.springdoc: error
+    # Warns of each refused duplicate name, which the caller is told of already.
+    org.hibernate.orm.jdbc.error: error

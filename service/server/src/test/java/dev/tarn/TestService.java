@@ -139,6 +139,7 @@ public final class TestService {
             admin-token: %s
             jobs: {retry-delay: 0s, drain: 0s, max-log-lines: 20}
             webhooks: {allowed-hosts: [127.0.0.1], retry-delay: 100ms, max-attempts: 3}
+            oidc: {roles-claim: realm.groups, operator: [data-eng]}
             engines:
               local: {max-running: 0, allowed-roots: ["s3a://ops/results"]}
               idle: {spark-home: idle-spark, max-running: 20}
@@ -150,7 +151,12 @@ public final class TestService {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    List<String> arguments = new ArrayList<>(List.of("--tarn.home=" + HOME));
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "--tarn.home=" + HOME,
+                "--spring.security.oauth2.resourceserver.jwt.issuer-uri=" + FakeIssuer.URL,
+                "--spring.security.oauth2.resourceserver.jwt.audiences=tarn"));
     if (DockerClientFactory.instance().isDockerAvailable()) {
       PostgreSQLContainer postgres = new PostgreSQLContainer("postgres:18");
       postgres.start();

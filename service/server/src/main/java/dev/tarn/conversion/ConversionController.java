@@ -80,14 +80,14 @@ class ConversionController {
               content =
                   @Content(
                       mediaType = "application/json",
-                      schema = @Schema(implementation = Drops.DropRequest.class))))
+                      schema = @Schema(implementation = DropRequest.class))))
   ResponseEntity<Job> dropConversion(
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       HttpServletRequest http,
       Principal caller)
       throws IOException {
     Faults faults = new Faults();
-    Submission submission = drops.check(Bodies.read(http, Drops.DropRequest.class, faults), faults);
+    Submission submission = drops.check(Bodies.read(http, DropRequest.class, faults), faults);
     return Submissions.accepted(submissions.submit(submission, Origin.of(caller, idempotencyKey)));
   }
 

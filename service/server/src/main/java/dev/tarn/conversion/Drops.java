@@ -3,8 +3,6 @@ package dev.tarn.conversion;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tarn.api.ApiException;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.DropSpec;
@@ -17,11 +15,9 @@ import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.jobs.Admission;
 import dev.tarn.jobs.JobOptions;
-import dev.tarn.jobs.JobOptionsInput;
 import dev.tarn.jobs.JobType;
 import dev.tarn.jobs.Submission;
 import dev.tarn.jobs.Work;
-import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -31,7 +27,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Turns the drop of a CoW table into a job, and takes what that job reports. */
 @Component
-class Drops implements JobType {
+public class Drops implements JobType {
   private final Admission admission;
   private final StoredPairs stored;
   private final PairRecorder pairs;
@@ -44,19 +40,8 @@ class Drops implements JobType {
     this.json = json;
   }
 
-  record DropRequest(
-      @JsonProperty(required = true) @Nullable String catalog,
-      @JsonProperty(required = true)
-          @Schema(
-              description = "The source's schema, and the CoW table's unless cowSchema is given.")
-          @Nullable String schema,
-      @Schema(description = "The source. It is never dropped.") @Nullable String morTable,
-      @Schema(description = "The table to drop. Default: {morTable}_cow.")
-          @Nullable String cowTable,
-      @Nullable String cowSchema,
-      @JsonUnwrapped JobOptionsInput job) {}
-
-  Submission check(DropRequest request, Faults faults) {
+  /** Returns the submission, or throws with these faults and all that were collected before. */
+  public Submission check(DropRequest request, Faults faults) {
     JobOptions options = admission.check(request.job(), faults);
     if (requireNonNullElse(request.job().maxAttempts(), 1) != 1) {
       faults.add(

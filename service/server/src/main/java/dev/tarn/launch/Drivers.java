@@ -165,6 +165,10 @@ class Drivers {
         "SELECT id FROM driver WHERE node = ? AND state = 'BUSY' AND pid_started IS NULL AND key_hash IS NULL");
   }
 
+  Set<UUID> knownHere() {
+    return Set.copyOf(ids("SELECT id FROM driver WHERE node = ?"));
+  }
+
   List<UUID> busyHere() {
     return ids("SELECT id FROM driver WHERE node = ? AND state = 'BUSY'");
   }

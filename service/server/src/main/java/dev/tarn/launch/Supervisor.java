@@ -61,10 +61,6 @@ class Supervisor {
     attempts.launched(driverId);
   }
 
-  boolean watches(String driverId) {
-    return processes.keySet().stream().anyMatch(id -> id.toString().equals(driverId));
-  }
-
   void check() {
     Map<UUID, DriverProcess> watched = Map.copyOf(processes);
     if (watched.isEmpty()) {

@@ -9,8 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,10 +65,11 @@ class WorkFolders {
     delete(scratch(driverId));
   }
 
-  void deleteUntouchedSince(Instant time, Predicate<String> inUse) throws IOException {
+  void deleteUntouchedSince(Instant time, Set<UUID> keep) throws IOException {
+    Set<String> kept = keep.stream().map(UUID::toString).collect(Collectors.toSet());
     try (Stream<Path> folders = Files.list(root)) {
       for (Path folder : folders.toList()) {
-        if (!inUse.test(folder.getFileName().toString())
+        if (!kept.contains(folder.getFileName().toString())
             && Files.getLastModifiedTime(folder).toInstant().isBefore(time)) {
           delete(folder);
         }

@@ -33,7 +33,8 @@ class AccessRules {
               // Drivers prove themselves with their own keys.
               routes.requestMatchers(DriverProtocol.BASE + "/*").permitAll();
               routes
-                  .requestMatchers("/api/v1/tokens/**", "/api/v1/conversions/drop")
+                  .requestMatchers(
+                      "/api/v1/tokens/**", "/api/v1/webhooks/secret", "/api/v1/conversions/drop")
                   .hasAuthority(Role.ADMIN.name());
               routes.requestMatchers(HttpMethod.GET).hasAuthority(Role.VIEWER.name());
               routes.anyRequest().hasAuthority(Role.OPERATOR.name());

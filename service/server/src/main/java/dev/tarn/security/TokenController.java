@@ -8,6 +8,7 @@ import dev.tarn.api.Bodies;
 import dev.tarn.api.Page;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Names;
 import dev.tarn.settings.Home;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -89,7 +90,7 @@ class TokenController {
   Token createToken(HttpServletRequest http, Principal caller) throws IOException {
     Faults faults = new Faults();
     TokenRequest request = Bodies.read(http, TokenRequest.class, faults);
-    String name = faults.require("name", request.name(), TokenController::checkName);
+    String name = faults.require("name", request.name(), Names::checkTitle);
     Role role = faults.require("role", request.role(), Function.identity());
     Duration lifetime = faults.parse("expiresIn", request.expiresIn(), Durations::parsePositive);
     faults.throwIfAny();
@@ -125,13 +126,6 @@ class TokenController {
   @Operation(summary = "Revoke a token, at once and on every replica")
   void revokeToken(@PathVariable UUID id) {
     tokens.delete(tokens.findById(id).orElseThrow(() -> ApiException.notFound("token", id)));
-  }
-
-  private static String checkName(String name) {
-    if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._@-]{0,99}")) {
-      throw new IllegalArgumentException("must be 1 to 100 letters, digits, spaces or . _ @ -");
-    }
-    return name;
   }
 
   private static ApiException nameTaken(String name) {

@@ -43,4 +43,12 @@ public final class Names {
                 new IllegalArgumentException(
                     "must be one of " + Arrays.toString(constants) + ", but is '" + name + "'"));
   }
+
+  /** Checks the name that a user gives to something of Tarn's own, such as a token. */
+  public static String checkTitle(String name) {
+    if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._@-]{0,99}")) {
+      throw new IllegalArgumentException("must be 1 to 100 letters, digits, spaces or . _ @ -");
+    }
+    return name;
+  }
 }

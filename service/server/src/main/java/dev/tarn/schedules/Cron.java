@@ -1,0 +1,65 @@
+package dev.tarn.schedules;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.scheduling.support.CronExpression;
+
+/**
+ * A cron expression of five fields, or of six with the seconds first, or a macro such as @daily.
+ */
+final class Cron {
+  private final CronExpression expression;
+  private final boolean everyHour;
+
+  private Cron(CronExpression expression, boolean everyHour) {
+    this.expression = expression;
+    this.everyHour = everyHour;
+  }
+
+  static Cron parse(String text) {
+    if (text.startsWith("@")) {
+      return new Cron(CronExpression.parse(text), text.equalsIgnoreCase("@hourly"));
+    }
+    List<String> fields = new ArrayList<>(List.of(text.split("\\s+")));
+    if (fields.size() == 5) {
+      fields.add(0, "0");
+    }
+    if (fields.size() != 6) {
+      throw new IllegalArgumentException(
+          "must have five fields, or six with the seconds first, as in '0 3 * * *'");
+    }
+    if (isRestricted(fields.get(3)) && isRestricted(fields.get(5))) {
+      throw new IllegalArgumentException(
+          "restricts both the day of the month and of the week, which crons read differently; use two schedules");
+    }
+    Cron cron = new Cron(CronExpression.parse(String.join(" ", fields)), fields.get(2).equals("*"));
+    if (cron.expression.next(LocalDateTime.of(2000, 1, 1, 0, 0)) == null) {
+      throw new IllegalArgumentException("names a time that never comes");
+    }
+    return cron;
+  }
+
+  /**
+   * The first tick after a time. When the clocks change, an hourly pattern follows real time, and a
+   * fixed hour ticks exactly once: in the first of two, or just after one that is left out.
+   */
+  Instant after(Instant time, ZoneId zone) {
+    if (everyHour) {
+      return requireNonNull(expression.next(time.atZone(zone))).toInstant();
+    }
+    LocalDateTime tick = LocalDateTime.ofInstant(time, zone);
+    do {
+      tick = requireNonNull(expression.next(tick));
+    } while (!tick.atZone(zone).toInstant().isAfter(time));
+    return tick.atZone(zone).toInstant();
+  }
+
+  private static boolean isRestricted(String field) {
+    return !field.equals("*") && !field.equals("?");
+  }
+}

@@ -1,0 +1,26 @@
+package dev.tarn.schedules;
+
+import jakarta.persistence.LockModeType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.Query;
+
+interface StoredSchedules extends JpaRepository<StoredSchedule, UUID> {
+  List<StoredSchedule> findAllByOrderByName();
+
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<StoredSchedule> findLockedById(UUID id);
+
+  @Query(
+      nativeQuery = true,
+      value = "SELECT id FROM schedule WHERE next_tick_at <= now() ORDER BY next_tick_at")
+  List<UUID> due();
+
+  /** Replicas' clocks may differ; the database's is the one that counts. */
+  @Query(nativeQuery = true, value = "SELECT clock_timestamp()")
+  Instant now();
+}

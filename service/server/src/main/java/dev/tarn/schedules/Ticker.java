@@ -1,0 +1,98 @@
+package dev.tarn.schedules;
+
+import dev.tarn.api.Paging;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.database.Outage;
+import dev.tarn.jobs.JobFilter;
+import dev.tarn.jobs.JobReader;
+import dev.tarn.jobs.JobState;
+import dev.tarn.jobs.Origin;
+import dev.tarn.jobs.Submission;
+import dev.tarn.jobs.Submissions;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Submits a job for each schedule that is due. The job and the next tick commit together. */
+@Component
+class Ticker {
+  private static final Logger LOG = LoggerFactory.getLogger(Ticker.class);
+  private static final List<JobState> UNFINISHED =
+      Arrays.stream(JobState.values()).filter(state -> !state.ended()).toList();
+
+  private final StoredSchedules schedules;
+  private final ScheduledJobs scheduled;
+  private final Submissions submissions;
+  private final JobReader jobs;
+  private final TransactionTemplate transaction;
+
+  Ticker(
+      StoredSchedules schedules,
+      ScheduledJobs scheduled,
+      Submissions submissions,
+      JobReader jobs,
+      TransactionTemplate transaction) {
+    this.schedules = schedules;
+    this.scheduled = scheduled;
+    this.submissions = submissions;
+    this.jobs = jobs;
+    this.transaction = transaction;
+  }
+
+  @Scheduled(fixedDelay = 500)
+  void poll() {
+    for (UUID id : schedules.due()) {
+      try {
+        tick(id, this::submit);
+      } catch (RuntimeException e) {
+        if (Outage.caused(e)) {
+          throw e;
+        }
+        // The tick is spent all the same, or it would fail twice a second.
+        LOG.warn("Cannot submit the job of schedule {}: {}", id, e.toString());
+        tick(id, schedule -> schedule.lastError = String.valueOf(e.getMessage()));
+      }
+    }
+  }
+
+  private void tick(UUID id, Consumer<StoredSchedule> action) {
+    transaction.executeWithoutResult(
+        status ->
+            schedules
+                .findLockedById(id)
+                .ifPresent(
+                    schedule -> {
+                      Instant now = schedules.now();
+                      // Another replica may have taken the tick while this one waited for the lock.
+                      if (schedule.nextTickAt != null && !schedule.nextTickAt.isAfter(now)) {
+                        schedule.lastTickAt = schedule.nextTickAt;
+                        schedule.planAfter(now);
+                        action.accept(schedule);
+                      }
+                    }));
+  }
+
+  private void submit(StoredSchedule schedule) {
+    JobFilter unfinished =
+        new JobFilter(UNFINISHED, null, null, null, schedule.id, Map.of(), null, null, false);
+    if (!jobs.list(unfinished, new Paging(1, null)).items().isEmpty()) {
+      schedule.skippedTicks++;
+      return;
+    }
+    Submission submission = scheduled.check(scheduled.open(schedule.sealedJob), new Faults());
+    schedule.lastJobId =
+        submissions
+            .submit(
+                submission, new Origin("schedule:" + schedule.name, null, null, schedule.id, null))
+            .id();
+    schedule.lastError = null;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tarn.webhooks;
+
+import dev.tarn.api.ApiException;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.UUID;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1")
+@Tag(name = "Webhooks", description = "Calls to your own URL when a job ends.")
+class WebhookController {
+  private final Outbox outbox;
+  private final Courier courier;
+
+  WebhookController(Outbox outbox, Courier courier) {
+    this.outbox = outbox;
+    this.courier = courier;
+  }
+
+  record WebhookSecret(@Schema(description = "For any Standard Webhooks library.") String secret) {}
+
+  @GetMapping("/webhooks/secret")
+  @Operation(summary = "Get the secret that webhooks are signed with (admin)")
+  WebhookSecret getWebhookSecret() {
+    return new WebhookSecret(courier.secret());
+  }
+
+  @GetMapping("/jobs/{id}/webhook")
+  @Operation(summary = "See whether an ended job's webhook has arrived")
+  Outbox.WebhookDelivery getWebhookDelivery(@PathVariable UUID id) {
+    return outbox
+        .find(id)
+        .orElseThrow(() -> ApiException.notFound("a webhook delivery for job", id));
+  }
+}
