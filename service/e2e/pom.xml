@@ -62,12 +62,6 @@
       <version>2.2.2</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
-      <version>2.0.5</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

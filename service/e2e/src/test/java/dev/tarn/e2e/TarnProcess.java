@@ -50,6 +50,7 @@ final class TarnProcess implements AutoCloseable {
       new HashMap<>(Map.of("TARN_ADMIN_TOKEN", TOKEN, "TARN_SECRET_KEY", "e2e-secret-key"));
   private final Set<ProcessHandle> orphans = new HashSet<>();
   private Process process;
+  private boolean killed;
 
   TarnProcess(Path home) throws IOException {
     this.home = Files.createDirectories(home);
@@ -109,6 +110,7 @@ final class TarnProcess implements AutoCloseable {
   void kill() throws InterruptedException {
     process.descendants().forEach(orphans::add);
     process.destroyForcibly().waitFor();
+    killed = true;
   }
 
   /** SIGTERM, without waiting. */
@@ -185,23 +187,27 @@ final class TarnProcess implements AutoCloseable {
 
   /** The process that this replica launched, or reused, for the job's latest attempt. */
   ProcessHandle processOf(Job job) {
-    Pattern handedOver =
-        Pattern.compile("\\[job " + job.getId() + "].*(?:Launched|warm) driver (\\S+)");
-    String driver =
-        await()
-            .until(
-                () -> handedOver.matcher(log()).results().reduce((first, last) -> last),
-                Optional::isPresent)
-            .orElseThrow()
-            .group(1);
-    String pid =
-        Pattern.compile("Launched driver " + driver + " on \\S+ as process (\\d+)")
-            .matcher(log())
-            .results()
-            .findFirst()
-            .orElseThrow()
-            .group(1);
-    return ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+    return ProcessHandle.of(
+            Long.parseLong(
+                lastInLog("Launched driver " + driverOf(job) + " on \\S+ as process (\\d+)")))
+        .orElseThrow();
+  }
+
+  String driverOutput(Job job) throws IOException {
+    return Files.readString(home.resolve("work/" + driverOf(job) + "/output.log"));
+  }
+
+  private String driverOf(Job job) {
+    return lastInLog("\\[job " + job.getId() + "].*(?:Launched|warm) driver (\\S+)");
+  }
+
+  private String lastInLog(String regex) {
+    return await()
+        .until(
+            () -> Pattern.compile(regex).matcher(log()).results().reduce((first, last) -> last),
+            Optional::isPresent)
+        .orElseThrow()
+        .group(1);
   }
 
   /** An orphan that nobody has reaped yet counts as alive, but has no program. */
@@ -231,7 +237,7 @@ final class TarnProcess implements AutoCloseable {
     orphans.forEach(ProcessHandle::destroyForcibly);
     orphans.forEach(TarnProcess::awaitGone);
     Path postgres = home.resolve("postgres/data/postmaster.pid");
-    if (Files.exists(postgres)) {
+    if (killed && Files.exists(postgres)) {
       ProcessHandle.of(Long.parseLong(Files.readAllLines(postgres).get(0)))
           .ifPresent(ProcessHandle::destroy);
     }
