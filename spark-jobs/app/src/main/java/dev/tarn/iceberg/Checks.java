@@ -20,6 +20,7 @@ import java.util.Optional;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.spark.sql.Row;
 
 /** What is checked before a sync and after it. */
@@ -49,7 +50,7 @@ final class Checks {
   static void requireReadable(LoadedTable cow, Snapshot snapshot) {
     Optional<String> file =
         snapshot.dataManifests(cow.io()).stream()
-            .flatMap(manifest -> Storage.dataLocations(List.of(manifest), cow.io()).stream())
+            .flatMap(manifest -> Storage.liveLocations(List.of(manifest), cow.io()).stream())
             .findFirst();
     if (file.isEmpty()) {
       return;
@@ -59,10 +60,14 @@ final class Checks {
         throw new IOException("the file is empty");
       }
     } catch (IOException | RuntimeException e) {
+      TableFailure failure = TableFailure.of(e);
+      if (failure.code().isPassing() && !(e instanceof NotFoundException)) {
+        throw failure;
+      }
       throw ErrorCode.FILES_UNREADABLE.because(
           ("%s lists %s but cannot open it (%s). If the catalog vends credentials per table,"
                   + " drop the CoW table and use the CDC method.")
-              .formatted(cow.name(), file.get(), TableFailure.of(e).getMessage()));
+              .formatted(cow.name(), file.get(), failure.getMessage()));
     }
   }
 

@@ -66,7 +66,7 @@ public final class DropJob {
     // freed after it, since readers rely on them until then.
     List<Pins> pins =
         ownership.method() == Method.REGISTER ? pinsOn(catalog, ownership.source()) : List.of();
-    History.drop(catalog, cow, ownership);
+    History.drop(catalog, cow);
     pins.forEach(held -> held.releaseAll(cow));
     return result.end(SyncStatus.DROPPED, null);
   }

@@ -130,6 +130,9 @@ final class TableSync {
       Checks.requireSameRows(run.staged(), run.source().view(), cow.view(), snapshot.snapshotId());
     }
     String trimFault = options.dryRun() ? null : trim(run, cow);
+    if (options.method() == Method.REGISTER) {
+      result.oldestPinAt(pins(run).oldest());
+    }
     String metadataFile = run.catalog().reload(cow).metadata().metadataFileLocation();
     return result
         .showing(published.marker(), snapshot, requireNonNull(metadataFile))
@@ -147,12 +150,10 @@ final class TableSync {
   /** The table is right whether or not this works, so a fault is returned and not thrown. */
   private @Nullable String trim(SyncRun run, LoadedTable cow) {
     try {
-      History.trim(run.catalog(), cow, run.base().ownership(), options.retain());
+      History.trim(run.catalog(), cow, options.retain());
       progress.accept(SyncStep.TRIMMED);
       if (options.method() == Method.REGISTER) {
-        Pins pins = new Pins(run.catalog(), run.source(), pair.target());
-        pins.releaseUnused(cow);
-        result.oldestPinAt(pins.oldest());
+        pins(run).releaseUnused(cow);
       }
       return null;
     } catch (RuntimeException e) {
@@ -160,6 +161,10 @@ final class TableSync {
       return "Old snapshots were not trimmed, and the next sync tries again: "
           + TableFailure.of(e).getMessage();
     }
+  }
+
+  private Pins pins(SyncRun run) {
+    return new Pins(run.catalog(), run.source(), pair.target());
   }
 
   /** A run that overtakes this one may remove its files, and that shows as any kind of failure. */

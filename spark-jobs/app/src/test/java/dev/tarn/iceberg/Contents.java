@@ -1,16 +1,27 @@
 package dev.tarn.iceberg;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -28,6 +39,37 @@ final class Contents {
 
   static List<String> rowsAt(Table table, long snapshotId) {
     return text(IcebergGenerics.read(table).useSnapshot(snapshotId).build());
+  }
+
+  static Map<Long, String> idsAndNames(Table table) {
+    return list(IcebergGenerics.read(table).build()).stream()
+        .collect(toMap(row -> (Long) row.getField("id"), row -> (String) row.getField("name")));
+  }
+
+  /** Each row that has a row id, with its lineage columns. */
+  static List<String> lineage(Table table) {
+    if (!TableUtil.supportsRowLineage(table)) {
+      return List.of();
+    }
+    Schema columns = MetadataColumns.schemaWithRowLineage(table.schema().select("id"));
+    return list(IcebergGenerics.read(table).project(columns).build()).stream()
+        .filter(row -> row.get(1) != null)
+        .map(Contents::text)
+        .toList();
+  }
+
+  /** Every manifest list, manifest, data file and delete file that a snapshot needs. */
+  static Set<String> reachable(Table table) {
+    Set<String> files = new HashSet<>();
+    for (Snapshot snapshot : table.snapshots()) {
+      files.add(snapshot.manifestListLocation());
+      for (ManifestFile manifest : snapshot.allManifests(table.io())) {
+        if (files.add(manifest.path())) {
+          files.addAll(list(ManifestFiles.readPaths(manifest, table.io(), table.specs())));
+        }
+      }
+    }
+    return files;
   }
 
   static List<FileScanTask> files(Table table) {

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
@@ -12,6 +13,7 @@ import dev.tarn.iceberg.lake.LakeCatalogs;
 import dev.tarn.samples.TableWriter;
 import dev.tarn.testing.SharedSpark;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -93,6 +95,16 @@ record Source(Lake lake, String name) {
     table().expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
   }
 
+  /**
+   * As the expire_snapshots procedure does, which also finds files that the last commit dropped.
+   */
+  void expireInSpark() {
+    SparkActions.get(SharedSpark.get())
+        .expireSnapshots(table())
+        .expireOlderThan(Long.MAX_VALUE)
+        .execute();
+  }
+
   void removeOrphans() {
     SparkActions.get(SharedSpark.get())
         .deleteOrphanFiles(table())
@@ -129,6 +141,31 @@ record Source(Lake lake, String name) {
       TablePair pair = TablePair.of(spec.syncs().get(0), name);
       return new TableSync(SharedSpark.get(), catalogs, pair, spec.options(), pause).run();
     }
+  }
+
+  /** Syncs, and runs the action once, after the step. */
+  ConversionResult syncAround(Method method, SyncStep step, Runnable action, String... flags) {
+    AtomicBoolean done = new AtomicBoolean();
+    ConversionResult result =
+        syncInSteps(
+            method,
+            reached -> {
+              if (reached == step && !done.getAndSet(true)) {
+                action.run();
+              }
+            },
+            flags);
+    assertThat(done).as("reached %s before %s", step, result).isTrue();
+    return result;
+  }
+
+  /** Syncs, and dies after the step with no chance to clean up. */
+  void crashAfter(Method method, SyncStep step, String... flags) {
+    Runnable die =
+        () -> {
+          throw new Crash();
+        };
+    assertThatThrownBy(() -> syncAround(method, step, die, flags)).isInstanceOf(Crash.class);
   }
 
   void assertCowMatches() {

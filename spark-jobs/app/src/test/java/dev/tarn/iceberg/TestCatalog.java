@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.spark.SparkCatalog;
 import org.apache.iceberg.spark.source.HasIcebergCatalog;
@@ -16,7 +17,11 @@ import org.apache.spark.sql.SparkSession;
 /** The real catalogs of the tests. Each starts on first use and stops with the JVM. */
 enum TestCatalog {
   JDBC,
-  HADOOP;
+  REST,
+  HIVE,
+  HADOOP,
+  /** A REST catalog that lets each table reach only its own folder, as vended credentials do. */
+  VENDING;
 
   private static final Set<TestCatalog> STARTED = ConcurrentHashMap.newKeySet();
 
@@ -48,8 +53,38 @@ enum TestCatalog {
   private Map<String, String> startServer() throws Exception {
     return switch (this) {
       case JDBC -> Map.of("type", "jdbc", "uri", startPostgres(), "jdbc.schema-version", "V1");
-      case HADOOP -> Map.of("type", "hadoop");
+      case REST -> Map.of("type", "rest", "uri", RestCatalogServer.start(backend(), false));
+      case VENDING -> Map.of("type", "rest", "uri", RestCatalogServer.start(backend(), true));
+      case HIVE -> embeddedMetastore();
+      case HADOOP -> Map.of("type", "hadoop", "lock.acquire-interval-ms", "20");
     };
+  }
+
+  private Catalog backend() throws IOException {
+    return CatalogUtil.buildIcebergCatalog(
+        sparkName(),
+        Map.of(
+            "type",
+            "jdbc",
+            "uri",
+            startPostgres(),
+            "warehouse",
+            "file:" + SharedSpark.folder(sparkName())),
+        SharedSpark.get().sessionState().newHadoopConf());
+  }
+
+  /** With no URI the metastore runs in this process; its server would listen on every interface. */
+  private static Map<String, String> embeddedMetastore() {
+    System.setProperty("derby.stream.error.file", SharedSpark.folder("derby") + "/derby.log");
+    return Map.of(
+        "type", "hive",
+        "clients", "1",
+        "hadoop.javax.jdo.option.ConnectionURL", "jdbc:derby:memory:metastore;create=true",
+        "hadoop.datanucleus.schema.autoCreateAll", "true",
+        "hadoop.hive.metastore.schema.verification", "false",
+        "hadoop.hive.metastore.disallow.incompatible.col.type.changes", "false",
+        "hadoop.hive.async.log.enabled", "false",
+        "hadoop.iceberg.engine.hive.lock-enabled", "false");
   }
 
   private static String startPostgres() throws IOException {

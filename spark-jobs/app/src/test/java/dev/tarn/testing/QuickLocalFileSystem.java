@@ -10,7 +10,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
- * The local file system, except that it sets no permissions and can tell which files are opened.
+ * The local file system with no permissions and no checksum files, which can tell what is opened.
  * Without its native library, Hadoop starts a chmod process for every file that it creates.
  */
 public final class QuickLocalFileSystem extends LocalFileSystem {
@@ -18,6 +18,8 @@ public final class QuickLocalFileSystem extends LocalFileSystem {
 
   public QuickLocalFileSystem() {
     super(new Raw());
+    setWriteChecksum(false);
+    setVerifyChecksum(false);
   }
 
   /** The paths, with no scheme, that any thread opens for reading while the action runs. */

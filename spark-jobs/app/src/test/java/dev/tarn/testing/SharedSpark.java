@@ -1,5 +1,6 @@
 package dev.tarn.testing;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -43,7 +44,12 @@ public final class SharedSpark {
 
   private static Path temporaryFolder() {
     try {
-      Path root = Files.createTempDirectory("tarn-tests");
+      // The tests write and delete a great many small files.
+      File memory = new File("/dev/shm");
+      Path root =
+          memory.canWrite() && memory.getUsableSpace() > 4L << 30
+              ? Files.createTempDirectory(memory.toPath(), "tarn-tests")
+              : Files.createTempDirectory("tarn-tests");
       Runtime.getRuntime()
           .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(root.toFile())));
       return root;

@@ -87,13 +87,15 @@ public final class CdcSync implements SyncMethod {
 
   private MirrorChange change(TableView mirror) {
     TableView view = source.view();
+    Map<String, FileScanTask> files = view.files();
+    base.requireOutside(files.keySet().stream());
     Merge merge = new Merge(run.staged(), view, mirror, key);
     if (rebuildReason != null) {
-      return merge.copyAll();
+      return merge.copyAll(List.copyOf(files.values()));
     }
     Long syncedId = requireNonNull(SyncMarker.of(base.lastPublished())).sourceSnapshotId();
     Map<String, FileScanTask> before = syncedId == null ? Map.of() : view.filesAt(syncedId);
-    return merge.apply(ChangedFiles.between(run.staged(), view, before, view.files()));
+    return merge.apply(ChangedFiles.between(run.staged(), view, before, files));
   }
 
   /** Why the changes since the last sync cannot be merged, or null if they can. */
@@ -116,7 +118,7 @@ public final class CdcSync implements SyncMethod {
       return "the source's files are mapped to columns in another way";
     }
     if (base.mustStartAnew()) {
-      return "it has partition fields that the source does not";
+      return "its partition fields clash with the source's";
     }
     Long syncedId = marker.sourceSnapshotId();
     return syncedId == null ? null : whyUnreachable(syncedId);

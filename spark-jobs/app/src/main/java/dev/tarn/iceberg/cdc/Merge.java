@@ -46,9 +46,8 @@ final class Merge {
     this.key = key;
   }
 
-  /** Replaces all of the mirror's rows. */
-  MirrorChange copyAll() {
-    List<FileScanTask> files = List.copyOf(source.files().values());
+  /** Replaces all of the mirror's rows with those of these source files. */
+  MirrorChange copyAll(List<FileScanTask> files) {
     if (files.isEmpty()) {
       return new MirrorChange(List.of(), null, files, files, 0, 0);
     }

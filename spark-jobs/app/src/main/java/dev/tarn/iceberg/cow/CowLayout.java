@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.PartitionField;
@@ -12,6 +13,7 @@ import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Types;
 
 /** Gives a CoW table its source's format version, schema, specs and sort order, field ids kept. */
 final class CowLayout {
@@ -40,13 +42,32 @@ final class CowLayout {
   }
 
   /**
-   * Whether the CoW table has partition fields that the source does not know. Their ids or names
-   * may clash with the source's, and Iceberg cannot read a table whose specs clash.
+   * Whether the CoW table has a partition field whose id or name the source uses for something
+   * else. Iceberg cannot read a table that has both.
    *
-   * @param recreated whether the same field id may now stand for a column of any other type
+   * @param recreated whether a column's id may now stand for a column of any other type
    */
-  static boolean hasForeignSpecs(TableMetadata cow, TableMetadata source, boolean recreated) {
-    return !partitionFields(source, recreated).containsAll(partitionFields(cow, recreated));
+  static boolean specsClash(TableMetadata cow, TableMetadata source, boolean recreated) {
+    Set<PartitionField> known = partitionFields(source);
+    for (PartitionField field : partitionFields(cow)) {
+      int columnId = field.sourceId();
+      if (recreated
+          && !Objects.equals(cow.schema().findType(columnId), source.schema().findType(columnId))) {
+        return true;
+      }
+      if (!known.contains(field) && (recreated || isTaken(field, known, source.schema()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isTaken(PartitionField field, Set<PartitionField> others, Schema schema) {
+    Types.NestedField column = schema.findField(field.name());
+    return (column != null && column.fieldId() != field.sourceId())
+        || others.stream()
+            .anyMatch(
+                other -> other.fieldId() == field.fieldId() || other.name().equals(field.name()));
   }
 
   /** Leaves only the unpartitioned spec. The snapshots must go in the same commit. */
@@ -82,13 +103,9 @@ final class CowLayout {
     return PartitionSpecParser.fromJson(schema, json.toString());
   }
 
-  private static Set<String> partitionFields(TableMetadata table, boolean withTypes) {
-    Set<String> fields = new HashSet<>();
-    for (PartitionSpec spec : table.specs()) {
-      for (PartitionField field : spec.fields()) {
-        fields.add(field + (withTypes ? " " + table.schema().findType(field.sourceId()) : ""));
-      }
-    }
+  private static Set<PartitionField> partitionFields(TableMetadata table) {
+    Set<PartitionField> fields = new HashSet<>();
+    table.specs().forEach(spec -> fields.addAll(spec.fields()));
     return fields;
   }
 }

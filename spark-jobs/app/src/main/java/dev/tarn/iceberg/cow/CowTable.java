@@ -8,6 +8,8 @@ import dev.tarn.iceberg.lake.LoadedTable;
 import dev.tarn.iceberg.lake.Storage;
 import dev.tarn.iceberg.lake.TableView;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -81,6 +83,18 @@ public record CowTable(
     return this;
   }
 
+  /**
+   * Refuses source files in the CoW table's folder, all of which Tarn takes for the table's own.
+   */
+  public void requireOutside(Stream<String> sourceFiles) {
+    Optional<String> inside =
+        sourceFiles.filter(file -> Storage.isWithin(file, metadata.location())).findFirst();
+    if (inside.isPresent()) {
+      throw ErrorCode.BAD_LOCATION.because(
+          "its data file %s lies in the folder of %s.".formatted(inside.get(), name));
+    }
+  }
+
   /** The id of the table's current snapshot, or 0. */
   public long headId() {
     Snapshot head = metadata.currentSnapshot();
@@ -132,7 +146,7 @@ public record CowTable(
 
   /** Whether the next publish must drop the table's specs, and with them its history. */
   public boolean mustStartAnew() {
-    return exists && CowLayout.hasForeignSpecs(metadata, source.metadata(), isSourceRecreated());
+    return exists && CowLayout.specsClash(metadata, source.metadata(), isSourceRecreated());
   }
 
   /** The table with the definition that the next publish will give it. */

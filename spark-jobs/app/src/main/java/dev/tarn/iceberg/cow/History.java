@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.cow;
 
-import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.lake.LakeCatalog;
 import dev.tarn.iceberg.lake.LoadedTable;
 import dev.tarn.iceberg.lake.Storage;
@@ -17,16 +16,20 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Removes a CoW table's old snapshots. Iceberg's expiry refuses to while gc.enabled is false. */
 public final class History {
+  private static final Logger LOG = LoggerFactory.getLogger(History.class);
+
   private History() {}
 
   /** Removes the snapshots that were superseded at least {@code retain} ago, with their files. */
-  public static void trim(
-      LakeCatalog catalog, LoadedTable cow, Ownership ownership, Duration retain) {
+  public static void trim(LakeCatalog catalog, LoadedTable cow, Duration retain) {
     LakeCatalog.retryingConflicts(
         () -> {
           LoadedTable current = catalog.reload(cow);
@@ -36,17 +39,22 @@ public final class History {
               before.snapshots().stream().filter(old -> !kept.contains(old.snapshotId())).toList();
           TableMetadata after = TableMetadata.buildFrom(before).removeSnapshots(removed).build();
           current.commit(after);
-          deleteFiles(before, removed, after.snapshots(), ownership, current.io());
+          deleteFiles(before, removed, after.snapshots(), current.io());
           return after;
         });
   }
 
   /** Drops the table and deletes the files that are its own. */
-  public static void drop(LakeCatalog catalog, LoadedTable cow, Ownership ownership) {
+  public static void drop(LakeCatalog catalog, LoadedTable cow) {
     TableMetadata metadata = cow.metadata();
     // A Hadoop catalog deletes the table's folder, so its manifests are read first.
-    List<String> files =
-        unusedFiles(metadata, metadata.snapshots(), List.of(), ownership, cow.io());
+    List<String> files = new ArrayList<>();
+    try {
+      files.addAll(unusedFiles(metadata, metadata.snapshots(), List.of(), cow.io()));
+    } catch (NotFoundException e) {
+      LOG.warn(
+          "{} is damaged, so some of its files stay in {}", cow.name(), metadata.location(), e);
+    }
     metadata.previousFiles().forEach(previous -> files.add(previous.file()));
     files.add(metadata.metadataFileLocation());
     catalog.dropWithoutPurge(cow.name());
@@ -54,13 +62,9 @@ public final class History {
   }
 
   static void deleteFiles(
-      TableMetadata table,
-      Collection<Snapshot> removed,
-      Collection<Snapshot> kept,
-      Ownership ownership,
-      FileIO io) {
+      TableMetadata table, Collection<Snapshot> removed, Collection<Snapshot> kept, FileIO io) {
     if (!removed.isEmpty()) {
-      Storage.delete(ownOnly(unusedFiles(table, removed, kept, ownership, io), table), io);
+      Storage.delete(ownOnly(unusedFiles(table, removed, kept, io), table), io);
     }
   }
 
@@ -92,20 +96,13 @@ public final class History {
   }
 
   private static List<String> unusedFiles(
-      TableMetadata table,
-      Collection<Snapshot> removed,
-      Collection<Snapshot> kept,
-      Ownership ownership,
-      FileIO io) {
+      TableMetadata table, Collection<Snapshot> removed, Collection<Snapshot> kept, FileIO io) {
     Set<ManifestFile> keptManifests = Storage.manifests(kept, io);
     Set<ManifestFile> manifests = Storage.manifests(removed, io);
     manifests.removeAll(keptManifests);
-    List<String> files = new ArrayList<>();
-    // Every data file of a REGISTER table that Tarn put there belongs to the source.
-    if (ownership.method() == Method.CDC && !manifests.isEmpty()) {
-      Set<String> dataFiles = Storage.dataLocations(manifests, io);
-      dataFiles.removeAll(Storage.dataLocations(keptManifests, io));
-      files.addAll(dataFiles);
+    List<String> files = new ArrayList<>(ownOnly(Storage.liveLocations(manifests, io), table));
+    if (!files.isEmpty()) {
+      files.removeAll(Storage.liveLocations(keptManifests, io));
     }
     manifests.forEach(manifest -> files.add(manifest.path()));
     for (Snapshot snapshot : removed) {
@@ -121,7 +118,8 @@ public final class History {
     return files;
   }
 
-  private static List<String> ownOnly(List<String> files, TableMetadata table) {
+  /** No file of the source lies in the CoW table's folder: a sync refuses to list one there. */
+  private static List<String> ownOnly(Collection<String> files, TableMetadata table) {
     return files.stream().filter(file -> Storage.isWithin(file, table.location())).toList();
   }
 }

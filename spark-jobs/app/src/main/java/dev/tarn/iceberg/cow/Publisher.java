@@ -48,8 +48,7 @@ public final class Publisher {
       TableMetadata updated = withSnapshot(before, files, origin, marker);
       commit(current, updated);
       if (base.mustStartAnew()) {
-        History.deleteFiles(
-            before, before.snapshots(), updated.snapshots(), base.ownership(), base.io());
+        History.deleteFiles(before, before.snapshots(), updated.snapshots(), base.io());
       }
       return updated.currentSnapshot().snapshotId();
     } catch (RuntimeException e) {
@@ -127,13 +126,17 @@ public final class Publisher {
     if (current == null) {
       written.add(firstFile);
       TableMetadataParser.write(updated, base.io().newOutputFile(firstFile));
+    } else {
+      // A Hadoop catalog checks only that the next version's file is absent. After a long stall it
+      // is, having been cleaned up, and only a refresh tells.
+      current.operations().refresh();
     }
     mayHaveCommitted = true;
     try {
       if (current == null) {
-        catalog.register(base.name(), firstFile);
+        catalog.register(base.name(), firstFile, updated.uuid());
       } else {
-        current.commit(updated);
+        catalog.commitSnapshot(current, updated, updated.currentSnapshot().snapshotId());
       }
     } catch (RuntimeException e) {
       mayHaveCommitted = !(e instanceof CleanableFailure || e instanceof AlreadyExistsException);

@@ -12,10 +12,12 @@ import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
@@ -117,7 +119,7 @@ public final class LakeCatalog {
           "the catalog takes no cowLocation (%s).".formatted(e.getMessage()));
     }
     try {
-      if (!views(name.schema()).contains(name.table())) {
+      if (!isView(name)) {
         return builder.createTransaction().table();
       }
     } catch (NoSuchIcebergTableException e) {
@@ -127,8 +129,30 @@ public final class LakeCatalog {
         name + " exists and was not made by Tarn. Choose another cowTable.");
   }
 
-  public void register(TableName name, String metadataLocation) {
-    catalog.registerTable(identifier(name), metadataLocation);
+  /** Creates a table from a metadata file that has this uuid. */
+  public void register(TableName name, String metadataLocation, String uuid) {
+    try {
+      catalog.registerTable(identifier(name), metadataLocation);
+    } catch (AlreadyExistsException | CommitFailedException e) {
+      LoadedTable found = find(name);
+      if (found == null || !found.uuid().equals(uuid)) {
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * Commits a change that adds a snapshot. A refusal is checked, because callers then delete the
+   * snapshot's files, and a request that a proxy sent twice is refused the second time.
+   */
+  public void commitSnapshot(LoadedTable table, TableMetadata updated, long snapshotId) {
+    try {
+      table.commit(updated);
+    } catch (CommitFailedException e) {
+      if (reload(table).metadata().snapshot(snapshotId) == null) {
+        throw e;
+      }
+    }
   }
 
   /** Takes the table out of the catalog. A purge could reach files that the source shares. */
@@ -143,6 +167,14 @@ public final class LakeCatalog {
       } catch (IOException | RuntimeException e) {
         LOG.warn("Cannot close the catalog {}", catalog.name(), e);
       }
+    }
+  }
+
+  private boolean isView(TableName name) {
+    try {
+      return catalog instanceof ViewCatalog views && views.viewExists(identifier(name));
+    } catch (UnsupportedOperationException e) {
+      return false;
     }
   }
 

@@ -13,7 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.PartitionSpec;
@@ -49,11 +48,11 @@ public final class Storage {
     return drain(ManifestFiles.read(manifest, io, specs));
   }
 
-  /** The locations of the live data files in these manifests. */
-  public static Set<String> dataLocations(Collection<ManifestFile> manifests, FileIO io) {
+  /** The locations of the live files in these manifests. */
+  public static Set<String> liveLocations(Collection<ManifestFile> manifests, FileIO io) {
     Set<String> locations = Collections.synchronizedSet(new HashSet<>());
     inParallel(
-        manifests.stream().filter(manifest -> manifest.content() == ManifestContent.DATA).toList(),
+        manifests,
         manifest -> {
           // Partition values are not read, so the manifest's spec need not exist any more.
           Map<Integer, PartitionSpec> anySpec =

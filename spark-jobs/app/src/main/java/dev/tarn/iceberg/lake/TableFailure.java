@@ -14,6 +14,7 @@ import org.apache.iceberg.exceptions.NotAuthorizedException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.exceptions.ServiceFailureException;
 import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import org.apache.spark.SparkException;
 
 /** A failure of one table, with a code and a reason that users can read. */
 public final class TableFailure extends RuntimeException {
@@ -39,7 +40,13 @@ public final class TableFailure extends RuntimeException {
       return failure;
     }
     List<Throwable> causes = ExceptionUtils.getThrowableList(thrown);
-    String outer = firstLine(thrown);
+    // Spark wraps a task's failure in stage and task numbers.
+    String outer =
+        firstLine(
+            causes.stream()
+                .filter(cause -> !(cause instanceof SparkException))
+                .findFirst()
+                .orElse(thrown));
     String root = firstLine(causes.get(causes.size() - 1));
     TableFailure failure =
         codeOf(causes).because(outer.contains(root) ? outer : outer + ": " + root);
@@ -57,6 +64,9 @@ public final class TableFailure extends RuntimeException {
     }
     if (causes.stream().anyMatch(CommitFailedException.class::isInstance)) {
       return ErrorCode.CONFLICT;
+    }
+    if (causes.stream().anyMatch(UnsupportedOperationException.class::isInstance)) {
+      return ErrorCode.UNSUPPORTED_TABLE;
     }
     return causes.stream().anyMatch(TableFailure::isPassing)
         ? ErrorCode.UNAVAILABLE
@@ -83,9 +93,10 @@ public final class TableFailure extends RuntimeException {
   }
 
   private static String firstLine(Throwable thrown) {
-    return Stream.ofNullable(thrown.getMessage())
-        .flatMap(String::lines)
-        .findFirst()
-        .orElse(thrown.getClass().getSimpleName());
+    String message = thrown.getMessage();
+    // A line that ends in a colon goes on in the next.
+    return message == null
+        ? thrown.getClass().getSimpleName()
+        : message.replaceAll(":\\s*\\R\\s*", ": ").lines().findFirst().orElse("");
   }
 }

@@ -133,7 +133,7 @@ final class Housing implements TableOperations {
       builder.removeRef(tags.onSource());
     }
     TableMetadata updated = builder.build();
-    latest.commit(updated);
+    catalog.commitSnapshot(latest, updated, snapshot.snapshotId());
     housed = new Housed(snapshot.snapshotId(), onMain, standsForSource, updated);
   }
 

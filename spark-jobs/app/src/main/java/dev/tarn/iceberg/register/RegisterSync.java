@@ -71,7 +71,8 @@ public final class RegisterSync implements SyncMethod {
       run.progress().accept(SyncStep.REWRITTEN);
       Housed housed = house(plan, flatten(outputs));
       return publish(plan, outputs, housed);
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
+      // Spark throws checked exceptions that it does not declare.
       if (!publisher.mayHaveCommitted()) {
         giveUp();
       }
@@ -135,6 +136,7 @@ public final class RegisterSync implements SyncMethod {
       origin = new TableView(source.name(), housed.source(), source.io(), origin.locations());
       files = origin.files().values().stream().map(FileScanTask::file).toList();
     }
+    base.requireOutside(files.stream().map(DataFile::location));
     Ledger ledger = compacted ? Ledger.EMPTY : plan.ledger(outputs);
     if (!ledger.files().isEmpty()) {
       ledger.write(ledgerFile, base.io());

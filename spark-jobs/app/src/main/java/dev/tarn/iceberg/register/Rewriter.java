@@ -48,7 +48,7 @@ final class Rewriter {
       rewriteSingly(withRows.stream().filter(group -> inputs(group).size() == 1).toList());
       merge(withRows.stream().filter(group -> inputs(group).size() > 1).toList());
       withRows.forEach(this::checkRowCount);
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       Storage.delete(written, source.io());
       throw e;
     }

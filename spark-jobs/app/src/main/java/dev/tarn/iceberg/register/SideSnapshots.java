@@ -1,11 +1,11 @@
 package dev.tarn.iceberg.register;
 
 import dev.tarn.iceberg.lake.Storage;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -38,19 +38,19 @@ final class SideSnapshots {
 
   /** Deletes what Tarn wrote for these snapshots and the source lists nowhere else. */
   static void deleteFiles(List<Snapshot> removed, TableMetadata source, FileIO io) {
-    List<String> files = new ArrayList<>();
-    Set<String> rewritten = Storage.dataLocations(manifestsOfRewrites(removed, io), io);
-    // The next side snapshot usually lists them all, and then no other need be read.
-    for (Snapshot snapshot : source.snapshots()) {
-      if (!rewritten.isEmpty() && isSide(snapshot)) {
-        rewritten.removeAll(Storage.dataLocations(manifestsOfRewrites(List.of(snapshot), io), io));
-      }
+    List<Snapshot> others = source.snapshots().stream().filter(SideSnapshots::isSide).toList();
+    Set<String> files = rewrittenFiles(removed, io);
+    // The oldest of the others usually lists them all, and then no other need be read.
+    if (!files.isEmpty() && others.size() > 1) {
+      files.removeAll(rewrittenFiles(others.subList(0, 1), io));
+    }
+    if (!files.isEmpty()) {
+      files.removeAll(rewrittenFiles(others, io));
     }
     // The owner may once have made a side snapshot the current one.
-    if (!rewritten.isEmpty() && source.currentSnapshot() != null) {
-      rewritten.removeAll(Storage.dataLocations(source.currentSnapshot().dataManifests(io), io));
+    if (!files.isEmpty() && source.currentSnapshot() != null) {
+      files.removeAll(Storage.liveLocations(source.currentSnapshot().dataManifests(io), io));
     }
-    files.addAll(rewritten);
     for (Snapshot snapshot : removed) {
       snapshot.allManifests(io).stream()
           .filter(manifest -> manifest.snapshotId() == snapshot.snapshotId())
@@ -62,14 +62,14 @@ final class SideSnapshots {
 
   /** Side snapshots merge no manifests, so these list rewritten files and nothing else. */
   static List<ManifestFile> manifestsOfRewrites(List<Snapshot> snapshots, FileIO io) {
-    List<ManifestFile> manifests = new ArrayList<>();
-    for (Snapshot snapshot : snapshots) {
-      snapshot.dataManifests(io).stream()
-          .filter(manifest -> manifest.snapshotId() == snapshot.snapshotId())
-          .filter(ManifestFile::hasAddedFiles)
-          .forEach(manifests::add);
-    }
-    return manifests;
+    Set<Long> ids = snapshots.stream().map(Snapshot::snapshotId).collect(Collectors.toSet());
+    return Storage.manifests(snapshots, io).stream()
+        .filter(manifest -> ids.contains(manifest.snapshotId()) && manifest.hasAddedFiles())
+        .toList();
+  }
+
+  private static Set<String> rewrittenFiles(List<Snapshot> snapshots, FileIO io) {
+    return Storage.liveLocations(manifestsOfRewrites(snapshots, io), io);
   }
 
   static boolean isSide(Snapshot snapshot) {
