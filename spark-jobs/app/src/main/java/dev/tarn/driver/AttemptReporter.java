@@ -2,6 +2,7 @@ package dev.tarn.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.concurrent.Semaphore;
 import dev.tarn.contract.driver.DriverProtocol;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class AttemptReporter implements Reporter {
   private static final int PER_REPORT = 500;
   private static final int LOG_BACKLOG = 20_000;
+  private static final int FEED_BACKLOG = 20_000;
 
   private final DriverProtocol.Assignment assignment;
   private final Redactor redactor;
@@ -23,6 +25,7 @@ final class AttemptReporter implements Reporter {
   private final Queue<String> warnings = new LinkedBlockingQueue<>();
   private final Queue<String> log = new LinkedBlockingQueue<>(LOG_BACKLOG);
   private final AtomicReference<@Nullable Integer> total = new AtomicReference<>();
+  private final Semaphore feedRoom = new Semaphore(FEED_BACKLOG);
   private volatile @Nullable String sparkApplicationId;
   private long number;
 
@@ -49,6 +52,12 @@ final class AttemptReporter implements Reporter {
   }
 
   @Override
+  public void feed(Record item) {
+    feedRoom.acquireUninterruptibly();
+    results.add(new DriverProtocol.Result("", DriverProtocol.FEED, "", redactor.feed(item)));
+  }
+
+  @Override
   public void warn(String warning) {
     warnings.add(redactor.clean(warning));
   }
@@ -71,13 +80,15 @@ final class AttemptReporter implements Reporter {
 
   /** The next report. It carries the outcome only once everything before it is on its way. */
   DriverProtocol.Report take(DriverProtocol.@Nullable Outcome outcome) {
+    List<DriverProtocol.Result> taken = drain(results);
+    feedRoom.release((int) taken.stream().filter(item -> item.kind().equals(DriverProtocol.FEED)).count());
     return new DriverProtocol.Report(
         assignment.jobId(),
         assignment.attempt(),
         ++number,
         sparkApplicationId,
         total.getAndSet(null),
-        drain(results),
+        taken,
         drain(warnings),
         drain(log),
         hasBacklog() ? null : outcome);

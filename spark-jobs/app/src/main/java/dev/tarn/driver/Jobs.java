@@ -1,5 +1,8 @@
 package dev.tarn.driver;
 
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.oms.OmsJob;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.driver.DriverProtocol;
@@ -18,6 +21,9 @@ final class Jobs {
   private Jobs() {}
 
   static Consumer<JobContext> of(String type, String spec) {
+    if (OmsStep.isType(type)) {
+      return context -> OmsJob.run(context, Json.read(spec, OmsSpec.class));
+    }
     return switch (type) {
       case ConversionSpec.TYPE ->
           context -> ConversionJob.run(context, Json.read(spec, ConversionSpec.class));

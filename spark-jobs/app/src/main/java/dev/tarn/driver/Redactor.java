@@ -3,6 +3,9 @@ package dev.tarn.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.contract.driver.Secrets;
 import java.util.ArrayList;
@@ -59,8 +62,29 @@ final class Redactor {
     String masked = mask(text).replace("\0", "");
     String cut =
         masked.length() > LONGEST_TEXT ? masked.substring(0, LONGEST_TEXT) + "..." : masked;
+    return storable(cut);
+  }
+
+  /** An item of a feed as JSON. Its texts come from users' files, and may hold anything. */
+  String feed(Record item) {
+    return cleanAll(Json.tree(item)).toString();
+  }
+
+  private JsonNode cleanAll(JsonNode node) {
+    if (node instanceof ObjectNode object) {
+      ObjectNode cleaned = object.objectNode();
+      object.properties().forEach(field -> cleaned.set(storable(field.getKey()), field.getKey().equals("error") && field.getValue().isTextual() ? TextNode.valueOf(clean(field.getValue().asText())) : cleanAll(field.getValue())));
+      return cleaned;
+    }
+    if (node instanceof ArrayNode array) {
+      return array.arrayNode().addAll(array.valueStream().map(this::cleanAll).toList());
+    }
+    return node.isTextual() ? TextNode.valueOf(storable(node.asText())) : node;
+  }
+
+  private static String storable(String text) {
     // The round trip replaces half a surrogate pair.
-    return new String(cut.getBytes(UTF_8), UTF_8);
+    return new String(text.replace("\0", "").getBytes(UTF_8), UTF_8);
   }
 
   /** A result as JSON. Only its message is cleaned: names must stay as they are. */

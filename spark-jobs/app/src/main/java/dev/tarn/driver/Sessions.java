@@ -1,5 +1,6 @@
 package dev.tarn.driver;
 
+import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.contract.driver.Secrets;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -15,7 +16,7 @@ final class Sessions {
   private static final String EXTENSIONS = "spark.sql.extensions";
   private static final String REDACTION = "spark.redaction.regex";
   private static final List<String> NEEDED =
-      List.of("org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
+      List.of("org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions", DeltaSessions.EXTENSION);
 
   private Sessions() {}
 
@@ -41,6 +42,6 @@ final class Sessions {
             .collect(Collectors.joining(",")));
     conf.set(
         REDACTION, Secrets.REGEX + (conf.contains(REDACTION) ? "|" + conf.get(REDACTION) : ""));
-    return SparkSession.builder().config(conf).getOrCreate();
+    return SparkSession.builder().config(DeltaSessions.prepare(conf)).getOrCreate();
   }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 public final class RecordingReporter implements Reporter {
   private final Map<String, Record> results = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private final List<Record> fed = new ArrayList<>();
   private int total = -1;
 
   @Override
@@ -25,6 +26,15 @@ public final class RecordingReporter implements Reporter {
   @Override
   public synchronized void warn(String warning) {
     warnings.add(warning);
+  }
+
+  @Override
+  public synchronized void feed(Record item) {
+    fed.add(item);
+  }
+
+  public synchronized <T> List<T> fed(Class<T> type) {
+    return fed.stream().map(type::cast).toList();
   }
 
   public synchronized int expectedTotal() {

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.SparkConf;
+import dev.tarn.oms.store.DeltaSessions;
 
 /** The one Spark session of this module's tests, and a folder that lasts as long as it does. */
 public final class SharedSpark {
@@ -17,7 +19,8 @@ public final class SharedSpark {
           .appName("tests")
           .config(
               "spark.sql.extensions",
-              "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
+              "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions," + DeltaSessions.EXTENSION)
+.config(DeltaSessions.prepare(new SparkConf()))
           .config("spark.ui.enabled", false)
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.sql.shuffle.partitions", 2)

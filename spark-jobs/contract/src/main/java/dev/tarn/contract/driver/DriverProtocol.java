@@ -22,6 +22,9 @@ public final class DriverProtocol {
   /** The exit status of a driver that could not reach the service. */
   public static final int EXIT_UNREACHABLE = 75;
 
+  /** The kind of a {@link Result} that goes to the job's feature alone, and is not listed. */
+  public static final String FEED = "feed";
+
   private DriverProtocol() {}
 
   /** Spends the launch token. The driver makes up the key, and signs its other calls with it. */

@@ -1,0 +1,67 @@
+package dev.tarn.oms.ingest;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.oms.store.Storage;
+import java.net.URI;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.fs.Path;
+
+/** The state that a checkpoint holds, be it single, multi-part, or V2 with sidecars. */
+final class CheckpointFiles implements Actions {
+  private static final List<String> STATE = List.of("add", "metaData", "protocol", "txn", "domainMetadata");
+
+  private final Storage storage;
+  private final Path sidecars;
+  private final Deque<Path> waiting = new ArrayDeque<>();
+  private Path file;
+  private @Nullable Actions open;
+  private boolean hasProtocol;
+
+  CheckpointFiles(Storage storage, Read read) {
+    this.storage = storage;
+    this.sidecars = read.file("_sidecars");
+    this.file = read.file();
+    read.entry().names().forEach(name -> waiting.add(read.file(name)));
+  }
+
+  /** The file that is being read. */
+  Path file() {
+    return file;
+  }
+
+  @Override
+  public @Nullable JsonNode next() throws IOException {
+    while (open != null || !waiting.isEmpty()) {
+      if (open == null) {
+        file = waiting.remove();
+        open = file.getName().endsWith(".json") ? new CommitFile(storage.read(file)) : new ParquetActions(storage, file);
+      }
+      JsonNode action = open.next();
+      if (action == null) {
+        close();
+      } else if (action.hasNonNull("sidecar")) {
+        // By name only: the protocol keeps sidecars in one folder, and a log must not send us elsewhere.
+        waiting.add(Storage.child(sidecars, new Path(URI.create(action.get("sidecar").path("path").asText())).getName()));
+      } else if (STATE.stream().anyMatch(action::hasNonNull)) {
+        hasProtocol |= action.hasNonNull("protocol");
+        return action;
+      }
+    }
+    if (!hasProtocol) {
+      throw new IllegalStateException("the checkpoint has no protocol action, so it is not complete");
+    }
+    return null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (open != null) {
+      open.close();
+      open = null;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.tarn.oms.ingest;
+
+import org.jspecify.annotations.Nullable;
+import dev.tarn.oms.store.RowOrigin;
+import dev.tarn.oms.store.Storage;
+import java.io.Serializable;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * One entry of a table's log that a batch reads.
+ *
+ * @param settles whether the table's state is known after it, so that a cursor may rest there
+ * @param note what the user is told once it is stored
+ */
+record Read(String table, String puid, int incarnation, LogEntry entry, RowOrigin origin, boolean settles, @Nullable String note) implements Serializable {
+  Path file(String name) {
+    return Storage.child(new Path(table, Storage.LOG), name);
+  }
+
+  Path file() {
+    return file(entry.names().get(0));
+  }
+
+  /** Tells it from the others of its batch. */
+  String key() {
+    return puid + "/" + entry.version() + "/" + origin;
+  }
+}

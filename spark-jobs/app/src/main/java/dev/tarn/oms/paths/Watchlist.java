@@ -1,0 +1,14 @@
+package dev.tarn.oms.paths;
+
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * What ingest follows.
+ *
+ * @param streams each wildcard with the configured tables under it, in the order that numbers them
+ * @param admits whether a table that a wildcard finds may be read
+ */
+public record Watchlist(Map<Wildcard, Set<Path>> streams, Predicate<Path> admits) {}

@@ -1,0 +1,41 @@
+package dev.tarn.oms.process;
+
+import org.jspecify.annotations.Nullable;
+
+/** Sums over files. A sum with an unknown term is unknown. */
+final class Totals {
+  private static final long SMALL_FILE = 32 << 20;
+
+  long files;
+  long knownBytes;
+  long smallFiles;
+  long hiddenRows;
+  private long rows;
+  private long withoutBytes;
+  private long withoutRows;
+
+  /** Counts a file in, or with a sign of -1, out. */
+  void count(FileSize file, int sign) {
+    files += sign;
+    hiddenRows += sign * file.hidden();
+    if (file.bytes() == null) {
+      withoutBytes += sign;
+    } else {
+      knownBytes += sign * file.bytes();
+      smallFiles += file.bytes() < SMALL_FILE ? sign : 0;
+    }
+    if (file.records() == null) {
+      withoutRows += sign;
+    } else {
+      rows += sign * (file.records() - file.hidden());
+    }
+  }
+
+  @Nullable Long bytes() {
+    return withoutBytes > 0 ? null : knownBytes;
+  }
+
+  @Nullable Long rows() {
+    return withoutRows > 0 ? null : rows;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tarn.oms.results;
+
+import java.util.function.Function;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.driver.Reporter;
+
+/** Keeps the service's read routes up to date. It says nothing for a store that is not registered. */
+public final class ServiceFeed {
+  private final Reporter reporter;
+  private final OmsSpec.@Nullable Registration registration;
+  private final String lakeId;
+  private long reportedThrough;
+
+  public ServiceFeed(Reporter reporter, OmsSpec.@Nullable Registration registration, String lakeId) {
+    this.reporter = reporter;
+    this.registration = registration;
+    this.lakeId = lakeId;
+    if (registration != null && lakeId.equals(registration.lakeId())) {
+      reportedThrough = registration.reportedThrough();
+    } else {
+      send(null, null, null);
+    }
+  }
+
+  /** Sends the commits after the service's watermark, which {@code commitsAfter} is given. */
+  public void catchUp(long through, Function<Long, Iterator<OmsCommit>> commitsAfter) {
+    if (registration != null && through > reportedThrough) {
+      commitsAfter.apply(reportedThrough).forEachRemaining(commit -> send(null, commit, null));
+      send(null, null, new OmsUpdate.CaughtUp(reportedThrough, through));
+      reportedThrough = through;
+    }
+  }
+
+  void table(OmsUpdate.Seen table) {
+    send(table, null, null);
+  }
+
+  private void send(OmsUpdate.@Nullable Seen table, @Nullable OmsCommit commit, OmsUpdate.@Nullable CaughtUp caughtUp) {
+    if (registration != null) {
+      reporter.feed(new OmsUpdate(registration.key(), lakeId, table, commit, caughtUp));
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package dev.tarn.oms;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.tarn.contract.oms.OmsSource;
+import dev.tarn.contract.oms.OmsStatus;
+import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.contract.oms.OmsStreamResult;
+import dev.tarn.contract.oms.OmsTableResult;
+import java.nio.file.Path;
+import dev.tarn.testing.RecordingReporter;
+import dev.tarn.testing.SharedSpark;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static dev.tarn.oms.TestStore.SPARK;
+
+import org.apache.spark.sql.delta.DeltaLog;
+import org.junit.jupiter.api.Tag;
+
+/** No commit is lost or stored twice, whatever happens between and during jobs. */
+class ExactlyOnceTest {
+  private final Path database = SharedSpark.folder("lake").resolve("sales.db");
+  private final Path a = Logs.append(database.resolve("a"), 2);
+  private final Path b = Logs.append(database.resolve("b"), 2);
+  private final TestStore store = new TestStore(a);
+
+  @Test
+  void aLostCheckpointANewSuffixAnotherLevelAndAVacuumChangeNothing() throws IOException {
+    Path checkpoint = Path.of(store.refresh().streams().get(0).checkpoint().substring("file:".length()));
+
+    // As after a kill between the commit to the store and the one to the checkpoint.
+    Logs.delete(checkpoint.resolve("commits"));
+    ingestOneMore();
+    Files.writeString(checkpoint.resolve("metadata"), "damaged");
+    ingestOneMore();
+    Logs.delete(checkpoint);
+    ingestOneMore();
+    ingestOneMore("--checkpointSuffix=_2");
+    store.sources = List.of(new OmsSource(a.toString(), -1, false), new OmsSource(b.toString(), 1, false));
+    assertThat(ingestOneMore("--skipWildcardPathsConsolidation").streams()).hasSize(2);
+    SPARK.sql("OPTIMIZE " + store.sqlName("rawactions"));
+    SPARK.conf().set("spark.databricks.delta.retentionDurationCheck.enabled", false);
+    SPARK.sql("VACUUM " + store.sqlName("rawactions") + " RETAIN 0 HOURS");
+    store.refresh();
+
+    Logs.assertHolds(store, Map.of("a", 7, "b", 2));
+  }
+
+  private TestStore.Run ingestOneMore(String... flags) {
+    Logs.append(a, 1);
+    TestStore.Run run = store.run(OmsStep.INGEST, flags).succeeded();
+    assertThat(run.table(a).commitsIngested()).isEqualTo(1);
+    return run;
+  }
+
+  /** A job's only lasting effects are its commits, so undoing the later ones is a kill before them. */
+  @Test
+  @Tag("full")
+  void processGoesOnFromAKillAfterEachOfItsCommits() throws IOException {
+    List<String> order = List.of("commitinfosnapshots", "filelifetimes", "actionsnapshots", "processedhistory");
+    store.refresh();
+    for (int committed = 1; committed < order.size(); committed++) {
+      Logs.append(a, 1);
+      long reported = store.reportedThrough;
+      store.refresh();
+      for (String table : order.subList(committed, order.size())) {
+        undoLastCommit(store.folder(table));
+      }
+      store.reportedThrough = reported;
+
+      Logs.append(a, 1);
+      assertThat(store.refresh().commits()).hasSize(2);
+    }
+    Logs.delete(store.folder("commitinfosnapshots"));
+    DeltaLog.clearCache();
+    store.refresh();
+
+    Logs.assertHolds(store, Map.of("a", 8, "b", 2));
+    assertThat(store.table("filelifetimes").count()).isEqualTo(10);
+  }
+
+  private static void undoLastCommit(Path table) throws IOException {
+    long last = 0;
+    while (Files.exists(Logs.commit(table, last + 1))) {
+      last++;
+    }
+    Files.delete(Logs.commit(table, last));
+    Files.deleteIfExists(Path.of(Logs.commit(table, last).toString().replaceFirst("json$", "crc")));
+    DeltaLog.clearCache();
+  }
+
+  @Test
+  void aBadCommitStopsOnlyItsTableAndIsPickedUpOnceMended() throws IOException {
+    Logs.append(a, 2);
+    String whole = Files.readString(Logs.commit(a, 2));
+    Logs.write(a, 2, whole.substring(0, whole.length() - 20));
+    Path empty = Logs.append(database.resolve("empty"), 1);
+    String first = Files.readString(Logs.commit(empty, 0));
+    Logs.write(empty, 0, "");
+    Path holed = Logs.append(database.resolve("holed"), 3);
+    Path aside = Files.move(Logs.commit(holed, 1), database.resolve("aside"));
+
+    TestStore.Run run = store.run(OmsStep.REFRESH, "--triggerMaxFiles=5");
+
+    assertThat(run.error().retryable()).isFalse();
+    assertThat(run.table(a).message()).contains(Logs.commit(a, 2).toString());
+    assertThat(run.table(empty).message()).contains(Logs.commit(empty, 0).toString(), "empty");
+    assertThat(run.table(holed).message()).contains(Logs.commit(holed, 1).toString(), "missing");
+    assertThat(run.table(b).status()).isEqualTo(OmsStatus.SUCCEEDED);
+    Logs.assertHolds(store, Map.of("a", 2, "b", 2, "holed", 1));
+
+    Logs.write(a, 2, whole);
+    Logs.write(empty, 0, first);
+    Files.move(aside, Logs.commit(holed, 1));
+    store.refresh();
+    Logs.assertHolds(store, Map.of("a", 4, "b", 2, "empty", 1, "holed", 3));
+  }
+
+  @Test
+  void aContinuousRefreshFollowsNewTablesAndLeavesNoStream() throws InterruptedException {
+    RecordingReporter reporter = new RecordingReporter();
+    Thread job = new Thread(() -> store.run(reporter, OmsStep.REFRESH, "--triggerInterval=500ms"));
+    job.start();
+    try {
+      awaitProcessed(reporter, 4);
+      Logs.append(a, 1);
+      Logs.append(database.resolve("later"), 1);
+      awaitProcessed(reporter, 6);
+      assertThat(reporter.results(OmsStreamResult.class)).extracting(OmsStreamResult::status).containsExactly(OmsStatus.RUNNING);
+    } finally {
+      job.interrupt();
+      job.join();
+    }
+
+    assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("stream execution thread"));
+    store.refresh();
+    Logs.assertHolds(store, Map.of("a", 3, "b", 2, "later", 1));
+  }
+
+  private static void awaitProcessed(RecordingReporter reporter, long commits) {
+    await().atMost(Duration.ofMinutes(4)).until(() -> reporter.results(OmsTableResult.class).stream().mapToLong(OmsTableResult::commitsProcessed).sum() == commits);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.tarn.contract.oms;
+
+import java.util.Arrays;
+
+/** What a job does to an operational metrics store. */
+public enum OmsStep {
+  INITIALIZE,
+  CONFIGURE_PATHS,
+  INGEST,
+  PROCESS,
+  /** Whatever is needed of the other four, in one driver. It never wipes. */
+  REFRESH;
+
+  /** The job type that carries this step. */
+  public String type() {
+    return "OMS_" + name();
+  }
+
+  public static boolean isType(String type) {
+    return Arrays.stream(values()).anyMatch(step -> step.type().equals(type));
+  }
+
+  public boolean ingests() {
+    return this == INGEST || this == REFRESH;
+  }
+}

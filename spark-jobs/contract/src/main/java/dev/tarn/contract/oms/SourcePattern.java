@@ -1,0 +1,55 @@
+package dev.tarn.contract.oms;
+
+import dev.tarn.contract.input.AllowedRoots;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import dev.tarn.contract.input.Names;
+import java.util.regex.Pattern;
+
+/** What the text of a source stands for. */
+public sealed interface SourcePattern {
+  /** The table in a folder. Glob characters in it are plain characters. */
+  record TablePath(String folder) implements SourcePattern {}
+
+  /** Every table at or below a folder. */
+  record Tree(String folder) implements SourcePattern {}
+
+  /** The tables of the databases that match. */
+  record Databases(String glob) implements SourcePattern {
+    public boolean matches(String database) {
+      return Pattern.compile(Pattern.quote(glob.replaceAll("\\*+", "*")).replace("*", "\\E.*\\Q"), Pattern.CASE_INSENSITIVE)
+          .matcher(database)
+          .matches();
+    }
+  }
+
+  record Table(String database, String table) implements SourcePattern {}
+
+  static SourcePattern parse(String source) {
+    String text = Names.trim(source).replaceFirst("(?is)^delta\\.`(.*/.*)`$", "$1");
+    if (text.endsWith("/**")) {
+      return new Tree(text.substring(0, text.length() - "**".length()));
+    }
+    if (text.contains("/")) {
+      return new TablePath(text);
+    }
+    String name = text.replace("`", "").replaceFirst("(?i)^(spark_catalog|hive_metastore)\\.", "").toLowerCase(Locale.ROOT);
+    Matcher parts = Pattern.compile("([\\p{L}\\w*-]+)(?:\\.(\\*|[\\p{L}\\w-]+))?").matcher(name);
+    if (parts.matches() && (parts.group(2) == null || parts.group(2).equals("*"))) {
+      return new Databases(parts.group(1));
+    }
+    if (parts.matches() && !parts.group(1).contains("*")) {
+      return new Table(parts.group(1), parts.group(2));
+    }
+    throw new IllegalArgumentException(
+        "must be a database, a database.table, a table's path or folder/**, but is '" + source + "'");
+  }
+
+  /** Refuses a path outside the roots. A name's tables are checked once they are found. */
+  default SourcePattern within(AllowedRoots roots) {
+    if (this instanceof TablePath path) {
+      return new TablePath(roots.check(path.folder()));
+    }
+    return this instanceof Tree tree ? new Tree(roots.check(tree.folder())) : this;
+  }
+}
