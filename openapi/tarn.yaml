@@ -156,6 +156,36 @@ paths:
       summary: "List the engines, with what requests may ask of each"
       tags:
       - Engines
+  /api/v1/engines/{name}/check:
+    post:
+      operationId: checkEngine
+      parameters:
+      - in: path
+        name: name
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Submit a job that tries the engine's callback, versions, executors,\
+        \ catalogs and allowed roots"
+      tags:
+      - Engines
   /api/v1/jobs:
     get:
       operationId: listJobs
@@ -707,6 +737,27 @@ components:
       - number
       - startedAt
       - state
+    CheckResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          item:
+            type: string
+            description: "What was tried, such as 'catalog lake'."
+          message:
+            type: string
+          status:
+            $ref: "#/components/schemas/CheckStatus"
+        required:
+        - item
+        - message
+        - status
+    CheckStatus:
+      type: string
+      enum:
+      - OK
+      - FAILED
     ConversionRequest:
       type: object
       properties:
@@ -1154,6 +1205,7 @@ components:
       type: object
       discriminator:
         mapping:
+          check: "#/components/schemas/CheckResult"
           conversion: "#/components/schemas/ConversionResult"
         propertyName: kind
       properties:

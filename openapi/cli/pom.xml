@@ -23,6 +23,17 @@
       <artifactId>picocli</artifactId>
       <version>${picocli.version}</version>
     </dependency>
+    <!-- Reads names and local batch files exactly as the service does. -->
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-contract</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.14.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -35,7 +35,6 @@
       <plugin>
         <groupId>org.openapitools</groupId>
         <artifactId>openapi-generator-maven-plugin</artifactId>
-        <version>7.27.0</version>
         <executions>
           <execution>
             <goals>

@@ -38,22 +38,18 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- For Hadoop, the AWS SDK and the Postgres driver, with which tests read tables themselves. -->
     <dependency>
-      <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
-      <version>${spark.version}</version>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-runtime</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
+      <type>pom</type>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>${iceberg.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <version>${postgresql.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -89,6 +85,11 @@
               </systemPropertyVariables>
               <environmentVariables>
                 <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                <!-- For the S3 and Glue servers that the tests start. They keep the SDK from looking elsewhere. -->
+                <AWS_ACCESS_KEY_ID>test-key</AWS_ACCESS_KEY_ID>
+                <AWS_SECRET_ACCESS_KEY>test-secret</AWS_SECRET_ACCESS_KEY>
+                <AWS_REGION>us-east-1</AWS_REGION>
+                <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
               </environmentVariables>
             </configuration>
           </execution>
@@ -96,4 +97,56 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.datafusion</groupId>
+                      <artifactId>comet-spark-spark4.1_2.13</artifactId>
+                      <version>1.2.0</version>
+                      <destFileName>comet.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.openapitools</groupId>
+            <artifactId>openapi-generator-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>generate</goal>
+                </goals>
+                <configuration>
+                  <inputSpec>${project.basedir}/../../openapi/tarn.yaml</inputSpec>
+                  <generatorName>python</generatorName>
+                  <packageName>tarn_client</packageName>
+                  <output>${project.build.directory}/python-client</output>
+                  <addCompileSourceRoot>false</addCompileSourceRoot>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

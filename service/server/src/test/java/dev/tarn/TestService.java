@@ -129,7 +129,7 @@ public final class TestService {
       Path submit = Files.createDirectories(HOME.resolve("idle-spark/bin")).resolve("spark-submit");
       Files.writeString(
           submit,
-          "#!/bin/sh\necho \"$$ $SPARK_TARN_LAUNCH_TOKEN\" > launch.tmp && mv launch.tmp launch\nexec sleep 300\n");
+          "#!/bin/sh\necho \"$@\" > arguments\necho \"$$ $SPARK_TARN_LAUNCH_TOKEN\" > launch.tmp && mv launch.tmp launch\nexec sleep 300\n");
       Files.setPosixFilePermissions(submit, PosixFilePermissions.fromString("rwx------"));
       Files.writeString(
           HOME.resolve("tarn.yaml"),
@@ -145,6 +145,9 @@ public final class TestService {
               idle: {spark-home: idle-spark, max-running: 20}
               single: {spark-home: idle-spark, max-running: 1}
               warm: {spark-home: idle-spark, max-running: 1, keep-warm: 5m}
+              yarn: {spark-home: idle-spark, master: yarn, deploy-mode: cluster, properties-file: cluster.conf, callback-url: "https://tarn.example"}
+              kubernetes: {spark-home: idle-spark, master: "k8s://https://k8s.example", deploy-mode: cluster, properties-file: cluster.conf,
+                           callback-url: "https://tarn.example", job-jar: "local:///opt/jobs.jar", jars: ["local:///opt/extra.jar"]}
               broken: {spark-home: nowhere}
           """
               .formatted(ADMIN));

@@ -2,6 +2,7 @@ package dev.tarn.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.client.model.CheckResult;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobResult;
@@ -16,6 +17,12 @@ final class JobSummary {
     List<ConversionResult> conversions = only(ConversionResult.class, results);
     if (!conversions.isEmpty()) {
       text.append(conversions(conversions));
+    }
+    List<CheckResult> checks = only(CheckResult.class, results);
+    if (!checks.isEmpty()) {
+      TextTable table = new TextTable("CHECK", "STATUS", "NOTE");
+      checks.forEach(check -> table.add(check.getItem(), check.getStatus(), check.getMessage()));
+      text.append(table);
     }
     job.getWarnings().forEach(warning -> text.append("Warning: ").append(warning).append('\n'));
     text.append("Job ").append(job.getId()).append(' ').append(job.getState());

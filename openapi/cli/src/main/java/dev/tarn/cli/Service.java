@@ -80,7 +80,7 @@ public final class Service {
   /** The problem's own words, if the answer holds one. */
   static String describe(ApiException e) {
     if (e.getCode() == 0) {
-      return "Cannot reach Tarn: " + e.getMessage();
+      return "Cannot reach Tarn (" + e.getMessage() + ")";
     }
     String fallback = "The service answered HTTP " + e.getCode();
     try {

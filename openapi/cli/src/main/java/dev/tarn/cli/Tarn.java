@@ -1,6 +1,8 @@
 package dev.tarn.cli;
 
 import dev.tarn.client.ApiException;
+import dev.tarn.contract.input.Durations;
+import java.time.Duration;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -8,7 +10,14 @@ import picocli.CommandLine.Command;
 @Command(
     name = "tarn",
     description = "Lakehouse upkeep over HTTP. 'tarn serve' runs the service.",
-    subcommands = Demo.class)
+    subcommands = {
+      Convert.class,
+      ListJobs.class,
+      Logs.class,
+      Cancel.class,
+      Check.class,
+      Demo.class
+    })
 public final class Tarn {
   @CommandLine.Option(
       names = {"-h", "--help"},
@@ -21,7 +30,11 @@ public final class Tarn {
 
   public static void main(String[] args) {
     System.exit(
-        new CommandLine(new Tarn()).setExecutionExceptionHandler(Tarn::report).execute(args));
+        new CommandLine(new Tarn())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .registerConverter(Duration.class, Durations::parse)
+            .setExecutionExceptionHandler(Tarn::report)
+            .execute(args));
   }
 
   private static int report(Exception e, CommandLine command, CommandLine.ParseResult parsed)

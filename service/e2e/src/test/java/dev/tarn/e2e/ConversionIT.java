@@ -2,7 +2,6 @@ package dev.tarn.e2e;
 
 import static dev.tarn.e2e.Lake.request;
 import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -349,11 +348,8 @@ class ConversionIT {
                 "dev.tarn.apps." + mainClass,
                 TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar").toString()));
     command.addAll(List.of(arguments));
-    Process process =
-        new ProcessBuilder(command).directory(tarn.home.toFile()).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isEqualTo(status);
-    return output;
+    Command ended = Command.run(Map.of(), command);
+    return ended.expect(status) + ended.err();
   }
 
   private static String metadata(String schema, String table) {

@@ -27,6 +27,8 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.io.CloseableIterable;
@@ -96,6 +98,10 @@ final class Lake {
       writer.deleteAt(first, 1, 2, 3);
     }
     return table;
+  }
+
+  void createSchema(String name) {
+    ((SupportsNamespaces) catalog).createNamespace(Namespace.of(name));
   }
 
   Table load(String schema, String name) {

@@ -1,7 +1,5 @@
 package dev.tarn.engines;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.settings.EngineSettings;
 import java.io.IOException;
@@ -62,8 +60,7 @@ public record Engine(
   public Map<String, String> confFor(Map<String, String> requested) throws IOException {
     Map<String, String> file = fileConf();
     Map<String, String> conf = new TreeMap<>(defaults);
-    if (requireNonNullElse(master, file.getOrDefault("spark.master", "local"))
-        .startsWith("local")) {
+    if (masterUrl().startsWith("local")) {
       // With no executors elsewhere, nothing needs to reach the driver from another machine.
       conf.put("spark.driver.bindAddress", "127.0.0.1");
       conf.put("spark.driver.host", "127.0.0.1");
@@ -75,6 +72,11 @@ public record Engine(
     }
     conf.putAll(requested);
     return conf;
+  }
+
+  /** The master that jobs go to, wherever it is set. */
+  public String masterUrl() throws IOException {
+    return master == null ? fileConf().getOrDefault("spark.master", "local[*]") : master;
   }
 
   /** Whether the driver runs on the cluster, so that the launched process is only its submitter. */

@@ -114,7 +114,13 @@ class Supervisor {
     if (state == JobState.STARTING && code < FIRST_SIGNAL_STATUS) {
       return new JobError(
           "LAUNCH_FAILED",
-          "Cannot launch the driver: spark-submit exited with status " + code + "." + output,
+          "Cannot launch the driver: spark-submit exited with status "
+              + code
+              + ". Check the engine's "
+              + (code == DriverProtocol.EXIT_UNREACHABLE
+                  ? "callback-url."
+                  : "master, deploy-mode, job-jar and properties-file.")
+              + output,
           code == DriverProtocol.EXIT_UNREACHABLE);
     }
     return new JobError(

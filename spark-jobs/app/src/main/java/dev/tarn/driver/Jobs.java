@@ -3,6 +3,8 @@ package dev.tarn.driver;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.oms.OmsJob;
+import dev.tarn.check.CheckJob;
+import dev.tarn.contract.check.CheckResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.driver.DriverProtocol;
@@ -28,6 +30,7 @@ final class Jobs {
       case ConversionSpec.TYPE ->
           context -> ConversionJob.run(context, Json.read(spec, ConversionSpec.class));
       case DropSpec.TYPE -> context -> DropJob.run(context, Json.read(spec, DropSpec.class));
+      case CheckResult.TYPE -> CheckJob::run;
       default ->
           throw JobFailure.userError(
               "UNKNOWN_JOB_TYPE",

@@ -33,6 +33,9 @@ final class Sessions {
   static SparkSession start(Map<String, String> settings) {
     SparkConf conf = new SparkConf();
     settings.forEach(conf::set);
+    if (SparkSession.getDefaultSession().isEmpty()) {
+      Preflight.check(conf.get("spark.master", ""));
+    }
     conf.set(
         EXTENSIONS,
         Stream.concat(Arrays.stream(conf.get(EXTENSIONS, "").split(",")), NEEDED.stream())

@@ -1,0 +1,194 @@
+package dev.tarn.cli;
+
+import dev.tarn.client.ApiException;
+import dev.tarn.client.model.ConversionRequest;
+import dev.tarn.client.model.Method;
+import dev.tarn.client.model.SyncInput;
+import dev.tarn.contract.conversion.BatchFile;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.contract.input.LenientJson;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "convert",
+    description = "Convert merge-on-read tables to copy-on-write tables.",
+    sortOptions = false)
+final class Convert implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "<what>",
+      description = {
+        "A table: catalog.schema.table.",
+        "A schema: catalog.schema, or 'catalog.outer.inner.*'.",
+        "A batch file: a path here that has a slash or ends in .json, or a URI that the engine reads."
+      })
+  List<String> targets = new ArrayList<>();
+
+  @Option(names = "--cow-table", description = "The CoW table's name. Default: {table}_cow.")
+  @Nullable String cowTable;
+
+  @Option(names = "--cow-schema", description = "The CoW table's schema. Default: the source's.")
+  @Nullable String cowSchema;
+
+  @Option(names = "--cow-location", description = "The folder of a new CoW table.")
+  @Nullable String cowLocation;
+
+  @Option(
+      names = "--exclude",
+      split = ",",
+      paramLabel = "<glob>",
+      description = "Tables of a schema to leave out.")
+  List<String> exclude = new ArrayList<>();
+
+  @Option(names = "--method", description = "REGISTER (the default) or CDC.")
+  @Nullable Method method;
+
+  @Option(
+      names = "--primary-key",
+      split = ",",
+      paramLabel = "<column>",
+      description = "The key for CDC.")
+  List<String> primaryKey = new ArrayList<>();
+
+  @Option(names = "--dry-run", description = "Say what would be rewritten, and change nothing.")
+  boolean dryRun;
+
+  @Option(names = "--verify", description = "Compare both tables after the sync.")
+  boolean verify;
+
+  @Option(
+      names = "--compact-source",
+      description = "Also commit the rewritten files to the source.")
+  boolean compactSource;
+
+  @Option(names = "--merge-small-files", description = "Rewrite small clean files too.")
+  boolean mergeSmallFiles;
+
+  @Option(
+      names = "--retain",
+      paramLabel = "<duration>",
+      description = "How long old CoW snapshots stay. Default: 24h.")
+  @Nullable String retain;
+
+  @Option(names = "--parallelism", description = "How many tables at a time. Default: 4.")
+  @Nullable Integer parallelism;
+
+  @Option(names = "--output-path", description = "A folder for the results as Parquet.")
+  @Nullable String outputPath;
+
+  @Option(names = "--engine", description = "Default: local.")
+  @Nullable String engine;
+
+  @Mixin JobFlags job = new JobFlags();
+  @Mixin JobRun run = new JobRun();
+
+  @Override
+  public Integer call() throws ApiException, IOException, InterruptedException {
+    ConversionRequest request = request();
+    return run.run((service, key) -> service.conversions().submitConversion(request, key));
+  }
+
+  ConversionRequest request() {
+    ConversionRequest request =
+        new ConversionRequest()
+            .method(method)
+            .dryRun(dryRun)
+            .verify(verify)
+            .compactSource(compactSource)
+            .mergeSmallFiles(mergeSmallFiles)
+            .retain(retain)
+            .parallelism(parallelism)
+            .outputPath(outputPath)
+            .engine(engine)
+            .conf(job.conf)
+            .labels(job.labels)
+            .timeout(job.timeout)
+            .priority(job.priority);
+    for (String target : targets) {
+      boolean isFile = target.contains("/") || target.toLowerCase(Locale.ROOT).endsWith(".json");
+      if (!isFile) {
+        request.addSyncsItem(entry(target));
+      } else if (cowTable != null
+          || cowSchema != null
+          || cowLocation != null
+          || !exclude.isEmpty()
+          || !primaryKey.isEmpty()) {
+        throw new CommandFailure(
+            "Cannot apply --cow-*, --exclude or --primary-key to a batch file: set them in its entries");
+      } else if (!target.matches("\\w+:/.*")) {
+        read(Path.of(target)).forEach(entry -> request.addSyncsItem(entry(entry)));
+      } else if (targets.size() == 1) {
+        request.syncJson(target);
+      } else {
+        throw new CommandFailure(
+            "Cannot combine " + target + ", which only the engine can read, with other tables");
+      }
+    }
+    return request;
+  }
+
+  private SyncInput entry(String name) {
+    List<String> parts;
+    try {
+      parts = Namespace.parse(name).levels();
+    } catch (IllegalArgumentException e) {
+      throw new CommandFailure("Cannot read the name " + name + ": it " + e.getMessage());
+    }
+    String last = parts.get(parts.size() - 1);
+    boolean schemaAlone = parts.size() == 2 && !last.equals("*");
+    if (parts.size() < 3 && !schemaAlone) {
+      throw new CommandFailure(
+          "Cannot convert "
+              + name
+              + ": write catalog.schema.table, or catalog.schema for all its tables");
+    }
+    return new SyncInput()
+        .catalog(Namespace.quote(parts.get(0)))
+        .schema(new Namespace(parts.subList(1, schemaAlone ? 2 : parts.size() - 1)).toString())
+        .morTable(schemaAlone || last.equals("*") ? null : Namespace.quote(last))
+        .cowTable(cowTable)
+        .cowSchema(cowSchema)
+        .cowLocation(cowLocation)
+        .primaryKey(primaryKey)
+        .exclude(exclude);
+  }
+
+  private static SyncInput entry(SyncEntry entry) {
+    return new SyncInput()
+        .catalog(Namespace.quote(entry.catalog()))
+        .schema(entry.schema().toString())
+        .morTable(entry.morTable() == null ? null : Namespace.quote(entry.morTable()))
+        .cowTable(entry.cowTable() == null ? null : Namespace.quote(entry.cowTable()))
+        .cowSchema(entry.cowSchema().toString())
+        .cowLocation(entry.cowLocation())
+        .primaryKey(entry.primaryKey())
+        .exclude(entry.exclude());
+  }
+
+  private static List<SyncEntry> read(Path file) {
+    String cannot = "Cannot read the batch file " + file + ": ";
+    try (InputStream content = Files.newInputStream(file)) {
+      return BatchFile.parse(content.readNBytes(LenientJson.MAX_BYTES + 1), AllowedRoots.ANY);
+    } catch (NoSuchFileException e) {
+      throw new CommandFailure(cannot + "there is no such file");
+    } catch (IOException | InvalidInputException e) {
+      throw new CommandFailure(cannot + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.tarn.cli;
+
+import dev.tarn.client.model.Job;
+import java.io.PrintStream;
+
+/** Shows a job's progress on standard error: a bar on a terminal, a line per change elsewhere. */
+final class ProgressLine {
+  private static final int WIDTH = 24;
+
+  private final PrintStream out;
+  private final boolean terminal;
+  private String shown = "";
+
+  ProgressLine(PrintStream out, boolean terminal) {
+    this.out = out;
+    this.terminal = terminal;
+  }
+
+  void show(Job job) {
+    int done = job.getProgress().getDone();
+    Integer total = job.getProgress().getTotal();
+    int attempts = job.getAttempts().size();
+    String text =
+        job.getState()
+            + (total == null ? "" : " " + done + "/" + total)
+            + (attempts > 1 ? " (attempt " + attempts + ")" : "");
+    if (text.equals(shown)) {
+      return;
+    }
+    shown = text;
+    if (terminal) {
+      int filled = total == null || total == 0 ? 0 : WIDTH * Math.min(done, total) / total;
+      out.print(
+          "\r\033[K["
+              + "#".repeat(filled)
+              + "-".repeat(WIDTH - filled)
+              + "] "
+              + text
+              + (job.getFinishedAt() == null ? "" : "\n"));
+      out.flush();
+    } else {
+      out.println(text);
+    }
+  }
+}

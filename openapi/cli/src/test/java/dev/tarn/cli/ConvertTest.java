@@ -1,0 +1,35 @@
+package dev.tarn.cli;
+
+import dev.tarn.client.model.ConversionRequest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.tarn.client.model.SyncInput;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import picocli.CommandLine;
+
+class ConvertTest {
+  private static ConversionRequest request(String... words) {
+    return CommandLine.populateCommand(new Convert(), words).request();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"lake.sales.orders, sales, orders", "lake.sales, sales,", "lake.a.b.*, a.b,", "lake.a.b.c, a.b, c", "lake.`v1.2`.`t.u`, `v1.2`, `t.u`"})
+  void aNameIsATableOrASchema(String name, String schema, String table) {
+    assertThat(request(name).getSyncs()).extracting(SyncInput::getCatalog, SyncInput::getSchema, SyncInput::getMorTable).containsExactly(tuple("lake", schema, table));
+  }
+
+  @Test
+  void aUriIsLeftForTheEngineToRead() {
+    assertThat(request("s3a://ops/tables.json").getSyncJson()).isEqualTo("s3a://ops/tables.json");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orders", "lake.*", "lake..t", "absent.json", "s3a://ops/a.json lake.s.t", "s3a://ops/a.json --cow-table x"})
+  void whatIsUnclearIsRefused(String line) {
+    assertThatThrownBy(() -> request(line.split(" "))).isInstanceOf(CommandFailure.class).hasMessageStartingWith("Cannot ");
+  }
+}

@@ -1,0 +1,188 @@
+package dev.tarn.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.tarn.client.api.EnginesApi;
+import dev.tarn.client.model.CheckResult;
+import dev.tarn.client.model.ConversionRequest;
+import dev.tarn.client.model.ConversionResult;
+import dev.tarn.client.model.Job;
+import dev.tarn.client.model.JobState;
+import dev.tarn.client.model.SyncInput;
+import dev.tarn.client.model.SyncStatus;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Real neighbours: a standalone cluster, S3, Glue, a native plug-in and Python programs. */
+@Tag("full")
+@EnabledIfEnvironmentVariable(named = Neighbours.TOOLS, matches = ".+")
+class ClusterIT {
+  private static final Path TARGET = Path.of("target").toAbsolutePath();
+
+  @TempDir static Path folder;
+  private static Neighbours neighbours;
+  private static TarnProcess tarn;
+  private static Lake lake;
+  private static String s3;
+
+  @BeforeAll
+  static void start() throws Exception {
+    neighbours = new Neighbours(folder.resolve("neighbours"));
+    s3 = neighbours.s3();
+    String conf =
+        """
+        spark.executor.extraJavaOptions %1$s
+        spark.cores.max 2
+        spark.ui.enabled false
+        spark.sql.shuffle.partitions 2
+        spark.hadoop.fs.s3a.endpoint %2$s
+        spark.hadoop.fs.s3a.endpoint.region us-east-1
+        spark.hadoop.fs.s3a.path.style.access true
+        spark.hadoop.fs.s3a.access.key test-key
+        spark.hadoop.fs.s3a.secret.key test-secret
+        spark.sql.catalog.lake org.apache.iceberg.spark.SparkCatalog
+        spark.sql.catalog.lake.type glue
+        spark.sql.catalog.lake.warehouse s3://lake/warehouse
+        spark.sql.catalog.lake.glue.endpoint %3$s
+        spark.sql.catalog.lake.s3.endpoint %2$s
+        spark.sql.catalog.lake.s3.path-style-access true
+        spark.sql.catalog.lake.s3.access-key-id test-key
+        spark.sql.catalog.lake.s3.secret-access-key test-secret
+        spark.sql.catalog.lake.client.region us-east-1
+        """
+            .formatted(TarnProcess.JVM_ARGS, s3, neighbours.glue());
+    tarn = new TarnProcess(folder.resolve("home")).sparkDefaults(conf);
+    Files.writeString(
+        tarn.home.resolve("comet.conf"),
+        Files.readString(tarn.home.resolve("spark-defaults.conf"))
+            + """
+        spark.driver.extraClassPath %s:%s
+        spark.plugins org.apache.spark.CometPlugin
+        spark.shuffle.manager org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager
+        spark.memory.offHeap.enabled true
+        spark.memory.offHeap.size 1g
+        """
+                .formatted(
+                    TARGET.resolve("comet.jar"), TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar")));
+
+    tarn.settings(
+            """
+        tarn.engines:
+          local: {allowed-roots: ["s3a://lake/"]}
+          client: {master: "%1$s", deploy-mode: client, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
+          cluster: {master: "%1$s", deploy-mode: cluster, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
+          comet: {properties-file: comet.conf}
+        """
+                .formatted(neighbours.sparkCluster()))
+        .start();
+    lake = new Lake(tarn.home.resolve("spark-defaults.conf"));
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    try (Neighbours servers = neighbours) {
+      tarn.close();
+    }
+  }
+
+  /** Converts a schema with every kind of delete, and returns the job. */
+  private static Job convertEveryKind(String engine, ConversionRequest request) throws Exception {
+    List<String> tables =
+        Arrays.stream(Lake.Delete.values())
+            .map(kind -> kind.name().toLowerCase(Locale.ROOT))
+            .toList();
+    lake.createSchema(engine);
+    tables.forEach(
+        table -> lake.create(engine, table, Lake.Delete.valueOf(table.toUpperCase(Locale.ROOT))));
+
+    Job job =
+        tarn.submit(
+            request
+                .addSyncsItem(new SyncInput().catalog("lake").schema(engine))
+                .engine(engine)
+                .verify(true)
+                .maxAttempts(1));
+
+    assertThat(tarn.success(job))
+        .extracting(
+            ConversionResult::getStatus,
+            ConversionResult::getRowCount,
+            ConversionResult::getFilesRewritten)
+        .hasSize(3)
+        .containsOnly(tuple(SyncStatus.SYNCED, (long) Lake.LIVE_ROWS, 1L));
+    tables.forEach(table -> lake.assertConverted(engine, table));
+    return tarn.now(job);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"client", "cluster"})
+  void aStandaloneClusterConvertsTablesOnS3(String engine) throws Exception {
+    assertThat(TarnProcess.INSTALL.resolve("spark/jars"))
+        .isDirectoryNotContaining("regex:.*/(iceberg|delta)[^/]*");
+
+    Job job = convertEveryKind(engine, new ConversionRequest().outputPath("s3a://lake/results"));
+
+    assertThat(job.getAttempts().get(0).getSparkApplicationId()).startsWith("app-");
+  }
+
+  @Test
+  void theBuiltInEngineReachesS3AndGlue() throws Exception {
+    Job check = tarn.awaitEnd(new EnginesApi(tarn.api.client()).checkEngine("local", null));
+
+    assertThat(check.getState()).as(check.toString()).isEqualTo(JobState.SUCCEEDED);
+    assertThat(tarn.api.results(check))
+        .map(result -> ((CheckResult) result).getItem())
+        .contains("versions", "executors", "catalog lake", "root s3a://lake/");
+    convertEveryKind("local", new ConversionRequest());
+  }
+
+  @Test
+  void cometGivesTheSameResults() throws Exception {
+    Job job = convertEveryKind("comet", new ConversionRequest());
+
+    assertThat(tarn.driverOutput(job)).containsIgnoringCase("Comet native library");
+  }
+
+  @Test
+  void aGeneratedPythonClientConvertsATableThatPyIcebergThenReads() throws Exception {
+    lake.createSchema("python");
+    lake.create("python", "t", Lake.Delete.EQUALITY);
+    Map<String, String> environment =
+        Map.of(
+            "PYTHONPATH",
+            TARGET.resolve("python-client").toString(),
+            "TARN_URL",
+            tarn.api.url(),
+            "TARN_TOKEN",
+            TarnProcess.TOKEN);
+
+    String rows =
+        Command.run(
+                environment,
+                List.of(
+                    Neighbours.tool("python"),
+                    "src/test/python/convert_and_read.py",
+                    "lake",
+                    "python",
+                    "t",
+                    s3))
+            .expect(0);
+
+    assertThat(rows.lines())
+        .hasSize(Lake.LIVE_ROWS)
+        .containsExactlyInAnyOrderElementsOf(Lake.rows(lake.load("python", "t")));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.tarn.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** Servers that Tarn works with, as processes on loopback. Their programs come from .ci/run. */
+final class Neighbours implements AutoCloseable {
+  /** Names the folder into which .ci/run installs them. */
+  static final String TOOLS = "TARN_TEST_TOOLS";
+
+  static final String BUCKET = "lake";
+
+  private final Path folder;
+  private final List<Process> processes = new ArrayList<>();
+
+  Neighbours(Path folder) throws IOException {
+    this.folder = Files.createDirectories(folder);
+  }
+
+  static String tool(String name) {
+    return Path.of(System.getenv(TOOLS), "bin", name).toString();
+  }
+
+  /** Starts SeaweedFS with one bucket, and returns its S3 endpoint. */
+  String s3() throws IOException {
+    int port = TarnProcess.freePort();
+    Path users =
+        Files.writeString(
+            folder.resolve("s3.json"),
+            """
+        {"identities": [{"name": "test", "credentials": [{"accessKey": "test-key", "secretKey": "test-secret"}], "actions": ["Admin"]}]}
+        """);
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                tool("weed"),
+                "server",
+                "-s3",
+                "-dir=" + folder,
+                "-s3.config=" + users,
+                "-s3.port=" + port,
+                "-ip=127.0.0.1",
+                "-ip.bind=127.0.0.1",
+                "-master.telemetry=false",
+                "-s3.port.iceberg=0",
+                "-master.volumeSizeLimitMB=64",
+                "-volume.max=50"));
+    for (String flag :
+        List.of(
+            "master.port",
+            "master.port.grpc",
+            "volume.port",
+            "volume.port.grpc",
+            "filer.port",
+            "filer.port.grpc",
+            "s3.port.grpc")) {
+      command.add("-" + flag + "=" + TarnProcess.freePort());
+    }
+    start("s3", port, command);
+    String endpoint = "http://127.0.0.1:" + port;
+    try (S3Client client =
+        S3Client.builder().endpointOverride(URI.create(endpoint)).forcePathStyle(true).build()) {
+      await()
+          .ignoreExceptions()
+          .until(() -> client.createBucket(request -> request.bucket(BUCKET)) != null);
+      await()
+          .ignoreExceptions()
+          .until(
+              () ->
+                  client.putObject(
+                          request -> request.bucket(BUCKET).key("ready"),
+                          RequestBody.fromString("yes"))
+                      != null);
+    }
+    return endpoint;
+  }
+
+  /** Starts moto, and returns its Glue endpoint. */
+  String glue() throws IOException {
+    int port = TarnProcess.freePort();
+    start(
+        "glue",
+        port,
+        List.of(tool("moto_server"), "--host", "127.0.0.1", "--port", String.valueOf(port)));
+    return "http://127.0.0.1:" + port;
+  }
+
+  /**
+   * Starts a standalone master and a worker from the bundled Spark home, and returns the master's
+   * URL.
+   */
+  String sparkCluster() throws IOException {
+    String sparkClass = TarnProcess.INSTALL.resolve("spark/bin/spark-class").toString();
+    int master = TarnProcess.freePort();
+    int worker = TarnProcess.freePort();
+    String url = "spark://127.0.0.1:" + master;
+    start(
+        "master",
+        master,
+        List.of(
+            sparkClass,
+            "org.apache.spark.deploy.master.Master",
+            "--host",
+            "127.0.0.1",
+            "--port",
+            String.valueOf(master),
+            "--webui-port",
+            "0"));
+    start(
+        "worker",
+        worker,
+        List.of(
+            sparkClass,
+            "org.apache.spark.deploy.worker.Worker",
+            "--host",
+            "127.0.0.1",
+            "--port",
+            String.valueOf(worker),
+            "--webui-port",
+            "0",
+            "--cores",
+            "4",
+            "--memory",
+            "8g",
+            "--work-dir",
+            folder.resolve("worker").toString(),
+            url));
+    return url;
+  }
+
+  private void start(String name, int port, List<String> command) throws IOException {
+    Path log = folder.resolve(name + ".log");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    builder
+        .environment()
+        .put("SPARK_DAEMON_JAVA_OPTS", "-Dspark.master.rest.enabled=false " + TarnProcess.JVM_ARGS);
+    Process process = builder.start();
+    processes.add(process);
+    await().ignoreExceptions().until(() -> !process.isAlive() || listens(port));
+    assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
+  }
+
+  private static boolean listens(int port) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return socket.isConnected();
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Process process : processes) {
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.destroyForcibly().onExit().join();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+}
