@@ -1,14 +1,15 @@
 package dev.tarn.cli;
 
-import dev.tarn.client.model.ConversionRequest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tarn.client.model.SyncInput;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+
+import dev.tarn.client.model.ConversionRequest;
+import dev.tarn.client.model.SyncInput;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class ConvertTest {
@@ -17,9 +18,17 @@ class ConvertTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"lake.sales.orders, sales, orders", "lake.sales, sales,", "lake.a.b.*, a.b,", "lake.a.b.c, a.b, c", "lake.`v1.2`.`t.u`, `v1.2`, `t.u`"})
+  @CsvSource({
+    "lake.sales.orders, sales, orders",
+    "lake.sales, sales,",
+    "lake.a.b.*, a.b,",
+    "lake.a.b.c, a.b, c",
+    "lake.`v1.2`.`t.u`, `v1.2`, `t.u`"
+  })
   void aNameIsATableOrASchema(String name, String schema, String table) {
-    assertThat(request(name).getSyncs()).extracting(SyncInput::getCatalog, SyncInput::getSchema, SyncInput::getMorTable).containsExactly(tuple("lake", schema, table));
+    assertThat(request(name).getSyncs())
+        .extracting(SyncInput::getCatalog, SyncInput::getSchema, SyncInput::getMorTable)
+        .containsExactly(tuple("lake", schema, table));
   }
 
   @Test
@@ -28,8 +37,18 @@ class ConvertTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"orders", "lake.*", "lake..t", "absent.json", "s3a://ops/a.json lake.s.t", "s3a://ops/a.json --cow-table x"})
+  @ValueSource(
+      strings = {
+        "orders",
+        "lake.*",
+        "lake..t",
+        "absent.json",
+        "s3a://ops/a.json lake.s.t",
+        "s3a://ops/a.json --cow-table x"
+      })
   void whatIsUnclearIsRefused(String line) {
-    assertThatThrownBy(() -> request(line.split(" "))).isInstanceOf(CommandFailure.class).hasMessageStartingWith("Cannot ");
+    assertThatThrownBy(() -> request(line.split(" ")))
+        .isInstanceOf(CommandFailure.class)
+        .hasMessageStartingWith("Cannot ");
   }
 }

@@ -1,13 +1,14 @@
 package dev.tarn.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
-import java.io.PrintStream;
 import dev.tarn.client.model.Progress;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import org.junit.jupiter.api.Test;
 
 class ProgressLineTest {
   private static String shown(boolean terminal) {
@@ -21,7 +22,9 @@ class ProgressLineTest {
 
   @Test
   void aTerminalGetsOneLineThatIsRedrawn() {
-    assertThat(shown(true)).doesNotContain("\n").endsWith("\r\033[K[############------------] RUNNING 2/4");
+    assertThat(shown(true))
+        .doesNotContain("\n")
+        .endsWith("\r\033[K[############------------] RUNNING 2/4");
   }
 
   @Test

@@ -2,13 +2,13 @@ package dev.tarn.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.concurrent.Semaphore;
 import dev.tarn.contract.driver.DriverProtocol;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +81,8 @@ final class AttemptReporter implements Reporter {
   /** The next report. It carries the outcome only once everything before it is on its way. */
   DriverProtocol.Report take(DriverProtocol.@Nullable Outcome outcome) {
     List<DriverProtocol.Result> taken = drain(results);
-    feedRoom.release((int) taken.stream().filter(item -> item.kind().equals(DriverProtocol.FEED)).count());
+    feedRoom.release(
+        (int) taken.stream().filter(item -> item.kind().equals(DriverProtocol.FEED)).count());
     return new DriverProtocol.Report(
         assignment.jobId(),
         assignment.attempt(),

@@ -1,16 +1,16 @@
 package dev.tarn.driver;
 
-import dev.tarn.contract.oms.OmsSpec;
-import dev.tarn.contract.oms.OmsStep;
-import dev.tarn.oms.OmsJob;
 import dev.tarn.check.CheckJob;
 import dev.tarn.contract.check.CheckResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.contract.driver.JobError;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.iceberg.ConversionJob;
 import dev.tarn.iceberg.DropJob;
+import dev.tarn.oms.OmsJob;
 import java.util.function.Consumer;
 import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tarn.contract.driver.Secrets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,7 +73,15 @@ final class Redactor {
   private JsonNode cleanAll(JsonNode node) {
     if (node instanceof ObjectNode object) {
       ObjectNode cleaned = object.objectNode();
-      object.properties().forEach(field -> cleaned.set(storable(field.getKey()), field.getKey().equals("error") && field.getValue().isTextual() ? TextNode.valueOf(clean(field.getValue().asText())) : cleanAll(field.getValue())));
+      object
+          .properties()
+          .forEach(
+              field ->
+                  cleaned.set(
+                      storable(field.getKey()),
+                      field.getKey().equals("error") && field.getValue().isTextual()
+                          ? TextNode.valueOf(clean(field.getValue().asText()))
+                          : cleanAll(field.getValue())));
       return cleaned;
     }
     if (node instanceof ArrayNode array) {

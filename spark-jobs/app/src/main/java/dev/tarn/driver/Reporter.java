@@ -8,7 +8,9 @@ public interface Reporter {
   /** Gives one item's result. A later result with the same key replaces it. */
   void result(String key, String kind, Enum<?> status, Record body);
 
-  /** Hands the service an item that is none of the job's results. It waits while the service lags. */
+  /**
+   * Hands the service an item that is none of the job's results. It waits while the service lags.
+   */
   default void feed(Record item) {}
 
   void warn(String warning);

@@ -1,7 +1,7 @@
 package dev.tarn.driver;
 
-import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.contract.driver.Secrets;
+import dev.tarn.oms.store.DeltaSessions;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,9 @@ final class Sessions {
   private static final String EXTENSIONS = "spark.sql.extensions";
   private static final String REDACTION = "spark.redaction.regex";
   private static final List<String> NEEDED =
-      List.of("org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions", DeltaSessions.EXTENSION);
+      List.of(
+          "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+          DeltaSessions.EXTENSION);
 
   private Sessions() {}
 

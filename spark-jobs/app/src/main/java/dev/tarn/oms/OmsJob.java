@@ -1,23 +1,23 @@
 package dev.tarn.oms;
 
-import dev.tarn.oms.store.DeltaSessions;
-import java.io.IOException;
-import dev.tarn.oms.ingest.Ingest;
-import dev.tarn.oms.store.Initializer;
-import dev.tarn.driver.JobContext;
 import dev.tarn.contract.driver.JobError;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import dev.tarn.oms.store.Metastore;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsStoreResult;
+import dev.tarn.driver.JobContext;
+import dev.tarn.driver.JobFailure;
+import dev.tarn.oms.ingest.Ingest;
 import dev.tarn.oms.paths.PathConfig;
 import dev.tarn.oms.process.Processor;
 import dev.tarn.oms.results.Results;
 import dev.tarn.oms.results.ServiceFeed;
+import dev.tarn.oms.store.DeltaSessions;
+import dev.tarn.oms.store.Initializer;
+import dev.tarn.oms.store.Metastore;
 import dev.tarn.oms.store.Store;
+import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.spark.sql.SparkSession;
@@ -51,8 +51,13 @@ public final class OmsJob {
       Store store = new Initializer(spark, spec, context.allowedRoots()).open(initializes(spec));
       new OmsJob(context, spec, store).run();
     } catch (IOException e) {
-      boolean lasting = e instanceof UnsupportedFileSystemException || e instanceof AccessControlException;
-      throw new JobFailure(new JobError("STORAGE_FAILED", "Cannot use the store at " + spec.store().folder() + ": " + e, !lasting));
+      boolean lasting =
+          e instanceof UnsupportedFileSystemException || e instanceof AccessControlException;
+      throw new JobFailure(
+          new JobError(
+              "STORAGE_FAILED",
+              "Cannot use the store at " + spec.store().folder() + ": " + e,
+              !lasting));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new JobFailure(new JobError("INTERRUPTED", "The job was stopped.", true));
@@ -74,7 +79,12 @@ public final class OmsJob {
     switch (spec.step()) {
       case INITIALIZE -> {
         PathConfig.saveSources(store, spec);
-        results.store(new OmsStoreResult(store.folder().toString(), created.isEmpty() ? OmsStatus.UNCHANGED : OmsStatus.SUCCEEDED, spec.reset(), created));
+        results.store(
+            new OmsStoreResult(
+                store.folder().toString(),
+                created.isEmpty() ? OmsStatus.UNCHANGED : OmsStatus.SUCCEEDED,
+                spec.reset(),
+                created));
       }
       case CONFIGURE_PATHS -> paths().configure();
       case INGEST -> ingest(() -> {});

@@ -1,50 +1,62 @@
 package dev.tarn.oms;
 
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.contract.oms.OmsCommit;
-import java.nio.file.Path;
-import java.util.Set;
-import dev.tarn.testing.SharedSpark;
-import org.junit.jupiter.api.Test;
+import static dev.tarn.oms.TestStore.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static dev.tarn.oms.TestStore.SPARK;
 
+import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.testing.SharedSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.Snapshot;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import scala.Option;
 
-/** Tables that delta-spark wrote, with every version compared file by file with its own snapshot. */
+/**
+ * Tables that delta-spark wrote, with every version compared file by file with its own snapshot.
+ */
 class DeltaHistoryTest {
   private final Path lake = SharedSpark.folder("lake {a,b} [1]");
-  private final TestStore store = new TestStore(SharedSpark.folder("store [*] 100%"), List.of(lake + "/**"));
+  private final TestStore store =
+      new TestStore(SharedSpark.folder("store [*] 100%"), List.of(lake + "/**"));
   private final Set<String> expected = new HashSet<>();
 
   @Test
   void mergeDeletionVectorsOptimizeAndRestore() throws IOException {
     Path table = lake.resolve("orders *? ü#");
-    sql(table, "CREATE TABLE %s USING delta PARTITIONED BY (part) TBLPROPERTIES (delta.enableDeletionVectors = true) AS SELECT id, concat('a b%%', id %% 2) AS part FROM range(0, 40, 1, 2)");
+    sql(
+        table,
+        "CREATE TABLE %s USING delta PARTITIONED BY (part) TBLPROPERTIES (delta.enableDeletionVectors = true) AS SELECT id, concat('a b%%', id %% 2) AS part FROM range(0, 40, 1, 2)");
     sql(table, "DELETE FROM %s WHERE id < 3");
     store.refresh();
-    sql(table, "MERGE INTO %s t USING (SELECT id, 'c' AS part FROM range(38, 42)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
+    sql(
+        table,
+        "MERGE INTO %s t USING (SELECT id, 'c' AS part FROM range(38, 42)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
     sql(table, "OPTIMIZE %s");
     sql(table, "RESTORE TABLE %s TO VERSION AS OF 1");
     Files.writeString(
         table.resolve("_delta_log/00000000000000000001.00000000000000000002.compacted.json"),
         Files.readString(Logs.commit(table, 1)) + Files.readString(Logs.commit(table, 2)));
     List<OmsCommit> commits = store.refresh().commits();
-    Files.delete(table.resolve("_delta_log/00000000000000000001.00000000000000000002.compacted.json"));
+    Files.delete(
+        table.resolve("_delta_log/00000000000000000001.00000000000000000002.compacted.json"));
 
     remember(table, 0, 0);
     assertStoreAgrees();
     assertThat(commits)
-        .extracting(OmsCommit::operation, OmsCommit::numRows, OmsCommit::hiddenRows, OmsCommit::dataChange)
-        .containsExactlyInAnyOrder(tuple("MERGE", 39L, 5L, true), tuple("OPTIMIZE", 39L, 0L, false), tuple("RESTORE", 37L, 3L, true));
+        .extracting(
+            OmsCommit::operation, OmsCommit::numRows, OmsCommit::hiddenRows, OmsCommit::dataChange)
+        .containsExactlyInAnyOrder(
+            tuple("MERGE", 39L, 5L, true),
+            tuple("OPTIMIZE", 39L, 0L, false),
+            tuple("RESTORE", 37L, 3L, true));
     assertThat(commits).allMatch(commit -> commit.partitionColumns().equals(List.of("part")));
   }
 
@@ -52,12 +64,26 @@ class DeltaHistoryTest {
   @Tag("full")
   void aLogThatWasCleanedUpStartsAtEachKindOfCheckpoint() throws IOException {
     Map<String, Map<String, String>> kinds =
-        Map.of("single", Map.of(), "multi", Map.of("checkpoint.partSize", "2"), "v2json", Map.of("checkpointV2.topLevelFileFormat", "json"), "v2parquet", Map.of("checkpointV2.topLevelFileFormat", "parquet"));
+        Map.of(
+            "single",
+            Map.of(),
+            "multi",
+            Map.of("checkpoint.partSize", "2"),
+            "v2json",
+            Map.of("checkpointV2.topLevelFileFormat", "json"),
+            "v2parquet",
+            Map.of("checkpointV2.topLevelFileFormat", "parquet"));
     for (String kind : kinds.keySet()) {
       Path table = lake.resolve(kind);
-      sql(table, "CREATE TABLE %s USING delta TBLPROPERTIES (delta.checkpointPolicy = '" + (kind.startsWith("v2") ? "v2" : "classic") + "') AS SELECT id FROM range(0, 9, 1, 3)");
+      sql(
+          table,
+          "CREATE TABLE %s USING delta TBLPROPERTIES (delta.checkpointPolicy = '"
+              + (kind.startsWith("v2") ? "v2" : "classic")
+              + "') AS SELECT id FROM range(0, 9, 1, 3)");
       sql(table, "INSERT INTO %s VALUES (10)");
-      kinds.get(kind).forEach((key, value) -> SPARK.conf().set("spark.databricks.delta." + key, value));
+      kinds
+          .get(kind)
+          .forEach((key, value) -> SPARK.conf().set("spark.databricks.delta." + key, value));
       log(table).checkpoint();
       kinds.get(kind).keySet().forEach(key -> SPARK.conf().unset("spark.databricks.delta." + key));
       sql(table, "INSERT OVERWRITE %s VALUES (11)");
@@ -68,7 +94,13 @@ class DeltaHistoryTest {
     store.refresh();
 
     assertStoreAgrees();
-    assertThat(TestStore.strings(store.table("rawactions").where("origin = 'CHECKPOINT'").selectExpr("file_name").distinct()))
+    assertThat(
+            TestStore.strings(
+                store
+                    .table("rawactions")
+                    .where("origin = 'CHECKPOINT'")
+                    .selectExpr("file_name")
+                    .distinct()))
         .anyMatch(file -> file.matches(".*/single/.*\\.checkpoint\\.parquet"))
         .anyMatch(file -> file.matches(".*/multi/.*\\.checkpoint\\.\\d+\\.\\d+\\.parquet"))
         .anyMatch(file -> file.matches(".*/v2json/.*\\.checkpoint\\..{36}\\.json"))
@@ -93,7 +125,9 @@ class DeltaHistoryTest {
     Files.delete(Logs.commit(gap, 1));
     Logs.delete(again);
     DeltaLog.clearCache();
-    sql(again, "CREATE TABLE %s (id BIGINT, day INT) USING delta CLUSTER BY (day) TBLPROPERTIES (delta.columnMapping.mode = 'name')");
+    sql(
+        again,
+        "CREATE TABLE %s (id BIGINT, day INT) USING delta CLUSTER BY (day) TBLPROPERTIES (delta.columnMapping.mode = 'name')");
     sql(again, "INSERT INTO %s VALUES (1, 2)");
     remember(again, 1, 0);
     TestStore.Run run = store.refresh();
@@ -101,7 +135,10 @@ class DeltaHistoryTest {
     assertStoreAgrees();
     assertThat(run.table(gap).message()).contains("has a gap: 1 of the commits 1 to 2");
     assertThat(run.table(again).incarnation()).isEqualTo(1);
-    assertThat(run.commits()).filteredOn(commit -> commit.incarnation() == 1).hasSize(2).allMatch(commit -> commit.clusteringColumns().equals(List.of("day")));
+    assertThat(run.commits())
+        .filteredOn(commit -> commit.incarnation() == 1)
+        .hasSize(2)
+        .allMatch(commit -> commit.clusteringColumns().equals(List.of("day")));
     assertThat(store.table("filelifetimes").where("removed_version IS NULL").count()).isEqualTo(3);
   }
 
@@ -115,15 +152,29 @@ class DeltaHistoryTest {
 
   private void remember(Path table, int incarnation, long firstVersion) {
     DeltaLog log = log(table);
-    for (long version = log.update(false, Option.empty(), Option.empty()).version(); version >= firstVersion; version--) {
+    for (long version = log.update(false, Option.empty(), Option.empty()).version();
+        version >= firstVersion;
+        version--) {
       Snapshot snapshot = log.getSnapshotAt(version, Option.empty(), Option.empty(), true);
       String prefix = "file:" + table + "|" + incarnation + "|" + version;
-      expected.addAll(TestStore.strings(snapshot.allFiles().selectExpr("concat_ws('|', '" + prefix + "', path, size, deletionVector.pathOrInlineDv, deletionVector.offset)")));
+      expected.addAll(
+          TestStore.strings(
+              snapshot
+                  .allFiles()
+                  .selectExpr(
+                      "concat_ws('|', '"
+                          + prefix
+                          + "', path, size, deletionVector.pathOrInlineDv, deletionVector.offset)")));
     }
   }
 
   private void assertStoreAgrees() {
-    assertThat(TestStore.strings(store.table("actionsnapshots").selectExpr("concat_ws('|', data_path, incarnation, commit_version, add_file.path, add_file.size, add_file.deletionVector.pathOrInlineDv, add_file.deletionVector.offset)")))
+    assertThat(
+            TestStore.strings(
+                store
+                    .table("actionsnapshots")
+                    .selectExpr(
+                        "concat_ws('|', data_path, incarnation, commit_version, add_file.path, add_file.size, add_file.deletionVector.pathOrInlineDv, add_file.deletionVector.offset)")))
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(expected);
   }

@@ -1,25 +1,25 @@
 package dev.tarn.oms;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
+import static dev.tarn.oms.TestStore.SPARK;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.tarn.contract.oms.OmsSource;
 import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
-import java.nio.file.Path;
 import dev.tarn.testing.RecordingReporter;
 import dev.tarn.testing.SharedSpark;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static dev.tarn.oms.TestStore.SPARK;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** No commit is lost or stored twice, whatever happens between and during jobs. */
 class ExactlyOnceTest {
@@ -30,7 +30,8 @@ class ExactlyOnceTest {
 
   @Test
   void aLostCheckpointANewSuffixAnotherLevelAndAVacuumChangeNothing() throws IOException {
-    Path checkpoint = Path.of(store.refresh().streams().get(0).checkpoint().substring("file:".length()));
+    Path checkpoint =
+        Path.of(store.refresh().streams().get(0).checkpoint().substring("file:".length()));
 
     // As after a kill between the commit to the store and the one to the checkpoint.
     Logs.delete(checkpoint.resolve("commits"));
@@ -40,7 +41,8 @@ class ExactlyOnceTest {
     Logs.delete(checkpoint);
     ingestOneMore();
     ingestOneMore("--checkpointSuffix=_2");
-    store.sources = List.of(new OmsSource(a.toString(), -1, false), new OmsSource(b.toString(), 1, false));
+    store.sources =
+        List.of(new OmsSource(a.toString(), -1, false), new OmsSource(b.toString(), 1, false));
     assertThat(ingestOneMore("--skipWildcardPathsConsolidation").streams()).hasSize(2);
     SPARK.sql("OPTIMIZE " + store.sqlName("rawactions"));
     SPARK.conf().set("spark.databricks.delta.retentionDurationCheck.enabled", false);
@@ -57,11 +59,14 @@ class ExactlyOnceTest {
     return run;
   }
 
-  /** A job's only lasting effects are its commits, so undoing the later ones is a kill before them. */
+  /**
+   * A job's only lasting effects are its commits, so undoing the later ones is a kill before them.
+   */
   @Test
   @Tag("full")
   void processGoesOnFromAKillAfterEachOfItsCommits() throws IOException {
-    List<String> order = List.of("commitinfosnapshots", "filelifetimes", "actionsnapshots", "processedhistory");
+    List<String> order =
+        List.of("commitinfosnapshots", "filelifetimes", "actionsnapshots", "processedhistory");
     store.refresh();
     for (int committed = 1; committed < order.size(); committed++) {
       Logs.append(a, 1);
@@ -130,18 +135,28 @@ class ExactlyOnceTest {
       Logs.append(a, 1);
       Logs.append(database.resolve("later"), 1);
       awaitProcessed(reporter, 6);
-      assertThat(reporter.results(OmsStreamResult.class)).extracting(OmsStreamResult::status).containsExactly(OmsStatus.RUNNING);
+      assertThat(reporter.results(OmsStreamResult.class))
+          .extracting(OmsStreamResult::status)
+          .containsExactly(OmsStatus.RUNNING);
     } finally {
       job.interrupt();
       job.join();
     }
 
-    assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("stream execution thread"));
+    assertThat(Thread.getAllStackTraces().keySet())
+        .noneMatch(thread -> thread.getName().startsWith("stream execution thread"));
     store.refresh();
     Logs.assertHolds(store, Map.of("a", 3, "b", 2, "later", 1));
   }
 
   private static void awaitProcessed(RecordingReporter reporter, long commits) {
-    await().atMost(Duration.ofMinutes(4)).until(() -> reporter.results(OmsTableResult.class).stream().mapToLong(OmsTableResult::commitsProcessed).sum() == commits);
+    await()
+        .atMost(Duration.ofMinutes(4))
+        .until(
+            () ->
+                reporter.results(OmsTableResult.class).stream()
+                        .mapToLong(OmsTableResult::commitsProcessed)
+                        .sum()
+                    == commits);
   }
 }

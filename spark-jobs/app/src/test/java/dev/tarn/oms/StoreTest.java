@@ -1,20 +1,21 @@
 package dev.tarn.oms;
 
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.tarn.contract.oms.OmsCommit;
 import dev.tarn.contract.oms.OmsConf;
 import dev.tarn.contract.oms.OmsStep;
-import java.nio.file.Path;
 import dev.tarn.testing.SharedSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 class StoreTest {
   private final Path lake = SharedSpark.folder("lake");
@@ -23,9 +24,22 @@ class StoreTest {
   void aResetWipesAStoreAndNothingElse() throws IOException {
     TestStore store = new TestStore(Logs.append(lake.resolve("t"), 2));
     Path checkpoints = SharedSpark.folder("checkpoints");
-    Path checkpoint = Path.of(store.run(OmsStep.INGEST, "--checkpointBase=" + checkpoints).succeeded().streams().get(0).checkpoint().substring("file:".length()));
+    Path checkpoint =
+        Path.of(
+            store
+                .run(OmsStep.INGEST, "--checkpointBase=" + checkpoints)
+                .succeeded()
+                .streams()
+                .get(0)
+                .checkpoint()
+                .substring("file:".length()));
 
-    for (String foreign : List.of("notes.txt", "orders/_delta_log/0.json", "rawactions/mine.csv", "_checkpoints/mine/offsets")) {
+    for (String foreign :
+        List.of(
+            "notes.txt",
+            "orders/_delta_log/0.json",
+            "rawactions/mine.csv",
+            "_checkpoints/mine/offsets")) {
       Path file = store.folder(foreign);
       Files.createDirectories(file.getParent());
       Files.writeString(file, "keep");
@@ -51,7 +65,8 @@ class StoreTest {
 
     assertThat(store.run(OmsStep.INITIALIZE).error().code()).isEqualTo("NOT_A_STORE");
     assertThat(store.run(OmsStep.REFRESH).error().code()).isEqualTo("NOT_A_STORE");
-    assertThat(store.run(OmsStep.PROCESS, "--skipInitializeOMS").error().code()).isEqualTo("NOT_INITIALIZED");
+    assertThat(store.run(OmsStep.PROCESS, "--skipInitializeOMS").error().code())
+        .isEqualTo("NOT_INITIALIZED");
     assertThat(files(store.base)).isEqualTo(before);
   }
 
@@ -60,9 +75,26 @@ class StoreTest {
     TestStore store = new TestStore();
     store.conf = Map.of(OmsConf.PREFIX + "raw.action.table", "raw");
 
-    assertThat(store.refresh("--triggerInterval=1h").reporter().warnings()).anyMatch(warning -> warning.contains("has no sources"));
+    assertThat(store.refresh("--triggerInterval=1h").reporter().warnings())
+        .anyMatch(warning -> warning.contains("has no sources"));
 
-    assertThat(store.table("raw").columns()).startsWith("add", "remove", "metaData", "protocol", "txn", "cdc", "commitInfo", "domainMetadata", "file_name", "path", "puid", "commit_version", "commit_ts", "update_ts", "commit_date");
+    assertThat(store.table("raw").columns())
+        .startsWith(
+            "add",
+            "remove",
+            "metaData",
+            "protocol",
+            "txn",
+            "cdc",
+            "commitInfo",
+            "domainMetadata",
+            "file_name",
+            "path",
+            "puid",
+            "commit_version",
+            "commit_ts",
+            "update_ts",
+            "commit_date");
     store.conf = Map.of(OmsConf.PREFIX + "raw.action.table", "other");
     assertThat(store.run(OmsStep.PROCESS).error().message()).endsWith("was made with raw.");
     Files.writeString(store.folder("_tarn_oms.json"), "{\"formatVersion\": 2}");
@@ -74,7 +106,8 @@ class StoreTest {
     Path big = Logs.append(lake.resolve("big"), 4);
     TestStore store = new TestStore(big, Logs.append(lake.resolve("small"), 2));
 
-    assertThat(store.refresh("--maxSnapshotRows=9").table(big).message()).contains("maxSnapshotRows");
+    assertThat(store.refresh("--maxSnapshotRows=9").table(big).message())
+        .contains("maxSnapshotRows");
     assertThat(store.table("actionsnapshots").count()).isEqualTo(3);
 
     store.refresh();
@@ -85,23 +118,42 @@ class StoreTest {
   @Test
   void oddButValidCommitsAreTakenAsTheyAre() {
     Path table = Logs.append(lake.resolve("odd: one"), 1);
-    Logs.write(table, 1,
+    Logs.write(
+        table,
+        1,
         """
         {"add":{"path":"not escaped.parquet","size":"7","partitionValues":{"a":null,"b":1}}}
 
         {"somethingNew":{"x":1}}
         {"metaData":{"id":"another id"}}
         {"commitInfo":{"timestamp":5,"inCommitTimestamp":86400000,"operation":"ODD","operationParameters":{"n":1,"o":{"p":[true]}},"clientVersion":"delta-rs.1"}}""");
-    Logs.write(table, 2, "{\"remove\":{\"path\":\"not escaped.parquet\"}}\n{\"commitInfo\":\"any JSON\"}\n");
+    Logs.write(
+        table,
+        2,
+        "{\"remove\":{\"path\":\"not escaped.parquet\"}}\n{\"commitInfo\":\"any JSON\"}\n");
     TestStore store = new TestStore(lake + "/**");
 
-    List<OmsCommit> commits = store.refresh().commits().stream().sorted(Comparator.comparing(OmsCommit::version)).toList();
+    List<OmsCommit> commits =
+        store.refresh().commits().stream()
+            .sorted(Comparator.comparing(OmsCommit::version))
+            .toList();
 
-    assertThat(commits).extracting(OmsCommit::incarnation, OmsCommit::totalBytes, OmsCommit::numRows, OmsCommit::bytesRemoved)
-        .containsExactly(tuple(0, 100L, 10L, 0L), tuple(0, 107L, null, 0L), tuple(0, 100L, 10L, 7L));
-    assertThat(commits.get(1)).extracting(OmsCommit::timestamp, OmsCommit::engine, OmsCommit::operationParameters)
-        .containsExactly(Instant.parse("1970-01-02T00:00:00Z"), "delta-rs.1", Map.of("n", "1", "o", "{\"p\":[true]}"));
-    assertThat(TestStore.strings(store.table("rawactions").select("unknown_action").na().drop())).containsExactlyInAnyOrder("{\"somethingNew\":{\"x\":1}}", "{\"commitInfo\":\"any JSON\"}");
+    assertThat(commits)
+        .extracting(
+            OmsCommit::incarnation,
+            OmsCommit::totalBytes,
+            OmsCommit::numRows,
+            OmsCommit::bytesRemoved)
+        .containsExactly(
+            tuple(0, 100L, 10L, 0L), tuple(0, 107L, null, 0L), tuple(0, 100L, 10L, 7L));
+    assertThat(commits.get(1))
+        .extracting(OmsCommit::timestamp, OmsCommit::engine, OmsCommit::operationParameters)
+        .containsExactly(
+            Instant.parse("1970-01-02T00:00:00Z"),
+            "delta-rs.1",
+            Map.of("n", "1", "o", "{\"p\":[true]}"));
+    assertThat(TestStore.strings(store.table("rawactions").select("unknown_action").na().drop()))
+        .containsExactlyInAnyOrder("{\"somethingNew\":{\"x\":1}}", "{\"commitInfo\":\"any JSON\"}");
   }
 
   private static List<Path> files(Path folder) throws IOException {

@@ -1,15 +1,10 @@
 package dev.tarn.oms;
 
-import dev.tarn.contract.input.AllowedRoots;
-import java.util.ArrayList;
-import dev.tarn.oms.store.DeltaSessions;
-import dev.tarn.contract.input.Faults;
-import dev.tarn.driver.JobContext;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.contract.driver.JobError;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.oms.OmsCommit;
 import dev.tarn.contract.oms.OmsConf;
 import dev.tarn.contract.oms.OmsFlags;
@@ -20,11 +15,17 @@ import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
 import dev.tarn.contract.oms.OmsUpdate;
-import java.nio.file.Path;
+import dev.tarn.contract.oms.SnapshotMode;
+import dev.tarn.driver.JobContext;
+import dev.tarn.driver.JobFailure;
+import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.testing.RecordingReporter;
 import dev.tarn.testing.SharedSpark;
-import dev.tarn.contract.oms.SnapshotMode;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -63,11 +64,17 @@ final class TestStore {
     }
 
     OmsTableResult table(Path table) {
-      return reporter.results(OmsTableResult.class).stream().filter(result -> result.path().equals("file:" + table)).findFirst().orElseThrow();
+      return reporter.results(OmsTableResult.class).stream()
+          .filter(result -> result.path().equals("file:" + table))
+          .findFirst()
+          .orElseThrow();
     }
 
     List<String> tableNames() {
-      return reporter.results(OmsTableResult.class).stream().filter(result -> result.status() != OmsStatus.SKIPPED).map(result -> result.path().replaceFirst(".*/", "")).toList();
+      return reporter.results(OmsTableResult.class).stream()
+          .filter(result -> result.status() != OmsStatus.SKIPPED)
+          .map(result -> result.path().replaceFirst(".*/", ""))
+          .toList();
     }
 
     List<OmsStreamResult> streams() {
@@ -75,7 +82,10 @@ final class TestStore {
     }
 
     List<OmsCommit> commits() {
-      return reporter.fed(OmsUpdate.class).stream().map(OmsUpdate::commit).filter(Objects::nonNull).toList();
+      return reporter.fed(OmsUpdate.class).stream()
+          .map(OmsUpdate::commit)
+          .filter(Objects::nonNull)
+          .toList();
     }
   }
 
@@ -91,8 +101,12 @@ final class TestStore {
     List<String> arguments = new ArrayList<>(List.of("--baseLocation=" + base, "--dbName=oms"));
     arguments.addAll(List.of(flags));
     Faults faults = new Faults();
-    OmsSpec spec = OmsFlags.parse(step, arguments, new OmsConf(List.of(conf), faults), AllowedRoots.ANY, faults)
-            .registered(snapshots, new OmsSpec.Registration(1, List.copyOf(sources), lakeId, reportedThrough));
+    OmsSpec spec =
+        OmsFlags.parse(
+                step, arguments, new OmsConf(List.of(conf), faults), AllowedRoots.ANY, faults)
+            .registered(
+                snapshots,
+                new OmsSpec.Registration(1, List.copyOf(sources), lakeId, reportedThrough));
     JobError error = null;
     try {
       OmsJob.run(new JobContext("job", engine, roots, reporter), spec);
@@ -101,7 +115,10 @@ final class TestStore {
     }
     SparkSession.setActiveSession(SPARK);
     for (OmsUpdate update : reporter.fed(OmsUpdate.class)) {
-      reportedThrough = update.caughtUp() != null ? update.caughtUp().through() : update.lakeId().equals(lakeId) ? reportedThrough : 0;
+      reportedThrough =
+          update.caughtUp() != null
+              ? update.caughtUp().through()
+              : update.lakeId().equals(lakeId) ? reportedThrough : 0;
       lakeId = update.lakeId();
     }
     return new Run(reporter, error);
@@ -119,22 +136,43 @@ final class TestStore {
     return SPARK.read().format("delta").load(folder(name).toString());
   }
 
-  /** "table/incarnation/version" of every commit in rawactions, once for each time it was stored. */
+  /**
+   * "table/incarnation/version" of every commit in rawactions, once for each time it was stored.
+   */
   List<String> rawCommits() {
-    return strings(table("rawactions").where("line = 0 AND origin != 'CHECKPOINT'").selectExpr("concat_ws('/', substring_index(path, '/', -1), incarnation, commit_version)"));
+    return strings(
+        table("rawactions")
+            .where("line = 0 AND origin != 'CHECKPOINT'")
+            .selectExpr(
+                "concat_ws('/', substring_index(path, '/', -1), incarnation, commit_version)"));
   }
 
   /**
-   * "table version operation files bytes" of every commit that has a snapshot, with the files counted in actionsnapshots and checked against commitinfosnapshots.
+   * "table version operation files bytes" of every commit that has a snapshot, with the files
+   * counted in actionsnapshots and checked against commitinfosnapshots.
    */
   List<String> history() {
-    Dataset<Row> files = table("actionsnapshots").groupBy("puid", "incarnation", "commit_version").agg(Map.of("*", "count", "add_file.size", "sum")).toDF("puid", "incarnation", "commit_version", "a", "b");
+    Dataset<Row> files =
+        table("actionsnapshots")
+            .groupBy("puid", "incarnation", "commit_version")
+            .agg(Map.of("*", "count", "add_file.size", "sum"))
+            .toDF("puid", "incarnation", "commit_version", "a", "b");
     List<String> lines = new ArrayList<>();
-    for (Row row : table("commitinfosnapshots").join(files, new String[] {"puid", "incarnation", "commit_version"}, "full")
-            .selectExpr("concat_ws(' ', substring_index(path, '/', -1), commit_version, coalesce(operation, ''))", "num_files", "total_bytes", "coalesce(a, 0)", "coalesce(b, 0)")
+    for (Row row :
+        table("commitinfosnapshots")
+            .join(files, new String[] {"puid", "incarnation", "commit_version"}, "full")
+            .selectExpr(
+                "concat_ws(' ', substring_index(path, '/', -1), commit_version, coalesce(operation, ''))",
+                "num_files",
+                "total_bytes",
+                "coalesce(a, 0)",
+                "coalesce(b, 0)")
             .collectAsList()) {
       List<Long> counted = List.of(row.getLong(3), row.getLong(4));
-      assertThat(counted).as(row.getString(0)).containsExactlyInAnyOrder(row.isNullAt(1) ? 0 : row.getLong(1), row.isNullAt(2) ? 0 : row.getLong(2));
+      assertThat(counted)
+          .as(row.getString(0))
+          .containsExactlyInAnyOrder(
+              row.isNullAt(1) ? 0 : row.getLong(1), row.isNullAt(2) ? 0 : row.getLong(2));
       if (!row.isNullAt(1)) {
         lines.add(row.getString(0) + " " + row.getLong(1) + " " + row.getLong(2));
       }

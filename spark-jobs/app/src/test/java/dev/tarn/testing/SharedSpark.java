@@ -1,14 +1,14 @@
 package dev.tarn.testing;
 
+import dev.tarn.oms.store.DeltaSessions;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.FileUtils;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.SparkConf;
-import dev.tarn.oms.store.DeltaSessions;
+import org.apache.spark.sql.SparkSession;
 
 /** The one Spark session of this module's tests, and a folder that lasts as long as it does. */
 public final class SharedSpark {
@@ -19,8 +19,9 @@ public final class SharedSpark {
           .appName("tests")
           .config(
               "spark.sql.extensions",
-              "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions," + DeltaSessions.EXTENSION)
-.config(DeltaSessions.prepare(new SparkConf()))
+              "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions,"
+                  + DeltaSessions.EXTENSION)
+          .config(DeltaSessions.prepare(new SparkConf()))
           .config("spark.ui.enabled", false)
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.sql.shuffle.partitions", 2)

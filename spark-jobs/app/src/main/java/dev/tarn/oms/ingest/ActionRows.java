@@ -1,11 +1,10 @@
 package dev.tarn.oms.ingest;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.oms.store.Schemas;
-import java.util.Set;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.oms.store.Schemas;
 import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
@@ -17,9 +16,11 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a stream: one per action, and after each file a receipt that says how its reading went. A value of an unexpected type becomes text where text is expected, and null elsewhere.
+ * The rows of a stream: one per action, and after each file a receipt that says how its reading
+ * went. A value of an unexpected type becomes text where text is expected, and null elsewhere.
  */
 final class ActionRows {
   static final StructType SCHEMA =
@@ -43,7 +44,12 @@ final class ActionRows {
     for (StructField field : ACTIONS) {
       values[column++] = convert(action.path(field.name()), field.dataType());
     }
-    boolean known = action.properties().stream().allMatch(part -> part.getValue().isNull() || (KNOWN.contains(part.getKey()) && part.getValue().isObject()));
+    boolean known =
+        action.properties().stream()
+            .allMatch(
+                part ->
+                    part.getValue().isNull()
+                        || (KNOWN.contains(part.getKey()) && part.getValue().isObject()));
     values[column++] = UTF8String.fromString(file);
     values[column++] = UTF8String.fromString(read.table());
     values[column++] = UTF8String.fromString(read.puid());
@@ -58,7 +64,11 @@ final class ActionRows {
 
   static InternalRow receipt(Read read, long fingerprint, @Nullable String error, boolean passing) {
     Object[] values = new Object[SCHEMA.size()];
-    values[values.length - 1] = new GenericInternalRow(new Object[] {UTF8String.fromString(read.key()), fingerprint, UTF8String.fromString(error), passing});
+    values[values.length - 1] =
+        new GenericInternalRow(
+            new Object[] {
+              UTF8String.fromString(read.key()), fingerprint, UTF8String.fromString(error), passing
+            });
     return new GenericInternalRow(values);
   }
 
@@ -73,10 +83,22 @@ final class ActionRows {
       return null;
     }
     if (type instanceof StructType struct) {
-      return json.isObject() ? new GenericInternalRow(Arrays.stream(struct.fields()).map(field -> convert(json.path(field.name()), field.dataType())).toArray()) : null;
+      return json.isObject()
+          ? new GenericInternalRow(
+              Arrays.stream(struct.fields())
+                  .map(field -> convert(json.path(field.name()), field.dataType()))
+                  .toArray())
+          : null;
     }
     if (type instanceof MapType) {
-      return json.isObject() ? new ArrayBasedMapData(new GenericArrayData(json.propertyStream().map(entry -> UTF8String.fromString(entry.getKey())).toArray()), texts(json)) : null;
+      return json.isObject()
+          ? new ArrayBasedMapData(
+              new GenericArrayData(
+                  json.propertyStream()
+                      .map(entry -> UTF8String.fromString(entry.getKey()))
+                      .toArray()),
+              texts(json))
+          : null;
     }
     if (type instanceof ArrayType) {
       return json.isArray() ? texts(json) : null;
@@ -92,17 +114,22 @@ final class ActionRows {
       return millis == null ? null : millis * 1000;
     }
     Long number = number(json);
-    return number != null && type.equals(DataTypes.IntegerType) ? (Object) number.intValue() : number;
+    return number != null && type.equals(DataTypes.IntegerType)
+        ? (Object) number.intValue()
+        : number;
   }
 
   private static GenericArrayData texts(JsonNode container) {
-    return new GenericArrayData(container.valueStream().map(item -> convert(item, DataTypes.StringType)).toArray());
+    return new GenericArrayData(
+        container.valueStream().map(item -> convert(item, DataTypes.StringType)).toArray());
   }
 
   private static @Nullable Long number(JsonNode json) {
     if (json.isNumber()) {
       return json.asLong();
     }
-    return json.asText().matches("-?\\d{1,18}(\\.\\d{1,18})?") ? new BigDecimal(json.asText()).longValue() : null;
+    return json.asText().matches("-?\\d{1,18}(\\.\\d{1,18})?")
+        ? new BigDecimal(json.asText()).longValue()
+        : null;
   }
 }

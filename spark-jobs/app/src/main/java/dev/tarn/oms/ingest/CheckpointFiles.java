@@ -1,18 +1,19 @@
 package dev.tarn.oms.ingest;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.oms.store.Storage;
+import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.oms.store.Storage;
-import java.net.URI;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The state that a checkpoint holds, be it single, multi-part, or V2 with sidecars. */
 final class CheckpointFiles implements Actions {
-  private static final List<String> STATE = List.of("add", "metaData", "protocol", "txn", "domainMetadata");
+  private static final List<String> STATE =
+      List.of("add", "metaData", "protocol", "txn", "domainMetadata");
 
   private final Storage storage;
   private final Path sidecars;
@@ -38,21 +39,29 @@ final class CheckpointFiles implements Actions {
     while (open != null || !waiting.isEmpty()) {
       if (open == null) {
         file = waiting.remove();
-        open = file.getName().endsWith(".json") ? new CommitFile(storage.read(file)) : new ParquetActions(storage, file);
+        open =
+            file.getName().endsWith(".json")
+                ? new CommitFile(storage.read(file))
+                : new ParquetActions(storage, file);
       }
       JsonNode action = open.next();
       if (action == null) {
         close();
       } else if (action.hasNonNull("sidecar")) {
-        // By name only: the protocol keeps sidecars in one folder, and a log must not send us elsewhere.
-        waiting.add(Storage.child(sidecars, new Path(URI.create(action.get("sidecar").path("path").asText())).getName()));
+        // By name only: the protocol keeps sidecars in one folder, and a log must not send us
+        // elsewhere.
+        waiting.add(
+            Storage.child(
+                sidecars,
+                new Path(URI.create(action.get("sidecar").path("path").asText())).getName()));
       } else if (STATE.stream().anyMatch(action::hasNonNull)) {
         hasProtocol |= action.hasNonNull("protocol");
         return action;
       }
     }
     if (!hasProtocol) {
-      throw new IllegalStateException("the checkpoint has no protocol action, so it is not complete");
+      throw new IllegalStateException(
+          "the checkpoint has no protocol action, so it is not complete");
     }
     return null;
   }

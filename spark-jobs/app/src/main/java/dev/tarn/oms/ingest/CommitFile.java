@@ -1,12 +1,7 @@
 package dev.tarn.oms.ingest;
 
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -15,8 +10,14 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON file of a log. It refuses only what would make a snapshot wrong. */
 final class CommitFile implements Actions {
@@ -24,7 +25,8 @@ final class CommitFile implements Actions {
       new JsonMapper(
           JsonFactory.builder()
               .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-              .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
               .build());
 
   private final JsonParser parser;
@@ -45,7 +47,11 @@ final class CommitFile implements Actions {
       for (JsonNode action = actions.next(); action != null; action = actions.next()) {
         JsonNode info = action.path("commitInfo");
         if (info.isObject()) {
-          return Stream.of("inCommitTimestamp", "timestamp").map(field -> ActionRows.millis(info.path(field))).filter(Objects::nonNull).findFirst().orElse(modified);
+          return Stream.of("inCommitTimestamp", "timestamp")
+              .map(field -> ActionRows.millis(info.path(field)))
+              .filter(Objects::nonNull)
+              .findFirst()
+              .orElse(modified);
         }
       }
     }
@@ -67,7 +73,8 @@ final class CommitFile implements Actions {
     }
     for (String kind : List.of("add", "remove")) {
       if (action.hasNonNull(kind) && !action.get(kind).path("path").isTextual()) {
-        throw new JsonParseException(parser, "the " + kind + " in action " + count + " has no path");
+        throw new JsonParseException(
+            parser, "the " + kind + " in action " + count + " has no path");
       }
     }
     return action;

@@ -1,39 +1,46 @@
 package dev.tarn.oms.ingest;
 
-import java.util.ArrayList;
-import dev.tarn.oms.store.Change;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import dev.tarn.contract.oms.OmsTable;
-import java.util.Set;
-import dev.tarn.oms.store.Store;
-import java.util.stream.Stream;
-import dev.tarn.oms.store.TableState;
 import static org.apache.spark.sql.functions.broadcast;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.current_timestamp;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.to_date;
 
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.oms.store.Change;
+import dev.tarn.oms.store.Store;
+import dev.tarn.oms.store.TableState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 
-/** Appends to {@code rawactions} for all streams of a job. Batches that wait together share a commit. */
+/**
+ * Appends to {@code rawactions} for all streams of a job. Batches that wait together share a
+ * commit.
+ */
 final class Committer {
   private static final StructType ENDS = StructType.fromDDL("puid STRING, last_version BIGINT");
 
   private final Store store;
   private final Queue<Batch> waiting = new ConcurrentLinkedQueue<>();
 
-  private record Batch(Dataset<Row> rows, List<Advance> advances, Set<String> stored, CompletableFuture<Set<String>> done) {}
+  private record Batch(
+      Dataset<Row> rows,
+      List<Advance> advances,
+      Set<String> stored,
+      CompletableFuture<Set<String>> done) {}
 
   Committer(Store store) {
     this.store = store;
@@ -73,7 +80,9 @@ final class Committer {
       List<Advance> valid = new ArrayList<>();
       for (Advance advance : batch.advances()) {
         String puid = advance.puid();
-        if (!advance.reads().isEmpty() && Cursor.of(raw.marks(), puid).equals(advance.plan().from()) && moved.putIfAbsent(puid, advance.to()) == null) {
+        if (!advance.reads().isEmpty()
+            && Cursor.of(raw.marks(), puid).equals(advance.plan().from())
+            && moved.putIfAbsent(puid, advance.to()) == null) {
           valid.add(advance);
           batch.stored().add(puid);
         }
@@ -92,17 +101,35 @@ final class Committer {
     Change change = raw.change();
     moved.forEach((puid, cursor) -> cursor.write(change, puid));
     change
-        .add((parts.size() == 1 ? rows : rows.coalesce(store.spark().sparkContext().defaultParallelism()))
-                .withColumns(Map.of("update_ts", current_timestamp(), "commit_date", to_date(col("commit_ts")), "ingest_version", lit(ingestVersion))))
+        .add(
+            (parts.size() == 1
+                    ? rows
+                    : rows.coalesce(store.spark().sparkContext().defaultParallelism()))
+                .withColumns(
+                    Map.of(
+                        "update_ts",
+                        current_timestamp(),
+                        "commit_date",
+                        to_date(col("commit_ts")),
+                        "ingest_version",
+                        lit(ingestVersion))))
         .commit(ingestVersion);
   }
 
   private Dataset<Row> rowsOf(Batch batch, List<Advance> valid) {
     Dataset<Row> actions = batch.rows().where(col("receipt").isNull());
-    if (valid.size() == batch.advances().size() && valid.stream().allMatch(advance -> advance.reads().size() == advance.plan().reads().size())) {
+    if (valid.size() == batch.advances().size()
+        && valid.stream()
+            .allMatch(advance -> advance.reads().size() == advance.plan().reads().size())) {
       return actions;
     }
-    List<Row> ends = valid.stream().map(advance -> RowFactory.create(advance.puid(), advance.to().version())).toList();
-    return actions.join(broadcast(store.spark().createDataFrame(ends, ENDS)), "puid").where("commit_version <= last_version").drop("last_version");
+    List<Row> ends =
+        valid.stream()
+            .map(advance -> RowFactory.create(advance.puid(), advance.to().version()))
+            .toList();
+    return actions
+        .join(broadcast(store.spark().createDataFrame(ends, ENDS)), "puid")
+        .where("commit_version <= last_version")
+        .drop("last_version");
   }
 }

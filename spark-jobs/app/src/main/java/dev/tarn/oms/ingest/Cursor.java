@@ -4,7 +4,8 @@ import dev.tarn.oms.store.Change;
 import java.util.Map;
 
 /**
- * How far a source table has been ingested. It lives in the marks of {@code rawactions}, and is committed with the rows, so no stream's checkpoint decides what is read.
+ * How far a source table has been ingested. It lives in the marks of {@code rawactions}, and is
+ * committed with the rows, so no stream's checkpoint decides what is read.
  *
  * @param fingerprint of the commit at {@code version}; another one there means another table
  */
@@ -14,7 +15,10 @@ record Cursor(int incarnation, long version, long fingerprint) {
   private static final String FINGERPRINT = "tarn.fingerprint.";
 
   static Cursor of(Map<String, Long> marks, String puid) {
-    return new Cursor(marks.getOrDefault(INCARNATION + puid, 0L).intValue(), marks.getOrDefault(VERSION + puid, -1L), marks.getOrDefault(FINGERPRINT + puid, 0L));
+    return new Cursor(
+        marks.getOrDefault(INCARNATION + puid, 0L).intValue(),
+        marks.getOrDefault(VERSION + puid, -1L),
+        marks.getOrDefault(FINGERPRINT + puid, 0L));
   }
 
   void write(Change change, String puid) {

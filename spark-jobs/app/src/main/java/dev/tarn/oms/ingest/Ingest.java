@@ -1,52 +1,72 @@
 package dev.tarn.oms.ingest;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.tarn.contract.driver.JobError;
+import dev.tarn.contract.oms.IngestOptions;
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.driver.JobFailure;
+import dev.tarn.oms.paths.Watchlist;
+import dev.tarn.oms.paths.Wildcard;
+import dev.tarn.oms.results.Results;
+import dev.tarn.oms.store.Store;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import dev.tarn.contract.oms.IngestOptions;
-import dev.tarn.contract.driver.JobError;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.contract.oms.OmsTable;
-import java.util.function.Predicate;
-import dev.tarn.oms.results.Results;
-import java.util.Set;
-import dev.tarn.oms.store.Store;
 import java.util.concurrent.TimeUnit;
-import dev.tarn.oms.paths.Watchlist;
-import dev.tarn.oms.paths.Wildcard;
-import static java.util.Objects.requireNonNullElse;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutorCompletionService;
+import java.util.function.Predicate;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 
-/** Copies new commits of the watched tables into {@code rawactions}. Closing it stops its streams. */
+/**
+ * Copies new commits of the watched tables into {@code rawactions}. Closing it stops its streams.
+ */
 public final class Ingest implements AutoCloseable {
   private static final int MAX_RUNNING = 50;
   private static final int LISTERS = 16;
 
   /** What the streams of a job have in common. */
-  record Shared(Store store, IngestOptions options, Predicate<Path> admits, Path checkpoints, Committer committer, ExecutorService listers, Broadcast<SerializableConfiguration> hadoopConf, Results results) {}
+  record Shared(
+      Store store,
+      IngestOptions options,
+      Predicate<Path> admits,
+      Path checkpoints,
+      Committer committer,
+      ExecutorService listers,
+      Broadcast<SerializableConfiguration> hadoopConf,
+      Results results) {}
 
   private final Shared job;
   private final List<WildcardQuery> queries = new ArrayList<>();
   private final ExecutorService threads = Executors.newFixedThreadPool(MAX_RUNNING);
   private final CompletionService<Boolean> running = new ExecutorCompletionService<>(threads);
 
-  public Ingest(Store store, IngestOptions options, Watchlist watchlist, Results results) throws IOException {
+  public Ingest(Store store, IngestOptions options, Watchlist watchlist, Results results)
+      throws IOException {
     job =
-        new Shared(store, options, watchlist.admits(), store.checkpoints(options.checkpointBase()), new Committer(store), Executors.newFixedThreadPool(LISTERS),
-            JavaSparkContext.fromSparkContext(store.spark().sparkContext()).broadcast(new SerializableConfiguration(store.storage().conf())), results);
+        new Shared(
+            store,
+            options,
+            watchlist.admits(),
+            store.checkpoints(options.checkpointBase()),
+            new Committer(store),
+            Executors.newFixedThreadPool(LISTERS),
+            JavaSparkContext.fromSparkContext(store.spark().sparkContext())
+                .broadcast(new SerializableConfiguration(store.storage().conf())),
+            results);
     String range = "the streams " + options.startingStream() + " to " + options.endingStream();
     int number = 0;
     for (Map.Entry<Wildcard, Set<Path>> stream : watchlist.streams().entrySet()) {
@@ -58,14 +78,20 @@ public final class Ingest implements AutoCloseable {
       }
     }
     if (number == 0) {
-      results.warn("There is nothing to ingest: " + store.name(OmsTable.PATH_CONFIG) + " lists no table to follow.");
+      results.warn(
+          "There is nothing to ingest: "
+              + store.name(OmsTable.PATH_CONFIG)
+              + " lists no table to follow.");
     } else if (queries.size() < number) {
-      results.warn("%d of %d streams were not run: this job has %s. Run the others with startingStream and endingStream, or use refresh.".formatted(number - queries.size(), number, range));
+      results.warn(
+          "%d of %d streams were not run: this job has %s. Run the others with startingStream and endingStream, or use refresh."
+              .formatted(number - queries.size(), number, range));
     }
   }
 
   /**
-   * Ingests what is there. With an interval it goes on until the thread is interrupted or a stream fails.
+   * Ingests what is there. With an interval it goes on until the thread is interrupted or a stream
+   * fails.
    *
    * @param afterRound runs at the end, and once per interval
    */
@@ -81,7 +107,11 @@ public final class Ingest implements AutoCloseable {
         afterRound.run();
       }
       if (outcome(ended)) {
-        throw new JobFailure(new JobError("STREAM_FAILED", "Cannot go on ingesting: a stream was stopped from outside the job.", true));
+        throw new JobFailure(
+            new JobError(
+                "STREAM_FAILED",
+                "Cannot go on ingesting: a stream was stopped from outside the job.",
+                true));
       }
     } else {
       // Too many to keep open, so they take turns.

@@ -1,26 +1,29 @@
 package dev.tarn.oms.ingest;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.oms.store.RowOrigin;
+import dev.tarn.oms.store.Storage;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.oms.store.RowOrigin;
-import dev.tarn.oms.store.Storage;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.FileNotFoundException;
-import java.io.InterruptedIOException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.PartitionReader;
+import org.jspecify.annotations.Nullable;
 
-/** Reads one task's share of a batch. A file that cannot be read fails its receipt, not the task. */
+/**
+ * Reads one task's share of a batch. A file that cannot be read fails its receipt, not the task.
+ */
 final class LogReader implements PartitionReader<InternalRow> {
   /** Object stores are bound by latency, so files are fetched ahead, within these limits. */
   private static final int FILES_AHEAD = 16;
@@ -69,7 +72,8 @@ final class LogReader implements PartitionReader<InternalRow> {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("Interrupted while reading " + file);
     } catch (IOException | ExecutionException | RuntimeException e) {
-      row = failure(read, e instanceof ExecutionException ? requireNonNullElse(e.getCause(), e) : e);
+      row =
+          failure(read, e instanceof ExecutionException ? requireNonNullElse(e.getCause(), e) : e);
     }
     fetches.remove();
     closeFile();
@@ -81,7 +85,14 @@ final class LogReader implements PartitionReader<InternalRow> {
     while (!waiting.isEmpty() && fetches.size() < FILES_AHEAD && bytes < BYTES_AHEAD) {
       Read read = waiting.remove();
       bytes += read.entry().size();
-      fetches.add(new Fetch(read, threads.submit(() -> read.origin() == RowOrigin.CHECKPOINT ? new byte[0] : storage.read(read.file()))));
+      fetches.add(
+          new Fetch(
+              read,
+              threads.submit(
+                  () ->
+                      read.origin() == RowOrigin.CHECKPOINT
+                          ? new byte[0]
+                          : storage.read(read.file()))));
     }
   }
 
@@ -102,9 +113,19 @@ final class LogReader implements PartitionReader<InternalRow> {
   private InternalRow failure(Read read, Throwable cause) {
     Object where = actions instanceof CheckpointFiles checkpoint ? checkpoint.file() : read.file();
     if (cause instanceof JsonProcessingException damage) {
-      return ActionRows.receipt(read, 0, "Cannot read " + where + ": it is half-written or corrupt (" + damage.getOriginalMessage() + ").", false);
+      return ActionRows.receipt(
+          read,
+          0,
+          "Cannot read "
+              + where
+              + ": it is half-written or corrupt ("
+              + damage.getOriginalMessage()
+              + ").",
+          false);
     }
-    boolean passing = cause instanceof IOException && !(cause instanceof FileNotFoundException && read.origin() == RowOrigin.CHECKPOINT);
+    boolean passing =
+        cause instanceof IOException
+            && !(cause instanceof FileNotFoundException && read.origin() == RowOrigin.CHECKPOINT);
     return ActionRows.receipt(read, 0, "Cannot read " + where + ": " + cause, passing);
   }
 

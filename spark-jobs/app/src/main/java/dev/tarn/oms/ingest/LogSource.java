@@ -1,9 +1,10 @@
 package dev.tarn.oms.ingest;
 
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCapability;
@@ -15,7 +16,9 @@ import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** Hands Spark a stream of this driver. A source takes only text options, so it is found by an id. */
+/**
+ * Hands Spark a stream of this driver. A source takes only text options, so it is found by an id.
+ */
 public final class LogSource implements TableProvider {
   static final String ID = "stream";
   static final Map<String, MicroBatchStream> OPEN = new ConcurrentHashMap<>();
@@ -27,7 +30,8 @@ public final class LogSource implements TableProvider {
 
   @Override
   public Table getTable(StructType schema, Transform[] partitioning, Map<String, String> options) {
-    return new Logs(requireNonNull(OPEN.get(options.get(ID)), "Only Tarn's ingest can use this source"));
+    return new Logs(
+        requireNonNull(OPEN.get(options.get(ID)), "Only Tarn's ingest can use this source"));
   }
 
   private record Logs(MicroBatchStream stream) implements SupportsRead, Scan {

@@ -1,12 +1,11 @@
 package dev.tarn.oms.ingest;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.oms.store.Storage;
-import java.util.UUID;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.oms.store.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -17,9 +16,12 @@ import org.apache.spark.sql.connector.read.streaming.Offset;
 import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The source and the sink of one query. Each batch is planned from the store's cursors, and offsets only record it: a batch that Spark replays after a restart is empty, and the next one has whatever is missing.
+ * The source and the sink of one query. Each batch is planned from the store's cursors, and offsets
+ * only record it: a batch that Spark replays after a restart is empty, and the next one has
+ * whatever is missing.
  */
 final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
   private static final long OPEN_COST = 16 << 10;
@@ -32,7 +34,11 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
   private List<TablePlan> plans;
   private @Nullable Offset planned;
 
-  LogStream(Watcher watcher, List<TablePlan> first, Broadcast<SerializableConfiguration> conf, int parallelism) {
+  LogStream(
+      Watcher watcher,
+      List<TablePlan> first,
+      Broadcast<SerializableConfiguration> conf,
+      int parallelism) {
     this.watcher = watcher;
     this.plans = first;
     this.conf = conf;
@@ -63,9 +69,11 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
       return start;
     }
     // The same versions are planned again after a failed read, and must still make a new batch.
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("batch", UUID.randomUUID().toString());
+    ObjectNode json =
+        JsonNodeFactory.instance.objectNode().put("batch", UUID.randomUUID().toString());
     ObjectNode versions = json.putObject("versions");
-    plans.forEach(plan -> plan.reads().forEach(read -> versions.put(read.puid(), read.entry().version())));
+    plans.forEach(
+        plan -> plan.reads().forEach(read -> versions.put(read.puid(), read.entry().version())));
     planned = new Versions(json.toString());
     return planned;
   }
@@ -77,7 +85,10 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
 
   @Override
   public InputPartition[] planInputPartitions(Offset start, Offset end) {
-    List<Read> reads = end.equals(planned) ? plans.stream().flatMap(plan -> plan.reads().stream()).toList() : List.of();
+    List<Read> reads =
+        end.equals(planned)
+            ? plans.stream().flatMap(plan -> plan.reads().stream()).toList()
+            : List.of();
     long total = reads.stream().mapToLong(read -> read.entry().size() + OPEN_COST).sum();
     long perTask = Math.min(MAX_TASK, Math.max(MIN_TASK, total / parallelism + 1));
     List<Share> shares = new ArrayList<>();

@@ -1,19 +1,19 @@
 package dev.tarn.oms.ingest;
 
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.oms.store.Storage;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.oms.store.Storage;
+import java.io.IOException;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.hadoop.example.GroupReadSupport;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file of a checkpoint. It goes by the file's own schema, as those of writers differ. */
 final class ParquetActions implements Actions {
@@ -33,14 +33,29 @@ final class ParquetActions implements Actions {
     }
     ObjectNode action = struct(row);
     // Some writers fill the structs of the other actions with nulls or empty strings.
-    Map.of("add", "path", "sidecar", "path", "metaData", "id", "txn", "appId", "protocol", "minReaderVersion", "domainMetadata", "domain")
-        .forEach((kind, required) -> {
+    Map.of(
+            "add",
+            "path",
+            "sidecar",
+            "path",
+            "metaData",
+            "id",
+            "txn",
+            "appId",
+            "protocol",
+            "minReaderVersion",
+            "domainMetadata",
+            "domain")
+        .forEach(
+            (kind, required) -> {
               if (action.path(kind).path(required).asText("").isEmpty()) {
                 action.remove(kind);
               }
             });
     action.remove("remove");
-    if (action.get("add") instanceof ObjectNode add && !add.has("stats") && add.path("stats_parsed").has("numRecords")) {
+    if (action.get("add") instanceof ObjectNode add
+        && !add.has("stats")
+        && add.path("stats_parsed").has("numRecords")) {
       add.put("stats", "{\"numRecords\":" + add.get("stats_parsed").get("numRecords") + "}");
     }
     return action;
@@ -57,7 +72,8 @@ final class ParquetActions implements Actions {
   }
 
   private static JsonNode value(Group parent, int field, int index) {
-    if (field >= parent.getType().getFieldCount() || parent.getFieldRepetitionCount(field) <= index) {
+    if (field >= parent.getType().getFieldCount()
+        || parent.getFieldRepetitionCount(field) <= index) {
       return NODES.nullNode();
     }
     Type type = parent.getType().getType(field);
@@ -76,13 +92,19 @@ final class ParquetActions implements Actions {
     if (kind instanceof LogicalTypeAnnotation.ListLogicalTypeAnnotation) {
       return list(group);
     }
-    return kind instanceof LogicalTypeAnnotation.MapLogicalTypeAnnotation || kind instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation ? map(group) : struct(group);
+    return kind instanceof LogicalTypeAnnotation.MapLogicalTypeAnnotation
+            || kind instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation
+        ? map(group)
+        : struct(group);
   }
 
   private static ArrayNode list(Group list) {
     ArrayNode items = NODES.arrayNode();
     for (int i = 0; i < list.getFieldRepetitionCount(0); i++) {
-      items.add(list.getType().getType(0).isPrimitive() ? value(list, 0, i) : value(list.getGroup(0, i), 0, 0));
+      items.add(
+          list.getType().getType(0).isPrimitive()
+              ? value(list, 0, i)
+              : value(list.getGroup(0, i), 0, 0));
     }
     return items;
   }

@@ -1,16 +1,16 @@
 package dev.tarn.oms.ingest;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tarn.oms.results.Problem;
 import dev.tarn.oms.store.RowOrigin;
 import dev.tarn.oms.store.Storage;
-import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Compares one table's log with its cursor. */
 final class Planner {
@@ -31,7 +31,8 @@ final class Planner {
   }
 
   /**
-   * The cursor must have been read before this is called: one that is newer than the listing would look like a table that was made again.
+   * The cursor must have been read before this is called: one that is newer than the listing would
+   * look like a table that was made again.
    *
    * @return null for a folder that has no commit
    */
@@ -45,7 +46,13 @@ final class Planner {
       }
       problem = planner.walk(log);
     } catch (JsonProcessingException e) {
-      problem = Problem.of("UNREADABLE_COMMIT", "Cannot read " + planner.commitFile(cursor.version()) + ": " + e.getOriginalMessage());
+      problem =
+          Problem.of(
+              "UNREADABLE_COMMIT",
+              "Cannot read "
+                  + planner.commitFile(cursor.version())
+                  + ": "
+                  + e.getOriginalMessage());
     } catch (IOException | RuntimeException e) {
       problem = Problem.storage("Cannot read the log of " + table, e);
     }
@@ -58,10 +65,15 @@ final class Planner {
     if (wasMadeAgain(log)) {
       incarnation++;
       next = 0;
-      note = table + " was dropped and made again, or its log was rewritten. Its history goes on as incarnation " + incarnation + ".";
+      note =
+          table
+              + " was dropped and made again, or its log was rewritten. Its history goes on as incarnation "
+              + incarnation
+              + ".";
     }
     // With the cursor's commit gone, only a checkpoint shows that it is still the same table.
-    boolean unproven = next > 0 && !log.commits().containsKey(next - 1) && log.checkpoints().containsKey(next);
+    boolean unproven =
+        next > 0 && !log.commits().containsKey(next - 1) && log.checkpoints().containsKey(next);
     while (next <= last) {
       LogEntry commit = log.commits().get(next);
       if (commit != null && !unproven) {
@@ -71,7 +83,11 @@ final class Planner {
       }
       LogEntry seed = log.seedFrom(next);
       if (seed == null) {
-        return Problem.of("MISSING_COMMIT", "Cannot read " + commitFile(next) + ": it is missing, and no later checkpoint stands in for it.");
+        return Problem.of(
+            "MISSING_COMMIT",
+            "Cannot read "
+                + commitFile(next)
+                + ": it is missing, and no later checkpoint stands in for it.");
       }
       seed(log, next, seed);
       next = seed.version() + 1;
@@ -101,7 +117,8 @@ final class Planner {
     Collection<LogEntry> left = log.commits().subMap(next, true, seed.version(), true).values();
     long lost = seed.version() - next + 1 - left.size();
     if (lost > 0) {
-      note = (note == null ? "" : note + " ")
+      note =
+          (note == null ? "" : note + " ")
               + "%s has a gap: %d of the commits %d to %d were cleaned up before they were ingested. Snapshots start again at the checkpoint of version %d."
                   .formatted(table, lost, next, seed.version(), seed.version());
     }

@@ -1,10 +1,10 @@
 package dev.tarn.oms.ingest;
 
-import org.jspecify.annotations.Nullable;
 import dev.tarn.oms.store.RowOrigin;
 import dev.tarn.oms.store.Storage;
 import java.io.Serializable;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a table's log that a batch reads.
@@ -12,7 +12,15 @@ import org.apache.hadoop.fs.Path;
  * @param settles whether the table's state is known after it, so that a cursor may rest there
  * @param note what the user is told once it is stored
  */
-record Read(String table, String puid, int incarnation, LogEntry entry, RowOrigin origin, boolean settles, @Nullable String note) implements Serializable {
+record Read(
+    String table,
+    String puid,
+    int incarnation,
+    LogEntry entry,
+    RowOrigin origin,
+    boolean settles,
+    @Nullable String note)
+    implements Serializable {
   Path file(String name) {
     return Storage.child(new Path(table, Storage.LOG), name);
   }

@@ -1,8 +1,8 @@
 package dev.tarn.oms.ingest;
 
+import dev.tarn.oms.results.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.tarn.oms.results.Problem;
 
 /**
  * What is new in one table's log.
@@ -11,14 +11,19 @@ import dev.tarn.oms.results.Problem;
  * @param problem what lies behind the last read, if the log does not end there
  * @param cutShort whether reads were left for a later batch
  */
-record TablePlan(String table, Cursor from, List<Read> reads, @Nullable Problem problem, boolean cutShort) {
+record TablePlan(
+    String table, Cursor from, List<Read> reads, @Nullable Problem problem, boolean cutShort) {
 
-  /** The plan of about that many commits. A checkpoint is never parted from the commits around it. */
+  /**
+   * The plan of about that many commits. A checkpoint is never parted from the commits around it.
+   */
   TablePlan limit(int commits) {
     int end = Math.min(commits, reads.size());
     while (end < reads.size() && !reads.get(end - 1).settles()) {
       end++;
     }
-    return end == reads.size() ? this : new TablePlan(table, from, reads.subList(0, end), null, true);
+    return end == reads.size()
+        ? this
+        : new TablePlan(table, from, reads.subList(0, end), null, true);
   }
 }

@@ -1,30 +1,30 @@
 package dev.tarn.oms.ingest;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import dev.tarn.oms.store.Frozen;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.tarn.contract.oms.OmsTable;
-import dev.tarn.oms.results.Problem;
-import java.util.Set;
-import dev.tarn.oms.store.Storage;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import dev.tarn.oms.paths.Wildcard;
 import static org.apache.spark.sql.functions.col;
 
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.oms.paths.Wildcard;
+import dev.tarn.oms.results.Problem;
+import dev.tarn.oms.store.Frozen;
+import dev.tarn.oms.store.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the tables under one wildcard: says what is new, and stores it once it has been read. */
 final class Watcher {
@@ -33,7 +33,10 @@ final class Watcher {
   private final Set<Path> configured;
   private final boolean continuous;
 
-  /** In a single run, each table's last version when it was first seen, and the tables not yet there. */
+  /**
+   * In a single run, each table's last version when it was first seen, and the tables not yet
+   * there.
+   */
   private final Map<String, Read> goals = new HashMap<>();
 
   private final Set<Path> unfinished = new TreeSet<>();
@@ -77,7 +80,14 @@ final class Watcher {
     }
     Map<String, Long> marks = job.store().table(OmsTable.RAW_ACTIONS).now().marks();
     Storage storage = job.store().storage();
-    return inParallel(tables, table -> Stream.ofNullable(Planner.plan(storage, table, Cursor.of(marks, Storage.uid(table.toString())))).toList()).stream()
+    return inParallel(
+            tables,
+            table ->
+                Stream.ofNullable(
+                        Planner.plan(
+                            storage, table, Cursor.of(marks, Storage.uid(table.toString()))))
+                    .toList())
+        .stream()
         // The shortest first, so that one busy table cannot keep the others out of every batch.
         .sorted(Comparator.comparingInt(plan -> plan.reads().size()))
         .toList();
@@ -88,8 +98,10 @@ final class Watcher {
     if (continuous) {
       return false;
     }
-    Read goal = goals.computeIfAbsent(plan.table(), table -> plan.reads().get(plan.reads().size() - 1));
-    return plan.from().incarnation() == goal.incarnation() && plan.from().version() >= goal.entry().version();
+    Read goal =
+        goals.computeIfAbsent(plan.table(), table -> plan.reads().get(plan.reads().size() - 1));
+    return plan.from().incarnation() == goal.incarnation()
+        && plan.from().version() >= goal.entry().version();
   }
 
   private Set<Path> findTables() {
@@ -97,7 +109,9 @@ final class Watcher {
     for (int level = 0; level < wildcard.depth(); level++) {
       folders = inParallel(folders, this::children);
     }
-    return Stream.concat(configured.stream(), folders.stream()).filter(job.admits()).collect(Collectors.toCollection(TreeSet::new));
+    return Stream.concat(configured.stream(), folders.stream())
+        .filter(job.admits())
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   private List<Path> children(Path folder) {
@@ -110,15 +124,25 @@ final class Watcher {
   }
 
   private <S, T> List<T> inParallel(Collection<S> items, Function<S, List<T>> work) {
-    List<CompletableFuture<List<T>>> results = items.stream().map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), job.listers())).toList();
+    List<CompletableFuture<List<T>>> results =
+        items.stream()
+            .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), job.listers()))
+            .toList();
     return results.stream().flatMap(result -> result.join().stream()).toList();
   }
 
   void store(List<TablePlan> plans, Dataset<Row> batch) {
     try (Frozen frozen = Frozen.of(batch)) {
       Map<String, Row> receipts =
-          frozen.rows().where(col("receipt").isNotNull()).select("receipt.*").collectAsList().stream().collect(Collectors.toMap(row -> row.getString(0), Function.identity()));
-      List<Advance> advances = inParallel(plans, plan -> List.of(Advance.of(plan, receipts, job.store().storage())));
+          frozen
+              .rows()
+              .where(col("receipt").isNotNull())
+              .select("receipt.*")
+              .collectAsList()
+              .stream()
+              .collect(Collectors.toMap(row -> row.getString(0), Function.identity()));
+      List<Advance> advances =
+          inParallel(plans, plan -> List.of(Advance.of(plan, receipts, job.store().storage())));
       Set<String> stored = job.committer().append(frozen.rows(), advances);
       advances.forEach(advance -> settle(advance, stored.contains(advance.puid())));
     }
@@ -133,7 +157,10 @@ final class Watcher {
     }
     storedAny |= stored;
     report(table, advance.to(), advance.commits(), advance.problem());
-    advance.reads().stream().map(Read::note).filter(Objects::nonNull).forEach(note -> job.results().note(table, note));
+    advance.reads().stream()
+        .map(Read::note)
+        .filter(Objects::nonNull)
+        .forEach(note -> job.results().note(table, note));
     if (advance.plan().cutShort() && advance.problem() == null) {
       unfinished.add(new Path(table));
     }

@@ -1,18 +1,16 @@
 package dev.tarn.oms.ingest;
 
-import java.time.Duration;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStreamResult;
-import dev.tarn.oms.results.Problem;
-import java.util.Set;
-import java.util.concurrent.TimeoutException;
-import java.util.UUID;
+import dev.tarn.driver.JobFailure;
 import dev.tarn.oms.paths.Wildcard;
+import dev.tarn.oms.results.Problem;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeoutException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
@@ -21,7 +19,9 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.Trigger;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The Structured Streaming query of one wildcard, with its own name, pool and checkpoint. */
 final class WildcardQuery {
@@ -41,7 +41,8 @@ final class WildcardQuery {
     this.wildcard = wildcard;
     this.tables = tables;
     this.name = "oms_" + wildcard.wuid();
-    this.checkpoint = new Path(job.checkpoints(), wildcard.wuid() + job.options().checkpointSuffix());
+    this.checkpoint =
+        new Path(job.checkpoints(), wildcard.wuid() + job.options().checkpointSuffix());
   }
 
   void skip(String reason) {
@@ -64,7 +65,11 @@ final class WildcardQuery {
     } catch (Exception e) {
       rethrowIfFinal(e);
       LOG.error("The stream of {} failed", wildcard, e);
-      Problem problem = new Problem("STREAM_FAILED", "Cannot ingest " + wildcard + ": " + ExceptionUtils.getRootCauseMessage(e), true);
+      Problem problem =
+          new Problem(
+              "STREAM_FAILED",
+              "Cannot ingest " + wildcard + ": " + ExceptionUtils.getRootCauseMessage(e),
+              true);
       report(OmsStatus.FAILED, problem.message(), problem);
       return false;
     }
@@ -77,7 +82,10 @@ final class WildcardQuery {
       runOn(checkpoint, interval);
     } catch (Exception e) {
       rethrowIfFinal(e);
-      LOG.warn("The stream of {} starts again with a temporary checkpoint after: {}", wildcard, ExceptionUtils.getRootCauseMessage(e));
+      LOG.warn(
+          "The stream of {} starts again with a temporary checkpoint after: {}",
+          wildcard,
+          ExceptionUtils.getRootCauseMessage(e));
       Path temporary = checkpoint.suffix("-" + UUID.randomUUID());
       try {
         runOn(temporary, interval);
@@ -87,25 +95,35 @@ final class WildcardQuery {
     }
   }
 
-  private void runOn(Path location, @Nullable Duration interval) throws StreamingQueryException, TimeoutException {
+  private void runOn(Path location, @Nullable Duration interval)
+      throws StreamingQueryException, TimeoutException {
     Watcher watcher = new Watcher(job, wildcard, tables, interval != null);
     List<TablePlan> first = watcher.poll();
     if (first.isEmpty() && interval == null) {
       return;
     }
     SparkSession spark = job.store().spark();
-    LogStream stream = new LogStream(watcher, first, job.hadoopConf(), spark.sparkContext().defaultParallelism());
+    LogStream stream =
+        new LogStream(watcher, first, job.hadoopConf(), spark.sparkContext().defaultParallelism());
     String id = UUID.randomUUID().toString();
     LogSource.OPEN.put(id, stream);
     StreamingQuery query = null;
     try {
       query =
-          spark.readStream().format(LogSource.class.getName()).option(LogSource.ID, id).load()
+          spark
+              .readStream()
+              .format(LogSource.class.getName())
+              .option(LogSource.ID, id)
+              .load()
               .writeStream()
               .queryName(name)
               .option("checkpointLocation", location.toString())
-              .trigger(interval == null ? Trigger.AvailableNow() : Trigger.ProcessingTime(interval.toMillis()))
-              .foreachBatch((VoidFunction2<Dataset<Row>, Long>) (batch, batchId) -> stream.write(batch))
+              .trigger(
+                  interval == null
+                      ? Trigger.AvailableNow()
+                      : Trigger.ProcessingTime(interval.toMillis()))
+              .foreachBatch(
+                  (VoidFunction2<Dataset<Row>, Long>) (batch, batchId) -> stream.write(batch))
               .start();
       query.awaitTermination();
     } finally {
@@ -128,6 +146,15 @@ final class WildcardQuery {
   }
 
   private void report(OmsStatus status, @Nullable String message, @Nullable Problem problem) {
-    job.results().stream(new OmsStreamResult(number, wildcard.toString(), wildcard.wuid(), name, checkpoint.toString(), status, message), problem);
+    job.results().stream(
+        new OmsStreamResult(
+            number,
+            wildcard.toString(),
+            wildcard.wuid(),
+            name,
+            checkpoint.toString(),
+            status,
+            message),
+        problem);
   }
 }

@@ -1,23 +1,23 @@
 package dev.tarn.oms.paths;
 
 import dev.tarn.contract.input.AllowedRoots;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.oms.store.Metastore;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.tarn.contract.oms.SourcePattern;
+import dev.tarn.oms.store.Metastore;
 import dev.tarn.oms.store.Storage;
 import dev.tarn.oms.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the Delta tables that a source stands for. */
 final class Finder {
@@ -52,7 +52,8 @@ final class Finder {
       walk(storage.qualified(tree.folder()), tables);
     } else {
       for (Found candidate : candidates(source)) {
-        if (permits(candidate.folder()) && storage.exists(new Path(candidate.folder(), Storage.LOG))) {
+        if (permits(candidate.folder())
+            && storage.exists(new Path(candidate.folder(), Storage.LOG))) {
           tables.add(candidate);
         }
       }
@@ -74,7 +75,10 @@ final class Finder {
     Collection<Path> folders = databases(databases).values();
     return table -> {
       Path parent = table.getParent();
-      return named.contains(table) || (parent != null && (folders.contains(parent) || (warehouse.equals(parent.getParent()) && isDatabase(parent, databases))));
+      return named.contains(table)
+          || (parent != null
+              && (folders.contains(parent)
+                  || (warehouse.equals(parent.getParent()) && isDatabase(parent, databases))));
     };
   }
 
@@ -83,13 +87,22 @@ final class Finder {
     if (source instanceof SourcePattern.TablePath path) {
       found.add(new Found(storage.qualified(path.folder()), null));
     } else if (source instanceof SourcePattern.Table table) {
-      Optional<Path> folder = metastore.exists() ? metastore.folderOf(table.database(), table.table()) : Optional.of(new Path(warehouse(), table.database() + DATABASE + "/" + table.table()));
+      Optional<Path> folder =
+          metastore.exists()
+              ? metastore.folderOf(table.database(), table.table())
+              : Optional.of(
+                  new Path(warehouse(), table.database() + DATABASE + "/" + table.table()));
       if (folder.isPresent()) {
-        found.add(new Found(storage.qualified(folder.get().toString()), table.database() + "." + table.table()));
+        found.add(
+            new Found(
+                storage.qualified(folder.get().toString()),
+                table.database() + "." + table.table()));
       }
     } else if (source instanceof SourcePattern.Databases databases) {
       for (Map.Entry<String, Path> database : databases(databases).entrySet()) {
-        tablesOf(database.getKey(), database.getValue()).forEach((name, folder) -> found.add(new Found(folder, database.getKey() + "." + name)));
+        tablesOf(database.getKey(), database.getValue())
+            .forEach(
+                (name, folder) -> found.add(new Found(folder, database.getKey() + "." + name)));
       }
     }
     return found;
@@ -98,9 +111,13 @@ final class Finder {
   private Map<String, Path> databases(SourcePattern.Databases pattern) throws IOException {
     Map<String, Path> folders = new TreeMap<>();
     if (metastore.exists()) {
-      metastore.databases().stream().filter(pattern::matches).forEach(name -> folders.put(name, metastore.folderOf(name)));
+      metastore.databases().stream()
+          .filter(pattern::matches)
+          .forEach(name -> folders.put(name, metastore.folderOf(name)));
     } else {
-      storage.folders(warehouse()).stream().filter(folder -> isDatabase(folder, pattern)).forEach(folder -> folders.put(databaseName(folder), folder));
+      storage.folders(warehouse()).stream()
+          .filter(folder -> isDatabase(folder, pattern))
+          .forEach(folder -> folders.put(databaseName(folder), folder));
     }
     return folders;
   }
@@ -124,7 +141,8 @@ final class Finder {
       tables.add(new Found(folder, null));
     }
     for (Path child : children) {
-      boolean tablesOwn = isTable && (child.getName().startsWith("_") || child.getName().contains("="));
+      boolean tablesOwn =
+          isTable && (child.getName().startsWith("_") || child.getName().contains("="));
       if (!tablesOwn && !isLinkBack(child)) {
         walk(child, tables);
       }

@@ -1,30 +1,30 @@
 package dev.tarn.oms.paths;
 
 import dev.tarn.contract.input.AllowedRoots;
-import java.util.ArrayList;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.contract.oms.SourcePattern;
+import dev.tarn.driver.JobFailure;
+import dev.tarn.oms.results.Problem;
+import dev.tarn.oms.results.Results;
 import dev.tarn.oms.store.Change;
+import dev.tarn.oms.store.Store;
+import dev.tarn.oms.store.TableState;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.tarn.driver.JobFailure;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.contract.oms.OmsSpec;
-import dev.tarn.contract.oms.OmsTable;
-import java.util.function.Predicate;
-import dev.tarn.oms.results.Problem;
-import dev.tarn.oms.results.Results;
 import java.util.Set;
-import dev.tarn.contract.oms.SourcePattern;
-import dev.tarn.oms.store.Store;
-import java.util.stream.Stream;
-import dev.tarn.oms.store.TableState;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Turns {@code sourceconfig} into {@code pathconfig}, and that into streams. */
 public final class PathConfig {
@@ -51,13 +51,17 @@ public final class PathConfig {
   }
 
   private static List<SourceRow> syncSources(Store store, OmsSpec spec) {
-    return SourceRow.sync(store, spec.registration() == null ? null : spec.registration().sources());
+    return SourceRow.sync(
+        store, spec.registration() == null ? null : spec.registration().sources());
   }
 
   /** Looks for the tables of every source. One that fails keeps its rows, and stops no other. */
   public void configure() {
     if (sources.isEmpty()) {
-      results.warn("The store has no sources. Add some through the API, or insert them into " + store.name(OmsTable.SOURCE_CONFIG) + ".");
+      results.warn(
+          "The store has no sources. Add some through the API, or insert them into "
+              + store.name(OmsTable.SOURCE_CONFIG)
+              + ".");
     }
     Map<String, PathRow> found = new TreeMap<>();
     Set<String> failed = new HashSet<>();
@@ -84,10 +88,19 @@ public final class PathConfig {
     try {
       SourceRow.level(source.parameters());
       for (Finder.Found table : finder.tables(SourcePattern.parse(source.path()))) {
-        rows.add(new PathRow(table.folder().toString(), source.parameters(), table.qualifiedName(), source.skip(), source.path()));
+        rows.add(
+            new PathRow(
+                table.folder().toString(),
+                source.parameters(),
+                table.qualifiedName(),
+                source.skip(),
+                source.path()));
       }
       return rows.isEmpty() && !source.skip()
-          ? Problem.of("SOURCE_NOT_FOUND", cannot + ": it does not exist, or holds no Delta table under the engine's allowed-roots.")
+          ? Problem.of(
+              "SOURCE_NOT_FOUND",
+              cannot
+                  + ": it does not exist, or holds no Delta table under the engine's allowed-roots.")
           : null;
     } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
       return Problem.of("BAD_SOURCE", cannot + ": " + e.getMessage());
@@ -105,7 +118,8 @@ public final class PathConfig {
     for (Row row : before) {
       PathRow old = PathRow.of(row);
       boolean unchanged = missing.remove(old.path(), old);
-      boolean stays = old.source() == null || (failed.contains(old.source()) && !found.containsKey(old.path()));
+      boolean stays =
+          old.source() == null || (failed.contains(old.source()) && !found.containsKey(old.path()));
       if (unchanged || (stays && !spec.truncatePathConfig())) {
         rows.add(row);
       }
@@ -118,7 +132,12 @@ public final class PathConfig {
   }
 
   public Watchlist watchlist() throws IOException {
-    List<PathRow> rows = configured != null ? configured : store.table(OmsTable.PATH_CONFIG).now().read().collectAsList().stream().map(PathRow::of).toList();
+    List<PathRow> rows =
+        configured != null
+            ? configured
+            : store.table(OmsTable.PATH_CONFIG).now().read().collectAsList().stream()
+                .map(PathRow::of)
+                .toList();
     Map<Path, Wildcard> wildcards = new HashMap<>();
     Set<Path> skipped = new HashSet<>();
     for (PathRow row : rows) {
@@ -131,16 +150,30 @@ public final class PathConfig {
           wildcards.put(table, Wildcard.around(table, SourceRow.level(row.parameters())));
         }
       } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
-        results.source(row.path(), row.skip(), 0, Problem.of("BAD_SOURCE", "Cannot use the path '" + row.path() + "': " + e.getMessage()));
+        results.source(
+            row.path(),
+            row.skip(),
+            0,
+            Problem.of(
+                "BAD_SOURCE", "Cannot use the path '" + row.path() + "': " + e.getMessage()));
       }
     }
     List<Predicate<Path>> exclusions = exclusions();
-    Predicate<Path> admits = table -> !skipped.contains(table) && exclusions.stream().noneMatch(excluded -> excluded.test(table)) && finder.permits(table);
+    Predicate<Path> admits =
+        table ->
+            !skipped.contains(table)
+                && exclusions.stream().noneMatch(excluded -> excluded.test(table))
+                && finder.permits(table);
     wildcards.keySet().removeIf(admits.negate());
 
-    Set<Wildcard> widerOnes = spec.ingest().consolidate() ? Set.copyOf(wildcards.values()) : Set.of();
+    Set<Wildcard> widerOnes =
+        spec.ingest().consolidate() ? Set.copyOf(wildcards.values()) : Set.of();
     Map<Wildcard, Set<Path>> streams = new TreeMap<>(Comparator.comparing(Wildcard::toString));
-    wildcards.forEach((table, wildcard) -> streams.computeIfAbsent(wildcard.widestIn(widerOnes), key -> new HashSet<>()).add(table));
+    wildcards.forEach(
+        (table, wildcard) ->
+            streams
+                .computeIfAbsent(wildcard.widestIn(widerOnes), key -> new HashSet<>())
+                .add(table));
     return new Watchlist(streams, admits);
   }
 
@@ -151,7 +184,9 @@ public final class PathConfig {
       try {
         exclusions.add(finder.reach(SourcePattern.parse(source.path())));
       } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
-        throw JobFailure.userError("BAD_SOURCE", "Cannot tell which tables to skip for '" + source.path() + "': " + e.getMessage());
+        throw JobFailure.userError(
+            "BAD_SOURCE",
+            "Cannot tell which tables to skip for '" + source.path() + "': " + e.getMessage());
       }
     }
     return exclusions;

@@ -1,33 +1,63 @@
 package dev.tarn.oms.paths;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.oms.store.Storage;
 import java.time.Instant;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.oms.store.Storage;
-import static java.util.Objects.requireNonNullElse;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of {@code pathconfig}, without the columns that follow from these.
  *
  * @param source the source that it was found for; null for a row that a user added
  */
-record PathRow(String path, Map<String, String> parameters, @Nullable String qualifiedName, boolean skip, @Nullable String source) {
+record PathRow(
+    String path,
+    Map<String, String> parameters,
+    @Nullable String qualifiedName,
+    boolean skip,
+    @Nullable String source) {
   static PathRow of(Row row) {
-    return new PathRow(requireNonNullElse(row.getAs("path"), ""), SourceRow.parameters(row), row.getAs("qualifiedName"), Boolean.TRUE.equals(row.getAs("skipProcessing")), row.getAs("source"));
+    return new PathRow(
+        requireNonNullElse(row.getAs("path"), ""),
+        SourceRow.parameters(row),
+        row.getAs("qualifiedName"),
+        Boolean.TRUE.equals(row.getAs("skipProcessing")),
+        row.getAs("source"));
   }
 
   Row toRow(long version) {
     Wildcard wildcard = Wildcard.around(new Path(path), SourceRow.level(parameters));
-    return RowFactory.create(path, Storage.uid(path), wildcard.toString(), wildcard.wuid(), parameters, true, qualifiedName, version, skip, Instant.now(), source);
+    return RowFactory.create(
+        path,
+        Storage.uid(path),
+        wildcard.toString(),
+        wildcard.wuid(),
+        parameters,
+        true,
+        qualifiedName,
+        version,
+        skip,
+        Instant.now(),
+        source);
   }
 
   /** One row for a table that two sources name. Skipping wins, and then the wider wildcard. */
   PathRow merge(PathRow other) {
-    boolean mine = skip != other.skip ? skip : SourceRow.level(parameters) >= SourceRow.level(other.parameters);
+    boolean mine =
+        skip != other.skip
+            ? skip
+            : SourceRow.level(parameters) >= SourceRow.level(other.parameters);
     PathRow winner = mine ? this : other;
-    return new PathRow(path, winner.parameters, qualifiedName == null ? other.qualifiedName : qualifiedName, winner.skip, winner.source);
+    return new PathRow(
+        path,
+        winner.parameters,
+        qualifiedName == null ? other.qualifiedName : qualifiedName,
+        winner.skip,
+        winner.source);
   }
 }

@@ -1,20 +1,21 @@
 package dev.tarn.oms.paths;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.oms.OmsSource;
+import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.oms.store.Change;
-import java.util.stream.Collectors;
+import dev.tarn.oms.store.Store;
+import dev.tarn.oms.store.TableState;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.contract.oms.OmsSource;
-import dev.tarn.contract.oms.OmsTable;
 import java.util.Set;
-import dev.tarn.oms.store.Store;
-import dev.tarn.oms.store.TableState;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.jspecify.annotations.Nullable;
 
 /** A row of {@code sourceconfig}. Users write these with SQL, so any column may be null. */
 record SourceRow(String path, boolean skip, Map<String, String> parameters) {
@@ -23,11 +24,17 @@ record SourceRow(String path, boolean skip, Map<String, String> parameters) {
   private static final String API = "tarn-api";
 
   static SourceRow of(Row row) {
-    return new SourceRow(requireNonNullElse(row.getAs("path"), ""), Boolean.TRUE.equals(row.getAs("skipProcessing")), parameters(row));
+    return new SourceRow(
+        requireNonNullElse(row.getAs("path"), ""),
+        Boolean.TRUE.equals(row.getAs("skipProcessing")),
+        parameters(row));
   }
 
   static SourceRow of(OmsSource source) {
-    return new SourceRow(source.path(), source.skipProcessing(), Map.of(LEVEL, String.valueOf(source.wildCardLevel()), OWNER, API));
+    return new SourceRow(
+        source.path(),
+        source.skipProcessing(),
+        Map.of(LEVEL, String.valueOf(source.wildCardLevel()), OWNER, API));
   }
 
   static Map<String, String> parameters(Row row) {
@@ -36,9 +43,15 @@ record SourceRow(String path, boolean skip, Map<String, String> parameters) {
   }
 
   static int level(Map<String, String> parameters) {
-    String level = parameters.entrySet().stream().filter(entry -> entry.getKey().equalsIgnoreCase(LEVEL) && entry.getValue() != null).map(entry -> entry.getValue().strip()).findFirst().orElse("0");
+    String level =
+        parameters.entrySet().stream()
+            .filter(entry -> entry.getKey().equalsIgnoreCase(LEVEL) && entry.getValue() != null)
+            .map(entry -> entry.getValue().strip())
+            .findFirst()
+            .orElse("0");
     if (!level.matches("-1|0|1")) {
-      throw new IllegalArgumentException("has the " + LEVEL + " '" + level + "', which must be -1, 0 or 1");
+      throw new IllegalArgumentException(
+          "has the " + LEVEL + " '" + level + "', which must be -1, 0 or 1");
     }
     return Integer.parseInt(level);
   }
@@ -56,9 +69,13 @@ record SourceRow(String path, boolean skip, Map<String, String> parameters) {
             return;
           }
           List<SourceRow> wanted = fromApi.stream().map(SourceRow::of).toList();
-          if (!sources.stream().filter(SourceRow::isFromApi).collect(Collectors.toSet()).equals(Set.copyOf(wanted))) {
+          if (!sources.stream()
+              .filter(SourceRow::isFromApi)
+              .collect(Collectors.toSet())
+              .equals(Set.copyOf(wanted))) {
             rows.removeIf(row -> of(row).isFromApi());
-            wanted.forEach(source -> rows.add(RowFactory.create(source.path, source.skip, source.parameters)));
+            wanted.forEach(
+                source -> rows.add(RowFactory.create(source.path, source.skip, source.parameters)));
             state.change().replaceWith(rows);
             sources.removeIf(SourceRow::isFromApi);
             sources.addAll(wanted);

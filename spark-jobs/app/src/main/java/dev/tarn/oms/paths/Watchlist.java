@@ -1,8 +1,8 @@
 package dev.tarn.oms.paths;
 
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 
 /**

@@ -1,12 +1,10 @@
 package dev.tarn.oms.paths;
 
-import java.util.Set;
 import dev.tarn.oms.store.Storage;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 
-/**
- * The tables that one stream watches: those exactly {@code depth} folders below a root.
- */
+/** The tables that one stream watches: those exactly {@code depth} folders below a root. */
 public record Wildcard(Path root, int depth) {
   static Wildcard around(Path table, int level) {
     int depth = Math.min(level + 1, table.depth());
@@ -36,6 +34,10 @@ public record Wildcard(Path root, int depth) {
   /** As a Hadoop glob. */
   @Override
   public String toString() {
-    return root.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0").replaceFirst("/$", "") + "/*".repeat(depth) + "/" + Storage.LOG + "/*.json";
+    return root.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0").replaceFirst("/$", "")
+        + "/*".repeat(depth)
+        + "/"
+        + Storage.LOG
+        + "/*.json";
   }
 }

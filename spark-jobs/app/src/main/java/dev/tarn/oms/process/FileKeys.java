@@ -1,10 +1,10 @@
 package dev.tarn.oms.process;
 
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.net.URI;
-import java.net.URISyntaxException;
 import org.apache.spark.sql.Row;
 
 /** Tells the files of a table apart as Delta does: by normalised path and deletion vector. */
@@ -22,7 +22,11 @@ final class FileKeys {
       return path;
     }
     Object offset = vector.getAs("offset");
-    return path + " " + vector.<String>getAs("storageType") + vector.<String>getAs("pathOrInlineDv") + (offset == null ? "" : "@" + offset);
+    return path
+        + " "
+        + vector.<String>getAs("storageType")
+        + vector.<String>getAs("pathOrInlineDv")
+        + (offset == null ? "" : "@" + offset);
   }
 
   private static String normalize(String table, String path) {
@@ -36,9 +40,15 @@ final class FileKeys {
     if (uri.isOpaque() || uri.getRawQuery() != null || uri.getRawFragment() != null) {
       return path;
     }
-    String plain = ESCAPE.matcher(uri.getRawPath()).replaceAll(escape -> escape.group().toUpperCase(Locale.ROOT));
+    String plain =
+        ESCAPE
+            .matcher(uri.getRawPath())
+            .replaceAll(escape -> escape.group().toUpperCase(Locale.ROOT));
     if (uri.getScheme() != null) {
-      return uri.getScheme().toLowerCase(Locale.ROOT) + ":" + (uri.getRawAuthority() == null ? "" : "//" + uri.getRawAuthority()) + plain;
+      return uri.getScheme().toLowerCase(Locale.ROOT)
+          + ":"
+          + (uri.getRawAuthority() == null ? "" : "//" + uri.getRawAuthority())
+          + plain;
     }
     Matcher storage = STORAGE.matcher(table);
     return plain.startsWith("/") && storage.lookingAt() ? storage.group() + plain : plain;

@@ -1,12 +1,13 @@
 package dev.tarn.oms.process;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.JsonFactory;
+import java.io.IOException;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much one data file holds. What its writer did not record is null.
@@ -19,7 +20,10 @@ record FileSize(@Nullable Long bytes, @Nullable Long records, long hidden) {
   /** Of an add or a remove. */
   static FileSize of(Row action) {
     Row vector = action.getAs("deletionVector");
-    return new FileSize(action.getAs("size"), records(action.getAs("stats")), vector == null ? 0 : requireNonNullElse(vector.<Long>getAs("cardinality"), 0L));
+    return new FileSize(
+        action.getAs("size"),
+        records(action.getAs("stats")),
+        vector == null ? 0 : requireNonNullElse(vector.<Long>getAs("cardinality"), 0L));
   }
 
   private static @Nullable Long records(@Nullable String stats) {

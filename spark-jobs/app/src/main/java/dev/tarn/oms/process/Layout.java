@@ -1,18 +1,19 @@
 package dev.tarn.oms.process;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** A table's partition and clustering columns, followed from commit to commit. */
 final class Layout {
@@ -42,13 +43,21 @@ final class Layout {
       partitionColumns = texts(metaData, "partitionColumns");
       unreadSchema = metaData.getAs("schemaString");
     }
-    if (domain != null && CLUSTERING_DOMAINS.contains(requireNonNullElse(domain.<String>getAs("domain"), ""))) {
+    if (domain != null
+        && CLUSTERING_DOMAINS.contains(requireNonNullElse(domain.<String>getAs("domain"), ""))) {
       physicalNames =
           Boolean.TRUE.equals(domain.getAs("removed"))
               ? List.of()
-              : parse(domain.getAs("configuration")).path("clusteringColumns").valueStream()
+              : parse(domain.getAs("configuration"))
+                  .path("clusteringColumns")
+                  .valueStream()
                   .map(column -> column.isObject() ? column.path("physicalName") : column)
-                  .map(parts -> parts.valueStream().map(JsonNode::asText).collect(Collectors.joining(".")))
+                  .map(
+                      parts ->
+                          parts
+                              .valueStream()
+                              .map(JsonNode::asText)
+                              .collect(Collectors.joining(".")))
                   .toList();
     }
   }
@@ -64,7 +73,9 @@ final class Layout {
   private void learnNames(JsonNode struct, String physicalParent, String logicalParent) {
     for (JsonNode field : struct.path("fields")) {
       String name = field.path("name").asText();
-      String physical = physicalParent + field.path("metadata").path("delta.columnMapping.physicalName").asText(name);
+      String physical =
+          physicalParent
+              + field.path("metadata").path("delta.columnMapping.physicalName").asText(name);
       logicalNames.put(physical, logicalParent + name);
       learnNames(field.path("type"), physical + ".", logicalParent + name + ".");
     }
@@ -81,6 +92,8 @@ final class Layout {
 
   static List<String> texts(Row row, String column) {
     int index = row.fieldIndex(column);
-    return row.isNullAt(index) ? List.of() : row.<String>getList(index).stream().filter(Objects::nonNull).toList();
+    return row.isNullAt(index)
+        ? List.of()
+        : row.<String>getList(index).stream().filter(Objects::nonNull).toList();
   }
 }

@@ -1,22 +1,23 @@
 package dev.tarn.oms.process;
 
-import java.util.ArrayList;
-import dev.tarn.oms.store.Change;
-import java.time.Instant;
-import java.util.List;
 import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.contract.oms.SnapshotMode;
 import dev.tarn.oms.results.Results;
 import dev.tarn.oms.results.ServiceFeed;
-import java.util.Set;
-import dev.tarn.contract.oms.SnapshotMode;
+import dev.tarn.oms.store.Change;
 import dev.tarn.oms.store.Store;
 import dev.tarn.oms.store.TableState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 
 /** Makes the store's other tables from {@code rawactions}. Each keeps its own watermark. */
 public record Processor(Store store, long maxSnapshotRows, Results results, ServiceFeed feed) {
-  private static final Set<OmsTable> OUTPUTS = Set.of(OmsTable.COMMIT_INFO_SNAPSHOTS, OmsTable.FILE_LIFETIMES, OmsTable.ACTION_SNAPSHOTS);
+  private static final Set<OmsTable> OUTPUTS =
+      Set.of(OmsTable.COMMIT_INFO_SNAPSHOTS, OmsTable.FILE_LIFETIMES, OmsTable.ACTION_SNAPSHOTS);
 
   public void run() {
     Change.retrying(() -> new Reconciler(store, results).run());

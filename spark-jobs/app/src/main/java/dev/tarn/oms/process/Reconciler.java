@@ -1,32 +1,34 @@
 package dev.tarn.oms.process;
 
-import dev.tarn.oms.store.Frozen;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.Objects;
-import dev.tarn.contract.oms.OmsTable;
-import dev.tarn.oms.results.Results;
-import dev.tarn.oms.store.Schemas;
-import java.util.Set;
-import dev.tarn.oms.store.Store;
-import dev.tarn.oms.store.TableState;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.driver.JobFailure;
+import dev.tarn.oms.results.Results;
+import dev.tarn.oms.store.Frozen;
+import dev.tarn.oms.store.Schemas;
+import dev.tarn.oms.store.Store;
+import dev.tarn.oms.store.TableState;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.types.StructType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Brings {@code commitinfosnapshots} and then {@code filelifetimes} up to {@code rawactions}. The second is the state that the next run builds on, so a run that dies between the two is replayed, and adds no commit twice.
+ * Brings {@code commitinfosnapshots} and then {@code filelifetimes} up to {@code rawactions}. The
+ * second is the state that the next run builds on, so a run that dies between the two is replayed,
+ * and adds no commit twice.
  */
 final class Reconciler {
   private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
@@ -55,7 +57,13 @@ final class Reconciler {
 
   void run() {
     if (raw.watermark() < Math.max(commits.watermark(), lifetimes.watermark())) {
-      throw JobFailure.userError("STORE_DAMAGED", "Cannot process the store at " + store.folder() + ": " + store.name(OmsTable.RAW_ACTIONS) + " is older than the tables that were made from it. Reset the store.");
+      throw JobFailure.userError(
+          "STORE_DAMAGED",
+          "Cannot process the store at "
+              + store.folder()
+              + ": "
+              + store.name(OmsTable.RAW_ACTIONS)
+              + " is older than the tables that were made from it. Reset the store.");
     }
     if (raw.watermark() == from) {
       return;
@@ -76,18 +84,33 @@ final class Reconciler {
         throw e;
       }
       // VACUUM and log clean-up end the feed. The table itself still has every row.
-      LOG.warn("Cannot read the change feed of {}; reading the table instead: {}", store.name(OmsTable.RAW_ACTIONS), ExceptionUtils.getRootCauseMessage(e));
+      LOG.warn(
+          "Cannot read the change feed of {}; reading the table instead: {}",
+          store.name(OmsTable.RAW_ACTIONS),
+          ExceptionUtils.getRootCauseMessage(e));
       return replay(raw.read());
     }
   }
 
   private Frozen replay(Dataset<Row> actions) {
-    List<AddFile> live = rebuild ? List.of() : lifetimes.files().stream().filter(file -> file.partitionValues().get("is_live").contains("true")).toList();
-    return Frozen.of(Replay.of(actions.where(col("ingest_version").gt(from)), commits.read().where(col("ingest_version").leq(from)), lifetimes.read(live)));
+    List<AddFile> live =
+        rebuild
+            ? List.of()
+            : lifetimes.files().stream()
+                .filter(file -> file.partitionValues().get("is_live").contains("true"))
+                .toList();
+    return Frozen.of(
+        Replay.of(
+            actions.where(col("ingest_version").gt(from)),
+            commits.read().where(col("ingest_version").leq(from)),
+            lifetimes.read(live)));
   }
 
   private void addCommits(Dataset<Row> replayed) {
-    Dataset<Row> fresh = replayed.where(col("commit.ingest_version").gt(commits.watermark())).select("puid", "incarnation", "commit.*");
+    Dataset<Row> fresh =
+        replayed
+            .where(col("commit.ingest_version").gt(commits.watermark()))
+            .select("puid", "incarnation", "commit.*");
     Map<String, Column> columns = new HashMap<>();
     for (String name : StructType.fromDDL(Schemas.HISTORY).fieldNames()) {
       columns.put(name, col("commitInfo." + name));
@@ -98,28 +121,53 @@ final class Reconciler {
     columns.put("commit_date", expr("to_date(commit_ts)"));
     commits.change().add(fresh.withColumns(columns)).commit(raw.watermark());
 
-    for (Row table : fresh.groupBy("path").agg(expr("max(struct(incarnation, commit_version))"), expr("count(*)")).collectAsList()) {
-      results.processed(table.getString(0), table.getStruct(1).getInt(0), table.getStruct(1).getLong(1), table.getLong(2));
+    for (Row table :
+        fresh
+            .groupBy("path")
+            .agg(expr("max(struct(incarnation, commit_version))"), expr("count(*)"))
+            .collectAsList()) {
+      results.processed(
+          table.getString(0),
+          table.getStruct(1).getInt(0),
+          table.getStruct(1).getLong(1),
+          table.getLong(2));
     }
   }
 
   /** Rewrites only the files that hold a lifetime which has ended. */
   private void updateLifetimes(Dataset<Row> replayed) {
-    Dataset<Row> closed = replayed.where(col("closed").isNotNull()).select("puid", "incarnation", "closed.*");
+    Dataset<Row> closed =
+        replayed.where(col("closed").isNotNull()).select("puid", "incarnation", "closed.*");
     Set<String> holders = new HashSet<>();
-    closed.select("holder").distinct().collectAsList().forEach(row -> holders.add(row.getString(0)));
-    List<AddFile> rewritten = lifetimes.files().stream().filter(file -> holders.contains(file.path().substring(file.path().lastIndexOf('/') + 1))).toList();
+    closed
+        .select("holder")
+        .distinct()
+        .collectAsList()
+        .forEach(row -> holders.add(row.getString(0)));
+    List<AddFile> rewritten =
+        lifetimes.files().stream()
+            .filter(
+                file -> holders.contains(file.path().substring(file.path().lastIndexOf('/') + 1)))
+            .toList();
     if (rewritten.size() != holders.stream().filter(Objects::nonNull).count()) {
-      throw new IllegalStateException("Cannot find the files " + holders + " in " + store.name(OmsTable.FILE_LIFETIMES));
+      throw new IllegalStateException(
+          "Cannot find the files " + holders + " in " + store.name(OmsTable.FILE_LIFETIMES));
     }
     Dataset<Row> rows =
-        replayed.where(col("opened").isNotNull()).select("puid", "incarnation", "opened.*")
+        replayed
+            .where(col("opened").isNotNull())
+            .select("puid", "incarnation", "opened.*")
             .unionByName(lifetimes.read(rewritten).drop("removed_version", "is_live"))
-            .join(closed, new String[] {"puid", "incarnation", "added_version", "added_line"}, "left")
+            .join(
+                closed, new String[] {"puid", "incarnation", "added_version", "added_line"}, "left")
             .withColumn("is_live", col("removed_version").isNull())
             .where("is_live OR removed_version > added_version")
             .hint("rebalance", col("puid"))
             .sortWithinPartitions("is_live", "puid");
-    lifetimes.change().remove(rebuild ? lifetimes.files() : rewritten).add(rows).commit(raw.watermark());
+    lifetimes
+        .change()
+        .remove(rebuild ? lifetimes.files() : rewritten)
+        .add(rows)
+        .commit(raw.watermark());
   }
 }

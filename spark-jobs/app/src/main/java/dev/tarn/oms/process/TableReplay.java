@@ -1,18 +1,20 @@
 package dev.tarn.oms.process;
 
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.oms.store.RowOrigin;
 import dev.tarn.oms.store.Schemas;
-import static java.util.Objects.requireNonNullElse;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Plays one table's new actions, in order, on its live files. It tells which lifetimes open and close, and the figures of each commit. Only the live files' keys and sizes are held in memory.
+ * Plays one table's new actions, in order, on its live files. It tells which lifetimes open and
+ * close, and the figures of each commit. Only the live files' keys and sizes are held in memory.
  */
 final class TableReplay {
   /** Each row has one of the three. A lifetime is known by the version and line that added it. */
@@ -23,9 +25,12 @@ final class TableReplay {
           opened STRUCT<data_path STRING, added_version BIGINT, added_line BIGINT, add_file %s, file_key STRING, num_records BIGINT>,
           closed STRUCT<added_version BIGINT, added_line BIGINT, removed_version BIGINT, holder STRING>,
           commit STRUCT<file_name STRING, path STRING, commit_version BIGINT, commit_ts TIMESTAMP, ingest_version BIGINT, commitInfo %s, %s>
-          """.formatted(Schemas.ADD, Schemas.COMMIT_INFO, Schemas.FIGURES));
+          """
+              .formatted(Schemas.ADD, Schemas.COMMIT_INFO, Schemas.FIGURES));
 
-  /** The holder is the file of {@code filelifetimes} that has the row, if an earlier run wrote it. */
+  /**
+   * The holder is the file of {@code filelifetimes} that has the row, if an earlier run wrote it.
+   */
   private record Live(long version, long line, FileSize size, @Nullable String holder) {}
 
   private final String puid;
@@ -57,9 +62,15 @@ final class TableReplay {
       version = row.getAs("commit_version");
       layout.resume(last);
     } else if (file != null) {
-      FileSize size = new FileSize(file.getAs("size"), file.getAs("num_records"), requireNonNullElse(file.<Long>getAs("cardinality"), 0L));
+      FileSize size =
+          new FileSize(
+              file.getAs("size"),
+              file.getAs("num_records"),
+              requireNonNullElse(file.<Long>getAs("cardinality"), 0L));
       String holder = file.getAs("holder");
-      live.put(file.getAs("file_key"), new Live(row.getAs("commit_version"), row.getAs("line"), size, holder.intern()));
+      live.put(
+          file.getAs("file_key"),
+          new Live(row.getAs("commit_version"), row.getAs("line"), size, holder.intern()));
       table.count(size, 1);
     } else {
       play(row, RowOrigin.valueOf(row.getAs("origin")));
@@ -67,7 +78,8 @@ final class TableReplay {
   }
 
   private void play(Row row, RowOrigin origin) {
-    if (row.<Integer>getAs("incarnation") != incarnation || row.<Long>getAs("commit_version") != version) {
+    if (row.<Integer>getAs("incarnation") != incarnation
+        || row.<Long>getAs("commit_version") != version) {
       finish();
       begin(row, origin);
     }
@@ -122,7 +134,8 @@ final class TableReplay {
     Live file = new Live(version, row.getAs("line"), FileSize.of(add), null);
     close(live.put(key, file), version);
     table.count(file.size(), 1);
-    emit(RowFactory.create(path, version, file.line(), add, key, file.size().records()), null, null);
+    emit(
+        RowFactory.create(path, version, file.line(), add, key, file.size().records()), null, null);
   }
 
   private void close(@Nullable Live file, long at) {
@@ -135,11 +148,31 @@ final class TableReplay {
   /** Ends the commit that is being played, if there is one. */
   void finish() {
     if (commit != null) {
-      emit(null, null,
-          RowFactory.create(commit.getAs("file_name"), commit.getAs("path"), version, commit.getAs("commit_ts"), commit.getAs("ingest_version"), commitInfo,
-              dataChange, added.files, added.knownBytes, added.rows(), removed.files, removed.bytes(), removed.rows(),
-              ifKnown(table.files), ifKnown(table.knownBytes), ifKnown(table.rows()), ifKnown(table.smallFiles), ifKnown(table.hiddenRows),
-              layout.partitionColumns.toArray(), layout.clusteringColumns().toArray(), layout.physicalNames.toArray()));
+      emit(
+          null,
+          null,
+          RowFactory.create(
+              commit.getAs("file_name"),
+              commit.getAs("path"),
+              version,
+              commit.getAs("commit_ts"),
+              commit.getAs("ingest_version"),
+              commitInfo,
+              dataChange,
+              added.files,
+              added.knownBytes,
+              added.rows(),
+              removed.files,
+              removed.bytes(),
+              removed.rows(),
+              ifKnown(table.files),
+              ifKnown(table.knownBytes),
+              ifKnown(table.rows()),
+              ifKnown(table.smallFiles),
+              ifKnown(table.hiddenRows),
+              layout.partitionColumns.toArray(),
+              layout.clusteringColumns().toArray(),
+              layout.physicalNames.toArray()));
     }
     commit = null;
     commitInfo = null;

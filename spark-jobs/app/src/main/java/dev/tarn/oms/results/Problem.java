@@ -1,6 +1,5 @@
 package dev.tarn.oms.results;
 
-
 /**
  * What stopped one source, stream or table.
  *

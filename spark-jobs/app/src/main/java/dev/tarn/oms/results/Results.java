@@ -1,23 +1,24 @@
 package dev.tarn.oms.results;
 
-import java.util.HashMap;
-import java.util.HashSet;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.contract.driver.JobError;
-import dev.tarn.driver.JobFailure;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.tarn.contract.oms.OmsSourceResult;
 import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStoreResult;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
 import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.driver.JobFailure;
 import dev.tarn.driver.Reporter;
-import java.util.Set;
 import dev.tarn.oms.store.Storage;
-import static java.util.Objects.requireNonNullElse;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers what the steps of a job have to say into one result per item. Any thread may call it. */
 public final class Results {
@@ -53,11 +54,22 @@ public final class Results {
     report("store", OmsStoreResult.KIND, result.status(), result);
   }
 
-  public synchronized void source(String source, boolean skipped, int found, @Nullable Problem problem) {
-    OmsStatus status = problem != null ? OmsStatus.FAILED : skipped ? OmsStatus.SKIPPED : OmsStatus.SUCCEEDED;
+  public synchronized void source(
+      String source, boolean skipped, int found, @Nullable Problem problem) {
+    OmsStatus status =
+        problem != null ? OmsStatus.FAILED : skipped ? OmsStatus.SKIPPED : OmsStatus.SUCCEEDED;
     String key = "source " + skipped + source;
     remember(key, problem);
-    report(key, OmsSourceResult.KIND, status, new OmsSourceResult(source, status, found, problem == null ? null : problem.code(), problem == null ? null : problem.message()));
+    report(
+        key,
+        OmsSourceResult.KIND,
+        status,
+        new OmsSourceResult(
+            source,
+            status,
+            found,
+            problem == null ? null : problem.code(),
+            problem == null ? null : problem.message()));
   }
 
   public synchronized void stream(OmsStreamResult result, @Nullable Problem problem) {
@@ -72,16 +84,28 @@ public final class Results {
   /** A table that pathconfig now lists. */
   public synchronized void configured(String path, boolean skipped) {
     OmsStatus status = skipped ? OmsStatus.SKIPPED : OmsStatus.SUCCEEDED;
-    report(path, OmsTableResult.KIND, status, new OmsTableResult(path, Storage.uid(path), names.get(path), status, null, null, 0, 0, null, null));
+    report(
+        path,
+        OmsTableResult.KIND,
+        status,
+        new OmsTableResult(
+            path, Storage.uid(path), names.get(path), status, null, null, 0, 0, null, null));
   }
 
   /** Says where ingest has got to with a table. No problem means that an earlier one is over. */
-  public synchronized void ingested(String path, int incarnation, long version, long commits, @Nullable Problem problem) {
+  public synchronized void ingested(
+      String path, int incarnation, long version, long commits, @Nullable Problem problem) {
     Tally tally = tally(path);
     tally.ingested += commits;
     remember(path, problem);
     reportTable(path, at(tally, incarnation, version));
-    OmsUpdate.Seen seen = new OmsUpdate.Seen(Storage.uid(path), path, names.get(path), problem == null ? null : problem.code(), problem == null ? null : problem.message());
+    OmsUpdate.Seen seen =
+        new OmsUpdate.Seen(
+            Storage.uid(path),
+            path,
+            names.get(path),
+            problem == null ? null : problem.code(),
+            problem == null ? null : problem.message());
     if (!seen.equals(tally.told)) {
       tally.told = seen;
       feed.table(seen);
@@ -106,8 +130,13 @@ public final class Results {
     reporter.total(reported.size());
     if (!problems.isEmpty()) {
       throw new JobFailure(
-          new JobError("TABLES_FAILED",
-              "%d of %d sources, streams and tables failed. %s".formatted(problems.size(), reported.size(), problems.values().iterator().next().message()),
+          new JobError(
+              "TABLES_FAILED",
+              "%d of %d sources, streams and tables failed. %s"
+                  .formatted(
+                      problems.size(),
+                      reported.size(),
+                      problems.values().iterator().next().message()),
               problems.values().stream().anyMatch(Problem::passing)));
     }
   }
@@ -119,7 +148,9 @@ public final class Results {
   // Process may be behind ingest.
   private static Tally at(Tally tally, int incarnation, long version) {
     int known = requireNonNullElse(tally.incarnation, -1);
-    if (version >= 0 && (incarnation > known || (incarnation == known && version > requireNonNullElse(tally.version, -1L)))) {
+    if (version >= 0
+        && (incarnation > known
+            || (incarnation == known && version > requireNonNullElse(tally.version, -1L)))) {
       tally.incarnation = incarnation;
       tally.version = version;
     }
@@ -128,10 +159,26 @@ public final class Results {
 
   private void reportTable(String path, Tally tally) {
     Problem problem = problems.get(path);
-    OmsStatus status = problem != null ? OmsStatus.FAILED : tally.ingested + tally.processed > 0 ? OmsStatus.SUCCEEDED : OmsStatus.UNCHANGED;
+    OmsStatus status =
+        problem != null
+            ? OmsStatus.FAILED
+            : tally.ingested + tally.processed > 0 ? OmsStatus.SUCCEEDED : OmsStatus.UNCHANGED;
     String notes = tally.notes.isEmpty() ? null : String.join(" ", tally.notes);
-    report(path, OmsTableResult.KIND, status,
-        new OmsTableResult(path, Storage.uid(path), names.get(path), status, tally.incarnation, tally.version, tally.ingested, tally.processed, problem == null ? null : problem.code(), problem == null ? notes : problem.message()));
+    report(
+        path,
+        OmsTableResult.KIND,
+        status,
+        new OmsTableResult(
+            path,
+            Storage.uid(path),
+            names.get(path),
+            status,
+            tally.incarnation,
+            tally.version,
+            tally.ingested,
+            tally.processed,
+            problem == null ? null : problem.code(),
+            problem == null ? notes : problem.message()));
   }
 
   private void remember(String key, @Nullable Problem problem) {

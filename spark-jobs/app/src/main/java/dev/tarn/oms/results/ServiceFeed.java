@@ -1,21 +1,24 @@
 package dev.tarn.oms.results;
 
-import java.util.function.Function;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
 import dev.tarn.contract.oms.OmsCommit;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.driver.Reporter;
+import java.util.Iterator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps the service's read routes up to date. It says nothing for a store that is not registered. */
+/**
+ * Keeps the service's read routes up to date. It says nothing for a store that is not registered.
+ */
 public final class ServiceFeed {
   private final Reporter reporter;
   private final OmsSpec.@Nullable Registration registration;
   private final String lakeId;
   private long reportedThrough;
 
-  public ServiceFeed(Reporter reporter, OmsSpec.@Nullable Registration registration, String lakeId) {
+  public ServiceFeed(
+      Reporter reporter, OmsSpec.@Nullable Registration registration, String lakeId) {
     this.reporter = reporter;
     this.registration = registration;
     this.lakeId = lakeId;
@@ -39,7 +42,10 @@ public final class ServiceFeed {
     send(table, null, null);
   }
 
-  private void send(OmsUpdate.@Nullable Seen table, @Nullable OmsCommit commit, OmsUpdate.@Nullable CaughtUp caughtUp) {
+  private void send(
+      OmsUpdate.@Nullable Seen table,
+      @Nullable OmsCommit commit,
+      OmsUpdate.@Nullable CaughtUp caughtUp) {
     if (registration != null) {
       reporter.feed(new OmsUpdate(registration.key(), lakeId, table, commit, caughtUp));
     }

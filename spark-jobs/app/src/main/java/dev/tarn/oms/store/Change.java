@@ -1,12 +1,12 @@
 package dev.tarn.oms.store;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.time.Duration;
-import java.util.List;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.ConcurrentModificationException;
+import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -40,14 +40,17 @@ public final class Change {
     this.txn = txn;
   }
 
-  /** Repeats work that reads a table and commits to it, for as long as other jobs get there first. */
+  /**
+   * Repeats work that reads a table and commits to it, for as long as other jobs get there first.
+   */
   public static void retrying(Runnable work) {
     Failsafe.with(ON_CONFLICT).run(work::run);
   }
 
   public Change add(Dataset<Row> rows) {
     store.checkNotReset();
-    Column[] columns = Arrays.stream(base.schema().fieldNames()).map(Column::new).toArray(Column[]::new);
+    Column[] columns =
+        Arrays.stream(base.schema().fieldNames()).map(Column::new).toArray(Column[]::new);
     actions.addAll(CollectionConverters.asJava(txn.writeFiles(rows.select(columns))));
     return this;
   }
@@ -58,7 +61,8 @@ public final class Change {
   }
 
   public Change mark(String name, long value) {
-    // What txnVersion does to make a concurrent write of the mark a conflict, without its Spark job.
+    // What txnVersion does to make a concurrent write of the mark a conflict, without its Spark
+    // job.
     txn.readTxn().addOne(name);
     actions.add(new SetTransaction(name, value, Option.apply(System.currentTimeMillis())));
     return this;
@@ -74,7 +78,16 @@ public final class Change {
     store.checkNotReset();
     txn.commit(
         CollectionConverters.asScala(actions).toSeq(),
-        new DeltaOperations.Write(SaveMode.Append, Option.empty(), Option.empty(), Option.empty(), Option.empty(), Option.empty(), Option.empty(), Option.empty(), Option.empty()));
+        new DeltaOperations.Write(
+            SaveMode.Append,
+            Option.empty(),
+            Option.empty(),
+            Option.empty(),
+            Option.empty(),
+            Option.empty(),
+            Option.empty(),
+            Option.empty(),
+            Option.empty()));
   }
 
   /** Commits these rows in place of those of the base. Rows that a user adds meanwhile stay. */

@@ -16,7 +16,8 @@ public final class DeltaSessions {
   /** What the store's promises rest on, whatever the engine says. */
   private static final Map<String, String> FIXED =
       Map.ofEntries(
-          Map.entry("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog"),
+          Map.entry(
+              "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog"),
           Map.entry("spark.sql.defaultCatalog", "spark_catalog"),
           Map.entry("spark.sql.session.timeZone", "UTC"),
           Map.entry("spark.sql.datetime.java8API.enabled", "true"),
@@ -28,10 +29,14 @@ public final class DeltaSessions {
   /** The store's logs are small; Delta's defaults spread them over 50 or 10,000 tasks. */
   private static final Map<String, String> TUNING =
       Map.of(
-          DELTA + "snapshotPartitions", "1",
-          DELTA + "optimize.minFileSize", String.valueOf(StoreTable.SMALL_FILE),
-          DELTA + "optimize.maxFileSize", String.valueOf(8 * StoreTable.SMALL_FILE),
-          "spark.sql.sources.parallelPartitionDiscovery.parallelism", "4");
+          DELTA + "snapshotPartitions",
+          "1",
+          DELTA + "optimize.minFileSize",
+          String.valueOf(StoreTable.SMALL_FILE),
+          DELTA + "optimize.maxFileSize",
+          String.valueOf(8 * StoreTable.SMALL_FILE),
+          "spark.sql.sources.parallelPartitionDiscovery.parallelism",
+          "4");
 
   private DeltaSessions() {}
 
@@ -40,7 +45,8 @@ public final class DeltaSessions {
     conf.setIfMissing("spark.scheduler.mode", "FAIR");
     for (String scheme : List.of("file", "s3", "s3a")) {
       String key = "delta.logStore." + scheme + ".impl";
-      if (Stream.of(key, "delta.logStore.class").noneMatch(set -> conf.contains(set) || conf.contains("spark." + set))) {
+      if (Stream.of(key, "delta.logStore.class")
+          .noneMatch(set -> conf.contains(set) || conf.contains("spark." + set))) {
         conf.set("spark." + key, ExclusiveLogStore.class.getName());
       }
     }
@@ -52,7 +58,9 @@ public final class DeltaSessions {
     SparkSession spark = engine.newSession();
     Map<String, String> given = CollectionConverters.asJava(engine.conf().getAll());
     // A default such as setTransactionRetentionDuration would make the store forget its progress.
-    given.keySet().stream().filter(key -> key.startsWith(DELTA + "properties.defaults.")).forEach(spark.conf()::unset);
+    given.keySet().stream()
+        .filter(key -> key.startsWith(DELTA + "properties.defaults."))
+        .forEach(spark.conf()::unset);
     TUNING.forEach((key, value) -> spark.conf().set(key, given.getOrDefault(key, value)));
     FIXED.forEach((key, value) -> spark.conf().set(key, value));
     return spark;

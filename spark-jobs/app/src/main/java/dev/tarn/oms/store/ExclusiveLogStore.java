@@ -1,23 +1,25 @@
 package dev.tarn.oms.store;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Iterator;
-import java.io.OutputStream;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.delta.storage.HadoopFileSystemLogStore;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Iterator;
+import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 
 /**
- * Lets exactly one writer win a version, also between JVMs. On local disks and on S3, Delta's own log stores check and then create, so that two can win.
+ * Lets exactly one writer win a version, also between JVMs. On local disks and on S3, Delta's own
+ * log stores check and then create, so that two can win.
  */
 public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
   private static final String IF_NONE_MATCH = "fs.option.create.conditional.overwrite";
@@ -27,7 +29,8 @@ public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
   }
 
   @Override
-  public void write(Path path, Iterator<String> lines, Boolean overwrite, Configuration conf) throws IOException {
+  public void write(Path path, Iterator<String> lines, Boolean overwrite, Configuration conf)
+      throws IOException {
     StringBuilder text = new StringBuilder();
     lines.forEachRemaining(line -> text.append(line).append('\n'));
     byte[] bytes = text.toString().getBytes(UTF_8);
@@ -38,7 +41,8 @@ public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
     }
   }
 
-  private static void writeLocal(java.nio.file.Path file, byte[] bytes, boolean overwrite) throws IOException {
+  private static void writeLocal(java.nio.file.Path file, byte[] bytes, boolean overwrite)
+      throws IOException {
     java.nio.file.Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
     try {
       Files.write(draft, bytes, StandardOpenOption.CREATE_NEW);
@@ -58,7 +62,8 @@ public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
     }
   }
 
-  private static void writeObject(FileSystem fs, Path path, byte[] bytes, boolean overwrite) throws IOException {
+  private static void writeObject(FileSystem fs, Path path, byte[] bytes, boolean overwrite)
+      throws IOException {
     FSDataOutputStreamBuilder<?, ?> file = fs.createFile(path);
     file.overwrite(true);
     if (!overwrite) {

@@ -1,18 +1,19 @@
 package dev.tarn.oms.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.contract.input.AllowedRoots;
-import java.util.ArrayList;
-import java.io.IOException;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
 import dev.tarn.contract.oms.OmsConf;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsTable;
-import java.util.stream.Stream;
-import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import dev.tarn.driver.JobFailure;
+import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
@@ -31,8 +32,11 @@ public final class Initializer {
     Stream.of(spec.store().folder(), spec.ingest().checkpointBase())
         .filter(path -> path != null && !roots.allows(path))
         .findFirst()
-        .ifPresent(path -> {
-              throw JobFailure.userError("OUTSIDE_ALLOWED_ROOTS", "Cannot use " + path + ": it is not under the engine's allowed-roots.");
+        .ifPresent(
+            path -> {
+              throw JobFailure.userError(
+                  "OUTSIDE_ALLOWED_ROOTS",
+                  "Cannot use " + path + ": it is not under the engine's allowed-roots.");
             });
     this.folder = storage.qualified(spec.store().folder());
   }
@@ -44,7 +48,9 @@ public final class Initializer {
       marker = new Reset(spark, storage, folder).run(marker, spec);
     }
     if (marker == null && !mayCreate) {
-      throw JobFailure.userError("NOT_INITIALIZED", "Cannot find a store at " + folder + ". Run initialize, or do not skip it.");
+      throw JobFailure.userError(
+          "NOT_INITIALIZED",
+          "Cannot find a store at " + folder + ". Run initialize, or do not skip it.");
     }
     if (marker == null || spec.step() == OmsStep.INITIALIZE) {
       checkCommitsAreExclusive();
@@ -63,8 +69,15 @@ public final class Initializer {
   /** Returns the names of the tables that were missing. */
   public static List<String> createTables(Store store) {
     // In this order, since another job may be creating them, rawactions first.
-    if (store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).exists() && !store.table(OmsTable.RAW_ACTIONS).exists()) {
-      throw JobFailure.userError("STORE_DAMAGED", "Cannot use the store at " + store.folder() + ": " + store.name(OmsTable.RAW_ACTIONS) + " is gone, and the other tables are made from it. Restore it, or reset the store.");
+    if (store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).exists()
+        && !store.table(OmsTable.RAW_ACTIONS).exists()) {
+      throw JobFailure.userError(
+          "STORE_DAMAGED",
+          "Cannot use the store at "
+              + store.folder()
+              + ": "
+              + store.name(OmsTable.RAW_ACTIONS)
+              + " is gone, and the other tables are made from it. Restore it, or reset the store.");
     }
     List<String> created = new ArrayList<>();
     for (OmsTable table : store.storedTables()) {
@@ -79,30 +92,59 @@ public final class Initializer {
     Marker marker = Marker.fresh(spec, null);
     for (String name : marker.tables().values()) {
       if (storage.exists(new Path(folder, name)) && Marker.read(storage, folder) == null) {
-        throw JobFailure.userError("NOT_A_STORE", "Cannot make a store at " + folder + ": " + name + " is there already, and Tarn did not make it. Choose another baseLocation or dbName.");
+        throw JobFailure.userError(
+            "NOT_A_STORE",
+            "Cannot make a store at "
+                + folder
+                + ": "
+                + name
+                + " is there already, and Tarn did not make it. Choose another baseLocation or dbName.");
       }
     }
-    return creates(() -> marker.write(storage, folder, false)) ? marker : requireNonNull(Marker.read(storage, folder));
+    return creates(() -> marker.write(storage, folder, false))
+        ? marker
+        : requireNonNull(Marker.read(storage, folder));
   }
 
   private void checkFit(Marker marker) {
     if (marker.resetting()) {
-      throw JobFailure.userError("STORE_RESET", "Cannot use the store at " + folder + ": a reset of it has not finished. If none is running, reset it again.");
+      throw JobFailure.userError(
+          "STORE_RESET",
+          "Cannot use the store at "
+              + folder
+              + ": a reset of it has not finished. If none is running, reset it again.");
     }
-    spec.tableNames().forEach((table, name) -> {
-          if (!marker.name(table).equals(name)) {
-            throw JobFailure.userError("BAD_TABLE_NAMES", "Cannot use " + name + " for " + OmsConf.PREFIX + table.confKey() + ": the store at " + folder + " was made with " + marker.name(table) + ".");
-          }
-        });
+    spec.tableNames()
+        .forEach(
+            (table, name) -> {
+              if (!marker.name(table).equals(name)) {
+                throw JobFailure.userError(
+                    "BAD_TABLE_NAMES",
+                    "Cannot use "
+                        + name
+                        + " for "
+                        + OmsConf.PREFIX
+                        + table.confKey()
+                        + ": the store at "
+                        + folder
+                        + " was made with "
+                        + marker.name(table)
+                        + ".");
+              }
+            });
   }
 
   private void checkCommitsAreExclusive() throws IOException {
     Path probe = new Path(folder, "." + UUID.randomUUID() + ".tmp");
-    String cannot = "Cannot keep a store at " + folder + ": it needs storage with hard links or conditional writes, and ";
+    String cannot =
+        "Cannot keep a store at "
+            + folder
+            + ": it needs storage with hard links or conditional writes, and ";
     try {
       storage.writeAtomically(probe, "first", false);
       if (creates(() -> storage.writeAtomically(probe, "second", false))) {
-        throw JobFailure.userError("UNSAFE_STORAGE", cannot + "a second writer could replace a file.");
+        throw JobFailure.userError(
+            "UNSAFE_STORAGE", cannot + "a second writer could replace a file.");
       }
     } catch (UnsupportedOperationException | IllegalArgumentException e) {
       throw JobFailure.userError("UNSAFE_STORAGE", cannot + "trying one gave: " + e.getMessage());

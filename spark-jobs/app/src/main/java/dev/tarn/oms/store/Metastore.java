@@ -1,12 +1,12 @@
 package dev.tarn.oms.store;
 
-import java.util.function.Consumer;
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.contract.oms.SnapshotMode;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.contract.oms.OmsTable;
 import java.util.Optional;
-import dev.tarn.contract.oms.SnapshotMode;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
@@ -41,7 +41,9 @@ public record Metastore(SparkSession spark) {
   /** The folder of each table that has one, by the table's name. */
   public Map<String, Path> tablesOf(String database) {
     Map<String, Path> folders = new TreeMap<>();
-    for (CatalogTable table : CollectionConverters.asJava(catalog().getTablesByName(database, catalog().listTables(database)))) {
+    for (CatalogTable table :
+        CollectionConverters.asJava(
+            catalog().getTablesByName(database, catalog().listTables(database)))) {
       folder(table).ifPresent(folder -> folders.put(table.identifier().table(), folder));
     }
     return folders;
@@ -55,36 +57,63 @@ public record Metastore(SparkSession spark) {
   public void register(Store store, String database, Consumer<String> warnings) {
     if (!exists()) {
       if (store.snapshots() == SnapshotMode.VIEW) {
-        warnings.accept("The engine has no metastore to keep the view " + store.name(OmsTable.ACTION_SNAPSHOTS) + " in. Query " + store.name(OmsTable.FILE_LIFETIMES) + " instead.");
+        warnings.accept(
+            "The engine has no metastore to keep the view "
+                + store.name(OmsTable.ACTION_SNAPSHOTS)
+                + " in. Query "
+                + store.name(OmsTable.FILE_LIFETIMES)
+                + " instead.");
       }
       return;
     }
     if (!catalog().databaseExists(database)) {
-      spark.sql("CREATE DATABASE IF NOT EXISTS `" + database + "` LOCATION " + literal(store.folder()));
+      spark.sql(
+          "CREATE DATABASE IF NOT EXISTS `" + database + "` LOCATION " + literal(store.folder()));
     }
     for (OmsTable table : OmsTable.values()) {
       Optional<CatalogTable> taken = find(database, store.name(table));
       if (taken.isPresent() && !belongs(taken.get(), store, table)) {
-        warnings.accept("Cannot register " + database + "." + store.name(table) + ": the name is another table's. The store's is at " + store.path(table) + ".");
+        warnings.accept(
+            "Cannot register "
+                + database
+                + "."
+                + store.name(table)
+                + ": the name is another table's. The store's is at "
+                + store.path(table)
+                + ".");
         return;
       }
     }
     for (OmsTable table : store.storedTables()) {
       if (vacate(store, database, table, false)) {
-        spark.sql("CREATE TABLE IF NOT EXISTS " + name(store, database, table) + " USING delta LOCATION " + literal(store.path(table)));
+        spark.sql(
+            "CREATE TABLE IF NOT EXISTS "
+                + name(store, database, table)
+                + " USING delta LOCATION "
+                + literal(store.path(table)));
       }
     }
-    if (store.snapshots() == SnapshotMode.VIEW && vacate(store, database, OmsTable.ACTION_SNAPSHOTS, true)) {
+    if (store.snapshots() == SnapshotMode.VIEW
+        && vacate(store, database, OmsTable.ACTION_SNAPSHOTS, true)) {
       spark.sql(
           "CREATE VIEW IF NOT EXISTS %s TBLPROPERTIES (%s = %s) AS %s"
-              .formatted(name(store, database, OmsTable.ACTION_SNAPSHOTS), literal(VIEW_OF), literal(store.folder()),
-                  VIEW.formatted(name(store, database, OmsTable.FILE_LIFETIMES), name(store, database, OmsTable.COMMIT_INFO_SNAPSHOTS), name(store, database, OmsTable.PROCESSED_HISTORY), literal(store.name(OmsTable.FILE_LIFETIMES)))));
+              .formatted(
+                  name(store, database, OmsTable.ACTION_SNAPSHOTS),
+                  literal(VIEW_OF),
+                  literal(store.folder()),
+                  VIEW.formatted(
+                      name(store, database, OmsTable.FILE_LIFETIMES),
+                      name(store, database, OmsTable.COMMIT_INFO_SNAPSHOTS),
+                      name(store, database, OmsTable.PROCESSED_HISTORY),
+                      literal(store.name(OmsTable.FILE_LIFETIMES)))));
     }
   }
 
   void unregister(Store store, String database) {
     for (OmsTable table : exists() ? OmsTable.values() : new OmsTable[0]) {
-      find(database, store.name(table)).filter(entry -> belongs(entry, store, table)).ifPresent(this::drop);
+      find(database, store.name(table))
+          .filter(entry -> belongs(entry, store, table))
+          .ifPresent(this::drop);
     }
   }
 
@@ -104,15 +133,20 @@ public record Metastore(SparkSession spark) {
   }
 
   private static boolean belongs(CatalogTable entry, Store store, OmsTable table) {
-    return entry.properties().get(VIEW_OF).contains(store.folder().toString()) || folder(entry).filter(store.path(table)::equals).isPresent();
+    return entry.properties().get(VIEW_OF).contains(store.folder().toString())
+        || folder(entry).filter(store.path(table)::equals).isPresent();
   }
 
   private Optional<CatalogTable> find(String database, String table) {
-    return catalog().databaseExists(database) && catalog().tableExists(database, table) ? Optional.of(catalog().getTable(database, table)) : Optional.empty();
+    return catalog().databaseExists(database) && catalog().tableExists(database, table)
+        ? Optional.of(catalog().getTable(database, table))
+        : Optional.empty();
   }
 
   private static Optional<Path> folder(CatalogTable table) {
-    return table.storage().locationUri().isDefined() ? Optional.of(new Path(table.location())) : Optional.empty();
+    return table.storage().locationUri().isDefined()
+        ? Optional.of(new Path(table.location()))
+        : Optional.empty();
   }
 
   private ExternalCatalog catalog() {

@@ -1,23 +1,25 @@
 package dev.tarn.oms.store;
 
-import java.util.Arrays;
-import java.io.IOException;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.driver.JobFailure;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** Wipes a folder that holds a store and nothing else. */
 record Reset(SparkSession spark, Storage storage, Path folder) {
   private static final Pattern SCRATCH = Pattern.compile("\\..*\\.(crc|tmp)");
-  private static final Pattern TABLE_FILE = Pattern.compile("(part|cdc)-.*\\.parquet|deletion_vector_.*\\.bin|" + SCRATCH);
+  private static final Pattern TABLE_FILE =
+      Pattern.compile("(part|cdc)-.*\\.parquet|deletion_vector_.*\\.bin|" + SCRATCH);
   private static final Pattern TABLE_FOLDER = Pattern.compile("_change_data|is_live=(true|false)");
-  private static final Pattern STORE_ID = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+  private static final Pattern STORE_ID =
+      Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
   /** Returns the marker of the new, empty store, or null if there was nothing to wipe. */
   @Nullable Marker run(@Nullable Marker old, OmsSpec spec) throws IOException {
@@ -45,7 +47,11 @@ record Reset(SparkSession spark, Storage storage, Path folder) {
 
   private void check(FileStatus entry, Marker old, Store store) throws IOException {
     String name = entry.getPath().getName();
-    OmsTable table = Arrays.stream(OmsTable.values()).filter(known -> old.name(known).equals(name)).findFirst().orElse(null);
+    OmsTable table =
+        Arrays.stream(OmsTable.values())
+            .filter(known -> old.name(known).equals(name))
+            .findFirst()
+            .orElse(null);
     if (entry.isFile()) {
       refuseAllBut(List.of(entry), Pattern.compile(Pattern.quote(Marker.FILE) + "|" + SCRATCH));
     } else if (name.equals(Store.CHECKPOINTS)) {
@@ -79,6 +85,12 @@ record Reset(SparkSession spark, Storage storage, Path folder) {
   }
 
   private JobFailure refusal(FileStatus entry) {
-    return JobFailure.userError("NOT_A_STORE", "Cannot reset " + folder + ": it holds " + entry.getPath() + ", which is no part of an OMS store. Nothing was deleted.");
+    return JobFailure.userError(
+        "NOT_A_STORE",
+        "Cannot reset "
+            + folder
+            + ": it holds "
+            + entry.getPath()
+            + ", which is no part of an OMS store. Nothing was deleted.");
   }
 }

@@ -1,6 +1,5 @@
 package dev.tarn.oms.store;
 
-
 /** Where a row of {@code rawactions} comes from: the values of its column {@code origin}. */
 public enum RowOrigin {
   /** The whole state at a version, read because earlier commits are gone. */

@@ -1,8 +1,8 @@
 package dev.tarn.oms.store;
 
+import dev.tarn.contract.oms.OmsTable;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.contract.oms.OmsTable;
 import org.apache.spark.sql.types.StructType;
 
 /** The columns of a store's tables. They are a stored format: see {@link Marker#FORMAT}. */
@@ -15,7 +15,8 @@ public final class Schemas {
       """
       STRUCT<path STRING, partitionValues %1$s, size BIGINT, modificationTime BIGINT, dataChange BOOLEAN,
         stats STRING, tags %1$s, %2$s, baseRowId BIGINT, defaultRowCommitVersion BIGINT, clusteringProvider STRING>
-      """.formatted(TEXTS, VECTOR);
+      """
+          .formatted(TEXTS, VECTOR);
 
   /** The columns of DESCRIBE HISTORY, but for version and timestamp. */
   public static final String HISTORY =
@@ -24,10 +25,12 @@ public final class Schemas {
       job STRUCT<jobId STRING, jobName STRING, jobRunId STRING, runId STRING, jobOwnerId STRING, triggerType STRING>,
       notebook STRUCT<notebookId STRING>, clusterId STRING, readVersion BIGINT, isolationLevel STRING,
       isBlindAppend BOOLEAN, operationMetrics %1$s, userMetadata STRING, engineInfo STRING
-      """.formatted(TEXTS);
+      """
+          .formatted(TEXTS);
 
   public static final String COMMIT_INFO =
-      "STRUCT<version BIGINT, inCommitTimestamp BIGINT, timestamp TIMESTAMP, %s, tags %s, txnId STRING, clientVersion STRING>".formatted(HISTORY, TEXTS);
+      "STRUCT<version BIGINT, inCommitTimestamp BIGINT, timestamp TIMESTAMP, %s, tags %s, txnId STRING, clientVersion STRING>"
+          .formatted(HISTORY, TEXTS);
 
   /** A struct for each action of the protocol. Delta's own schema reads milliseconds as seconds. */
   public static final StructType ACTIONS =
@@ -43,7 +46,8 @@ public final class Schemas {
           cdc STRUCT<path STRING, partitionValues %1$s, size BIGINT, dataChange BOOLEAN, tags %1$s>,
           commitInfo %4$s,
           domainMetadata STRUCT<domain STRING, configuration STRING, removed BOOLEAN>
-          """.formatted(TEXTS, VECTOR, ADD, COMMIT_INFO));
+          """
+              .formatted(TEXTS, VECTOR, ADD, COMMIT_INFO));
 
   /** What a commit did, and the table after it. */
   public static final String FIGURES =
@@ -72,15 +76,21 @@ public final class Schemas {
               automated BOOLEAN, qualifiedName STRING, commit_version BIGINT, skipProcessing BOOLEAN,
               update_ts TIMESTAMP, source STRING
               """;
-          case RAW_ACTIONS -> ACTIONS.toDDL() + ", " + COMMIT + ", origin STRING, line BIGINT, unknown_action STRING";
+          case RAW_ACTIONS ->
+              ACTIONS.toDDL()
+                  + ", "
+                  + COMMIT
+                  + ", origin STRING, line BIGINT, unknown_action STRING";
           case COMMIT_INFO_SNAPSHOTS -> HISTORY + ", " + COMMIT + ", " + FIGURES;
           case FILE_LIFETIMES ->
               """
               data_path STRING, puid STRING, incarnation INT, added_version BIGINT, removed_version BIGINT,
               add_file %s, file_key STRING, num_records BIGINT, added_line BIGINT, is_live BOOLEAN
-              """.formatted(ADD);
+              """
+                  .formatted(ADD);
           case ACTION_SNAPSHOTS ->
-              "data_path STRING, puid STRING, commit_version BIGINT, commit_ts TIMESTAMP, commit_date DATE, add_file %s, incarnation INT".formatted(ADD);
+              "data_path STRING, puid STRING, commit_version BIGINT, commit_ts TIMESTAMP, commit_date DATE, add_file %s, incarnation INT"
+                  .formatted(ADD);
           case PROCESSED_HISTORY -> "tableName STRING, lastVersion BIGINT, update_ts TIMESTAMP";
         });
   }
@@ -93,7 +103,14 @@ public final class Schemas {
   static Map<String, String> properties(OmsTable table) {
     String statistics = "delta.dataSkippingStatsColumns";
     return switch (table) {
-      case RAW_ACTIONS -> Map.of("delta.appendOnly", "true", "delta.enableChangeDataFeed", "true", statistics, "puid,commit_date,ingest_version");
+      case RAW_ACTIONS ->
+          Map.of(
+              "delta.appendOnly",
+              "true",
+              "delta.enableChangeDataFeed",
+              "true",
+              statistics,
+              "puid,commit_date,ingest_version");
       case COMMIT_INFO_SNAPSHOTS -> Map.of(statistics, "puid,commit_date,ingest_version");
       case FILE_LIFETIMES -> Map.of(statistics, "puid,added_version");
       case ACTION_SNAPSHOTS -> Map.of(statistics, "puid,commit_version,commit_date");

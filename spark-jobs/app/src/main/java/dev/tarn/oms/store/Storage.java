@@ -1,11 +1,11 @@
 package dev.tarn.oms.store;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.net.URI;
-import java.io.FileNotFoundException;
 import java.nio.file.FileAlreadyExistsException;
+import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
@@ -34,7 +34,8 @@ public record Storage(Configuration conf) {
   public Path qualified(String location) throws IOException {
     Path path = new Path(location);
     URI full = fs(path).makeQualified(path).toUri();
-    return new Path(full.getScheme(), full.getAuthority(), full.getPath().replaceFirst("(?<=.)/+$", ""));
+    return new Path(
+        full.getScheme(), full.getAuthority(), full.getPath().replaceFirst("(?<=.)/+$", ""));
   }
 
   /** Without Hadoop's local checksum files, which go stale when a commit is mended by hand. */
@@ -59,7 +60,11 @@ public record Storage(Configuration conf) {
   }
 
   public List<Path> folders(Path folder) throws IOException {
-    return list(folder).stream().filter(FileStatus::isDirectory).map(entry -> child(folder, entry.getPath().getName())).sorted().toList();
+    return list(folder).stream()
+        .filter(FileStatus::isDirectory)
+        .map(entry -> child(folder, entry.getPath().getName()))
+        .sorted()
+        .toList();
   }
 
   public boolean exists(Path path) throws IOException {
@@ -79,6 +84,8 @@ public record Storage(Configuration conf) {
    */
   void writeAtomically(Path file, String line, boolean overwrite) throws IOException {
     fs(file).mkdirs(file.getParent());
-    LogStore$.MODULE$.apply(SparkSession.active()).write(file, CollectionConverters.asScala(List.of(line).iterator()), overwrite, conf);
+    LogStore$.MODULE$
+        .apply(SparkSession.active())
+        .write(file, CollectionConverters.asScala(List.of(line).iterator()), overwrite, conf);
   }
 }

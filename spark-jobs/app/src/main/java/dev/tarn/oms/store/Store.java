@@ -1,18 +1,18 @@
 package dev.tarn.oms.store;
 
-import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.contract.oms.SnapshotMode;
+import dev.tarn.driver.JobFailure;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
+import org.jspecify.annotations.Nullable;
 
 /** An operational metrics store, as one job found it. */
 public final class Store {
@@ -70,7 +70,9 @@ public final class Store {
 
   /** The tables that hold data: all, but for a view. */
   public List<OmsTable> storedTables() {
-    return Arrays.stream(OmsTable.values()).filter(table -> table != OmsTable.ACTION_SNAPSHOTS || snapshots() == SnapshotMode.TABLE).toList();
+    return Arrays.stream(OmsTable.values())
+        .filter(table -> table != OmsTable.ACTION_SNAPSHOTS || snapshots() == SnapshotMode.TABLE)
+        .toList();
   }
 
   /** A folder that holds nothing but this store's checkpoints. */
@@ -83,7 +85,11 @@ public final class Store {
     try {
       Marker now = Marker.read(storage, folder);
       if (now == null || now.resetting() || !now.id().equals(id())) {
-        throw JobFailure.userError("STORE_RESET", "Cannot write to the store at " + folder + ": it was reset or deleted while this job ran.");
+        throw JobFailure.userError(
+            "STORE_RESET",
+            "Cannot write to the store at "
+                + folder
+                + ": it was reset or deleted while this job ran.");
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

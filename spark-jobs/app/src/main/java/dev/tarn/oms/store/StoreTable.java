@@ -1,15 +1,13 @@
 package dev.tarn.oms.store;
 
-import java.util.HashMap;
-import dev.tarn.driver.JobFailure;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import dev.tarn.contract.oms.OmsTable;
-import java.util.UUID;
+import dev.tarn.driver.JobFailure;
 import io.delta.tables.DeltaTable;
 import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.DeltaOperations;
 import org.apache.spark.sql.delta.OptimisticTransaction;
@@ -17,6 +15,8 @@ import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.Format;
 import org.apache.spark.sql.delta.actions.Metadata;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -40,11 +40,14 @@ public final class StoreTable {
   public TableState now() {
     Snapshot snapshot = latest();
     if (snapshot.version() < 0) {
-      throw JobFailure.userError("NOT_INITIALIZED", "Cannot find the table " + store.path(table) + ". Run initialize, or do not skip it.");
+      throw JobFailure.userError(
+          "NOT_INITIALIZED",
+          "Cannot find the table " + store.path(table) + ". Run initialize, or do not skip it.");
     }
     if (!owns(snapshot)) {
       store.checkNotReset();
-      throw JobFailure.userError("NOT_A_STORE", "Cannot use " + store.path(table) + ": it was not made for this store.");
+      throw JobFailure.userError(
+          "NOT_A_STORE", "Cannot use " + store.path(table) + ": it was not made for this store.");
     }
     return new TableState(store, table, snapshot);
   }
@@ -63,7 +66,8 @@ public final class StoreTable {
   }
 
   private Snapshot latest() {
-    return DeltaLog.forTable(store.spark(), store.path(table)).update(false, Option.empty(), Option.empty());
+    return DeltaLog.forTable(store.spark(), store.path(table))
+        .update(false, Option.empty(), Option.empty());
   }
 
   /** Returns false if it was there already. */
@@ -75,12 +79,22 @@ public final class StoreTable {
     Map<String, String> properties = new HashMap<>(Schemas.properties(table));
     properties.put(OWNER, store.id());
     snapshot.deltaLog().createLogDirectoriesIfNotExists();
-    OptimisticTransaction txn = snapshot.deltaLog().startTransaction(Option.empty(), Option.apply(snapshot));
+    OptimisticTransaction txn =
+        snapshot.deltaLog().startTransaction(Option.empty(), Option.apply(snapshot));
     txn.updateMetadataForNewTable(
-        new Metadata(UUID.randomUUID().toString(), null, null, new Format("parquet", scalaMap(Map.of())), Schemas.of(table).json(),
-            CollectionConverters.asScala(Schemas.partitionColumns(table)).toSeq(), scalaMap(properties), Option.apply(System.currentTimeMillis())));
+        new Metadata(
+            UUID.randomUUID().toString(),
+            null,
+            null,
+            new Format("parquet", scalaMap(Map.of())),
+            Schemas.of(table).json(),
+            CollectionConverters.asScala(Schemas.partitionColumns(table)).toSeq(),
+            scalaMap(properties),
+            Option.apply(System.currentTimeMillis())));
     try {
-      txn.commit(CollectionConverters.asScala(List.<Action>of()).toSeq(), DeltaOperations.ManualUpdate$.MODULE$);
+      txn.commit(
+          CollectionConverters.asScala(List.<Action>of()).toSeq(),
+          DeltaOperations.ManualUpdate$.MODULE$);
       return true;
     } catch (ConcurrentModificationException e) {
       return false;
@@ -89,14 +103,19 @@ public final class StoreTable {
 
   /** Merges small files once there are enough of them to slow readers down. */
   public void compact() {
-    if (now().files().stream().filter(file -> file.size() < SMALL_FILE).count() <= MAX_SMALL_FILES) {
+    if (now().files().stream().filter(file -> file.size() < SMALL_FILE).count()
+        <= MAX_SMALL_FILES) {
       return;
     }
     store.checkNotReset();
     try {
-      DeltaTable.forPath(store.spark(), store.path(table).toString()).optimize().executeCompaction();
+      DeltaTable.forPath(store.spark(), store.path(table).toString())
+          .optimize()
+          .executeCompaction();
     } catch (ConcurrentModificationException e) {
-      LOG.info("Another job changed {} during its compaction; a later run will try again", store.name(table));
+      LOG.info(
+          "Another job changed {} during its compaction; a later run will try again",
+          store.name(table));
     }
   }
 

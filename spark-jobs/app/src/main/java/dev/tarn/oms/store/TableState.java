@@ -1,10 +1,9 @@
 package dev.tarn.oms.store;
 
-import java.util.stream.Collectors;
+import dev.tarn.contract.oms.OmsTable;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.contract.oms.OmsTable;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.delta.Snapshot;
@@ -12,14 +11,18 @@ import org.apache.spark.sql.delta.VersionChecksum;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.SetTransaction;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * One version of a store's table. Its marks are numbers that are committed together with its rows, as Delta's SetTransaction actions.
+ * One version of a store's table. Its marks are numbers that are committed together with its rows,
+ * as Delta's SetTransaction actions.
  */
 public final class TableState {
-  /** In rawactions, the last ingest version. In a table made from it, the last one that it shows. */
+  /**
+   * In rawactions, the last ingest version. In a table made from it, the last one that it shows.
+   */
   public static final String WATERMARK = "tarn.watermark";
 
   private final Store store;
@@ -46,7 +49,12 @@ public final class TableState {
   public Map<String, Long> marks() {
     if (marks == null) {
       marks =
-          CollectionConverters.asJava(snapshot.checksumOpt().flatMap(VersionChecksum::setTransactions).getOrElse(snapshot::setTransactions)).stream()
+          CollectionConverters.asJava(
+                  snapshot
+                      .checksumOpt()
+                      .flatMap(VersionChecksum::setTransactions)
+                      .getOrElse(snapshot::setTransactions))
+              .stream()
               .collect(Collectors.toMap(SetTransaction::appId, SetTransaction::version));
     }
     return marks;
@@ -54,8 +62,12 @@ public final class TableState {
 
   public List<AddFile> files() {
     if (files == null) {
-      Option<scala.collection.immutable.Seq<AddFile>> known = snapshot.checksumOpt().flatMap(VersionChecksum::allFiles);
-      files = known.isDefined() ? CollectionConverters.asJava(known.get()) : snapshot.allFiles().collectAsList();
+      Option<scala.collection.immutable.Seq<AddFile>> known =
+          snapshot.checksumOpt().flatMap(VersionChecksum::allFiles);
+      files =
+          known.isDefined()
+              ? CollectionConverters.asJava(known.get())
+              : snapshot.allFiles().collectAsList();
     }
     return files;
   }
@@ -67,12 +79,22 @@ public final class TableState {
   public Dataset<Row> read(List<AddFile> some) {
     return some.isEmpty()
         ? rows(List.of())
-        : snapshot.deltaLog().createDataFrame(snapshot, CollectionConverters.asScala(some).toSeq(), false, Option.empty());
+        : snapshot
+            .deltaLog()
+            .createDataFrame(
+                snapshot, CollectionConverters.asScala(some).toSeq(), false, Option.empty());
   }
 
   /** The rows that were added from a version up to this one, by Change Data Feed. */
   public Dataset<Row> changesFrom(long version) {
-    return store.spark().read().format("delta").option("readChangeFeed", true).option("startingVersion", version).option("endingVersion", version()).load(store.path(table).toString());
+    return store
+        .spark()
+        .read()
+        .format("delta")
+        .option("readChangeFeed", true)
+        .option("startingVersion", version)
+        .option("endingVersion", version())
+        .load(store.path(table).toString());
   }
 
   /** Rows with this table's columns. */
@@ -86,6 +108,7 @@ public final class TableState {
 
   /** Starts a commit that builds on this version. */
   public Change change() {
-    return new Change(store, this, snapshot.deltaLog().startTransaction(Option.empty(), Option.apply(snapshot)));
+    return new Change(
+        store, this, snapshot.deltaLog().startTransaction(Option.empty(), Option.apply(snapshot)));
   }
 }

@@ -1,16 +1,16 @@
 package dev.tarn.contract.oms;
 
-import java.util.Arrays;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Names;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.tarn.contract.input.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The settings under {@code databricks.labs.deltaoms.}, with or without a leading "spark.". */
 public final class OmsConf {
@@ -19,7 +19,21 @@ public final class OmsConf {
 
   private static final List<String> KEYS =
       Stream.concat(
-              Stream.of("base.location", "db.name", "checkpoint.base", "checkpoint.suffix", "starting.stream", "ending.stream", "skip.path.config", "skip.initialize", "truncate.path.config", "consolidate.wildcard.paths", "trigger.interval", "trigger.max.files", "use.autoloader", MAX_SNAPSHOT_ROWS),
+              Stream.of(
+                  "base.location",
+                  "db.name",
+                  "checkpoint.base",
+                  "checkpoint.suffix",
+                  "starting.stream",
+                  "ending.stream",
+                  "skip.path.config",
+                  "skip.initialize",
+                  "truncate.path.config",
+                  "consolidate.wildcard.paths",
+                  "trigger.interval",
+                  "trigger.max.files",
+                  "use.autoloader",
+                  MAX_SNAPSHOT_ROWS),
               Arrays.stream(OmsTable.values()).map(OmsTable::confKey))
           .toList();
 

@@ -3,8 +3,8 @@ package dev.tarn.contract.oms;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A valid job on a store. {@link OmsInput} describes the options.
@@ -49,6 +49,17 @@ public record OmsSpec(
   }
 
   public OmsSpec registered(SnapshotMode mode, Registration known) {
-    return new OmsSpec(step, store, tableNames, mode, reset, skipInitialize, skipPathConfig, truncatePathConfig, maxSnapshotRows, ingest, known);
+    return new OmsSpec(
+        step,
+        store,
+        tableNames,
+        mode,
+        reset,
+        skipInitialize,
+        skipPathConfig,
+        truncatePathConfig,
+        maxSnapshotRows,
+        ingest,
+        known);
   }
 }

@@ -1,6 +1,5 @@
 package dev.tarn.contract.oms;
 
-
 /** How one item of a job on a store ended. */
 public enum OmsStatus {
   SUCCEEDED,

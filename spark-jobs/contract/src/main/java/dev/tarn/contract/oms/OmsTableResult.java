@@ -9,7 +9,8 @@ public record OmsTableResult(
     String puid,
     @Nullable String qualifiedName,
     OmsStatus status,
-    @JsonPropertyDescription("Counts from 0, and goes up when the table is dropped and made again.") @Nullable Integer incarnation,
+    @JsonPropertyDescription("Counts from 0, and goes up when the table is dropped and made again.")
+        @Nullable Integer incarnation,
     @JsonPropertyDescription("The last version that the store holds.") @Nullable Long version,
     long commitsIngested,
     long commitsProcessed,

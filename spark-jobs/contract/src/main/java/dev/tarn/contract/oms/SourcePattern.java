@@ -1,9 +1,9 @@
 package dev.tarn.contract.oms;
 
 import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Names;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import dev.tarn.contract.input.Names;
 import java.util.regex.Pattern;
 
 /** What the text of a source stands for. */
@@ -17,7 +17,9 @@ public sealed interface SourcePattern {
   /** The tables of the databases that match. */
   record Databases(String glob) implements SourcePattern {
     public boolean matches(String database) {
-      return Pattern.compile(Pattern.quote(glob.replaceAll("\\*+", "*")).replace("*", "\\E.*\\Q"), Pattern.CASE_INSENSITIVE)
+      return Pattern.compile(
+              Pattern.quote(glob.replaceAll("\\*+", "*")).replace("*", "\\E.*\\Q"),
+              Pattern.CASE_INSENSITIVE)
           .matcher(database)
           .matches();
     }
@@ -33,7 +35,10 @@ public sealed interface SourcePattern {
     if (text.contains("/")) {
       return new TablePath(text);
     }
-    String name = text.replace("`", "").replaceFirst("(?i)^(spark_catalog|hive_metastore)\\.", "").toLowerCase(Locale.ROOT);
+    String name =
+        text.replace("`", "")
+            .replaceFirst("(?i)^(spark_catalog|hive_metastore)\\.", "")
+            .toLowerCase(Locale.ROOT);
     Matcher parts = Pattern.compile("([\\p{L}\\w*-]+)(?:\\.(\\*|[\\p{L}\\w-]+))?").matcher(name);
     if (parts.matches() && (parts.group(2) == null || parts.group(2).equals("*"))) {
       return new Databases(parts.group(1));
@@ -42,7 +47,9 @@ public sealed interface SourcePattern {
       return new Table(parts.group(1), parts.group(2));
     }
     throw new IllegalArgumentException(
-        "must be a database, a database.table, a table's path or folder/**, but is '" + source + "'");
+        "must be a database, a database.table, a table's path or folder/**, but is '"
+            + source
+            + "'");
   }
 
   /** Refuses a path outside the roots. A name's tables are checked once they are found. */

@@ -15,7 +15,9 @@ public record StoreLocation(String baseLocation, String dbName) {
   public static String checkName(String name) {
     if (!NAME.matcher(name).matches()) {
       throw new IllegalArgumentException(
-          "must be at most 128 letters, digits and underscores, not starting with an underscore, but is '" + name + "'");
+          "must be at most 128 letters, digits and underscores, not starting with an underscore, but is '"
+              + name
+              + "'");
     }
     return name;
   }
