@@ -57,6 +57,10 @@ class DeltaHistoryTest {
             tuple("MERGE", 39L, 5L, true),
             tuple("OPTIMIZE", 39L, 0L, false),
             tuple("RESTORE", 37L, 3L, true));
+    assertThat(commits)
+        .filteredOn(commit -> commit.operation().equals("MERGE"))
+        .extracting(OmsCommit::rowsWritten)
+        .containsExactly(4L);
     assertThat(commits).allMatch(commit -> commit.partitionColumns().equals(List.of("part")));
   }
 

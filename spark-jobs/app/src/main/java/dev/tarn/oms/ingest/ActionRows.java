@@ -107,7 +107,7 @@ final class ActionRows {
       return UTF8String.fromString(json.isValueNode() ? json.asText() : json.toString());
     }
     if (type.equals(DataTypes.BooleanType)) {
-      return json.isBoolean() || json.asText().matches("true|false") ? json.asBoolean() : null;
+      return json.asText().matches("true|false") ? json.asBoolean() : null;
     }
     if (type.equals(DataTypes.TimestampType)) {
       Long millis = millis(json);

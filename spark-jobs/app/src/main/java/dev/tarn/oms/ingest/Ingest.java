@@ -142,7 +142,9 @@ public final class Ingest implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
-    Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofMinutes(1));
+    if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofMinutes(1))) {
+      job.results().warn("A stream did not stop within a minute.");
+    }
     job.listers().shutdown();
     job.hadoopConf().unpersist(false);
   }

@@ -46,6 +46,8 @@ final class CommitFeed {
         row.getAs("files_added"),
         row.getAs("bytes_added"),
         row.getAs("rows_added"),
+        row.getAs("bytes_written"),
+        row.getAs("rows_written"),
         row.getAs("files_removed"),
         row.getAs("bytes_removed"),
         row.getAs("rows_removed"),

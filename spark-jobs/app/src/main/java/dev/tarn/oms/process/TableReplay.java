@@ -45,6 +45,7 @@ final class TableReplay {
   private @Nullable Row commit;
   private @Nullable Row commitInfo;
   private Totals added = new Totals();
+  private Totals written = new Totals();
   private Totals removed = new Totals();
   private boolean dataChange;
 
@@ -119,7 +120,13 @@ final class TableReplay {
       commitInfo = row.getAs("commitInfo");
     }
     if (add != null) {
-      added.count(FileSize.of(add), 1);
+      FileSize size = FileSize.of(add);
+      added.count(size, 1);
+      // A file is also added again to give it a deletion vector or new statistics.
+      if (add.getAs("deletionVector") == null
+          && !live.containsKey(FileKeys.of(row.getAs("path"), add))) {
+        written.count(size, 1);
+      }
     } else if (remove != null) {
       Live known = live.get(FileKeys.of(row.getAs("path"), remove));
       removed.count(known == null ? FileSize.of(remove) : known.size(), 1);
@@ -162,6 +169,8 @@ final class TableReplay {
               added.files,
               added.knownBytes,
               added.rows(),
+              written.knownBytes,
+              written.rows(),
               removed.files,
               removed.bytes(),
               removed.rows(),
@@ -177,6 +186,7 @@ final class TableReplay {
     commit = null;
     commitInfo = null;
     added = new Totals();
+    written = new Totals();
     removed = new Totals();
     dataChange = false;
   }

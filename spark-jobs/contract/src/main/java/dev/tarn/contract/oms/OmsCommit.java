@@ -28,6 +28,9 @@ public record OmsCommit(
     long bytesAdded,
     @JsonPropertyDescription("Live rows in the added files, copied ones included.")
         @Nullable Long rowsAdded,
+    @JsonPropertyDescription("Of the added files, those that are new: not given a deletion vector.")
+        long bytesWritten,
+    @Nullable Long rowsWritten,
     long filesRemoved,
     @Nullable Long bytesRemoved,
     @JsonPropertyDescription("Live rows in the removed files, copied ones included.")
