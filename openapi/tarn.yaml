@@ -15,8 +15,12 @@ tags:
   name: Conversions
 - description: The Spark targets that jobs run on.
   name: Engines
+- description: "Answers from a store's processed commits, with no Spark job."
+  name: Insights
 - description: "The state, results and log of every submission."
   name: Jobs
+- description: "Operational metrics stores of Delta tables, and the jobs on them."
+  name: Oms
 - description: Submissions that repeat by cron.
   name: Schedules
 - description: Bearer tokens. Admins only.
@@ -137,6 +141,67 @@ paths:
         "5XX":
           $ref: "#/components/responses/Problem"
       summary: List the MoR/CoW pairs and how fresh each is
+      tags:
+      - Conversions
+  /api/v1/conversions/tables/{id}:
+    get:
+      operationId: getConvertedTable
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/ConvertedTable"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Get a MoR/CoW pair
+      tags:
+      - Conversions
+  /api/v1/conversions/tables/{id}/syncs:
+    get:
+      operationId: listPastSyncs
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: integer
+          format: int64
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PagePastSync"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "List a pair's last 200 syncs, newest first"
       tags:
       - Conversions
   /api/v1/engines:
@@ -467,6 +532,795 @@ paths:
       summary: See whether an ended job's webhook has arrived
       tags:
       - Webhooks
+  /api/v1/oms/stores:
+    get:
+      operationId: listStores
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageOmsStore"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: List the stores
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}:
+    delete:
+      operationId: deleteStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      responses:
+        "204":
+          description: No Content
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Forget a store; its tables in the lake stay
+      tags:
+      - Oms
+    get:
+      operationId: getStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OmsStore"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Get a store
+      tags:
+      - Oms
+    put:
+      description: This touches no storage; the store's next job does.
+      operationId: putStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OmsStoreRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OmsStore"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Declare a store, or replace its settings and sources"
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/configure-paths:
+    post:
+      operationId: configureStorePaths
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+          nullable: true
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OmsRequest"
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Submit a job that finds the tables of the store's sources
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/ingest:
+    post:
+      operationId: ingestStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+          nullable: true
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OmsRequest"
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Submit a job that copies new commits into rawactions
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/initialize:
+    post:
+      operationId: initializeStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+          nullable: true
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OmsRequest"
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Submit a job that creates the store's missing tables, or with reset\
+        \ (admin) wipes it"
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/insights/activity:
+    get:
+      operationId: getActivity
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "minute, hour, day (the default), week or month."
+        in: query
+        name: interval
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "The length of each ranking. Default: 10."
+        in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Activity"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Commits, rows and bytes over time; the busiest tables; the slowest\
+        \ and largest writes"
+      tags:
+      - Insights
+  /api/v1/oms/stores/{store}/insights/audit:
+    get:
+      operationId: getAudit
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - example: DELETE
+        in: query
+        name: operation
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageAuditEntry"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "What changed a table and when, newest first"
+      tags:
+      - Insights
+  /api/v1/oms/stores/{store}/insights/growth:
+    get:
+      operationId: getGrowth
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "minute, hour, day (the default), week or month."
+        in: query
+        name: interval
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "The length of each ranking. Default: 10."
+        in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Growth"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Size and file count over time, per table and database"
+      tags:
+      - Insights
+  /api/v1/oms/stores/{store}/insights/health:
+    get:
+      description: As of "to"; "from" has no effect.
+      operationId: getHealth
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Tables ranked by small files, hidden rows and unusual silence, with\
+        \ the SQL that mends each"
+      tags:
+      - Insights
+  /api/v1/oms/stores/{store}/insights/layout:
+    get:
+      description: As of "to"; "from" has no effect.
+      operationId: getLayout
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageTableLayout"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Each table's size, columns of its layout and last upkeep, the largest\
+        \ first"
+      tags:
+      - Insights
+  /api/v1/oms/stores/{store}/insights/writers:
+    get:
+      operationId: getWriters
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "The length of each ranking. Default: 10."
+        in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Writers"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "The most active users, clusters and engines, and the tables that each\
+        \ changed"
+      tags:
+      - Insights
+  /api/v1/oms/stores/{store}/process:
+    post:
+      operationId: processStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+          nullable: true
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OmsRequest"
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Submit a job that brings the snapshots and the read routes up to rawactions
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/refresh:
+    post:
+      operationId: refreshStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+          nullable: true
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OmsRequest"
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Submit whatever is needed of initialize, configure-paths, ingest and\
+        \ process"
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/tables:
+    get:
+      operationId: listStoreTables
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageOmsTableState"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: List the tables that a store follows
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/tables/{puid}:
+    get:
+      operationId: getStoreTable
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: puid
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/OmsTableState"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Get a table that a store follows
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/tables/{puid}/commits:
+    get:
+      operationId: listTableCommits
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: puid
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageOmsCommit"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "List a table's commits, newest first"
+      tags:
+      - Oms
   /api/v1/schedules:
     get:
       operationId: listSchedules
@@ -711,6 +1565,68 @@ components:
             $ref: "#/components/schemas/Problem"
       description: The request was refused or failed; code says why.
   schemas:
+    Activity:
+      type: object
+      properties:
+        databases:
+          type: array
+          items:
+            $ref: "#/components/schemas/DatabaseActivity"
+        interval:
+          $ref: "#/components/schemas/Interval"
+        largestWrites:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableWrite"
+        operations:
+          type: array
+          description: "Every operation, the most frequent first."
+          items:
+            $ref: "#/components/schemas/OperationActivity"
+        periods:
+          type: array
+          description: "The periods that have a commit, oldest first."
+          items:
+            $ref: "#/components/schemas/ActivityPeriod"
+        slowestWrites:
+          type: array
+          description: Of the commits whose writer recorded a duration.
+          items:
+            $ref: "#/components/schemas/TableWrite"
+        tables:
+          type: array
+          description: "The busiest, by commits."
+          items:
+            $ref: "#/components/schemas/TableActivity"
+      required:
+      - databases
+      - interval
+      - largestWrites
+      - operations
+      - periods
+      - slowestWrites
+      - tables
+    ActivityPeriod:
+      type: object
+      description: "The periods that have a commit, oldest first."
+      properties:
+        bytesWritten:
+          type: integer
+          format: int64
+        commits:
+          type: integer
+          format: int64
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+        start:
+          type: string
+          format: date-time
+      required:
+      - bytesWritten
+      - commits
+      - start
     Attempt:
       type: object
       properties:
@@ -737,6 +1653,80 @@ components:
       - number
       - startedAt
       - state
+    AuditEntry:
+      type: object
+      properties:
+        cluster:
+          type: string
+          nullable: true
+        database:
+          type: string
+        engine:
+          type: string
+          nullable: true
+        filesAdded:
+          type: integer
+          format: int64
+        filesRemoved:
+          type: integer
+          format: int64
+          description: "Files that were rewritten, removed or given a deletion vector."
+        incarnation:
+          type: integer
+          format: int32
+        operation:
+          type: string
+          nullable: true
+        predicate:
+          type: string
+          description: "Admins only: null for other roles."
+          nullable: true
+        puid:
+          type: string
+        rowsDeleted:
+          type: integer
+          format: int64
+          description: "As the writer recorded it; for a DELETE, else from the files'\
+            \ row counts."
+          nullable: true
+        rowsUpdated:
+          type: integer
+          format: int64
+          nullable: true
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+        table:
+          type: string
+        timestamp:
+          type: string
+          format: date-time
+        user:
+          type: string
+          nullable: true
+        vacuumedAt:
+          type: string
+          format: date-time
+          description: The latest such VACUUM.
+          nullable: true
+        vacuumedSince:
+          type: boolean
+          description: "Whether a VACUUM has completed since. It keeps files within\
+            \ its retention, and rows that a deletion vector hides."
+        version:
+          type: integer
+          format: int64
+      required:
+      - database
+      - filesAdded
+      - filesRemoved
+      - incarnation
+      - puid
+      - table
+      - timestamp
+      - vacuumedSince
+      - version
     CheckResult:
       allOf:
       - $ref: "#/components/schemas/JobResult"
@@ -963,6 +1953,9 @@ components:
           type: string
         engine:
           type: string
+        id:
+          type: integer
+          format: int64
         lastError:
           allOf:
           - $ref: "#/components/schemas/SyncError"
@@ -995,10 +1988,43 @@ components:
       - cowSchema
       - cowTable
       - engine
+      - id
       - lastJobId
       - method
       - morTable
       - schema
+    DatabaseActivity:
+      type: object
+      properties:
+        bytesWritten:
+          type: integer
+          format: int64
+        commits:
+          type: integer
+          format: int64
+        database:
+          type: string
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+      required:
+      - bytesWritten
+      - commits
+      - database
+    DatabaseGrowth:
+      type: object
+      description: The largest at the end.
+      properties:
+        database:
+          type: string
+        points:
+          type: array
+          items:
+            $ref: "#/components/schemas/GrowthPoint"
+      required:
+      - database
+      - points
     DropRequest:
       type: object
       properties:
@@ -1096,6 +2122,98 @@ components:
       required:
       - field
       - message
+    Finding:
+      type: object
+      properties:
+        kind:
+          $ref: "#/components/schemas/FindingKind"
+        reason:
+          type: string
+        score:
+          type: number
+          format: double
+          description: From 0 to 1; higher is worse.
+        sql:
+          type: string
+          description: "Spark SQL that mends it or, for silence, shows who wrote last."
+      required:
+      - kind
+      - reason
+      - score
+      - sql
+    FindingKind:
+      type: string
+      enum:
+      - SMALL_FILES
+      - HIDDEN_ROWS
+      - SILENCE
+    Growth:
+      type: object
+      properties:
+        databases:
+          type: array
+          description: The largest at the end.
+          items:
+            $ref: "#/components/schemas/DatabaseGrowth"
+        interval:
+          $ref: "#/components/schemas/Interval"
+        tables:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableGrowth"
+        total:
+          type: array
+          description: All tables in scope together.
+          items:
+            $ref: "#/components/schemas/GrowthPoint"
+      required:
+      - databases
+      - interval
+      - tables
+      - total
+    GrowthPoint:
+      type: object
+      properties:
+        numFiles:
+          type: integer
+          format: int64
+        start:
+          type: string
+          format: date-time
+        totalBytes:
+          type: integer
+          format: int64
+      required:
+      - numFiles
+      - start
+      - totalBytes
+    Health:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableHealth"
+        tablesChecked:
+          type: integer
+          format: int32
+          description: How many tables were looked at.
+        tablesWithFindings:
+          type: integer
+          format: int32
+          description: How many of them have a finding.
+      required:
+      - items
+      - tablesChecked
+      - tablesWithFindings
+    Interval:
+      type: string
+      enum:
+      - minute
+      - hour
+      - day
+      - week
+      - month
     Job:
       type: object
       properties:
@@ -1166,7 +2284,8 @@ components:
           nullable: true
         type:
           type: string
-          description: CONVERSION or DROP. Later releases add types.
+          description: "CONVERSION, DROP, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS,\
+            \ INGEST, PROCESS and REFRESH. Later releases add types."
           example: CONVERSION
         warnings:
           type: array
@@ -1207,6 +2326,10 @@ components:
         mapping:
           check: "#/components/schemas/CheckResult"
           conversion: "#/components/schemas/ConversionResult"
+          oms-source: "#/components/schemas/OmsSourceResult"
+          oms-store: "#/components/schemas/OmsStoreResult"
+          oms-stream: "#/components/schemas/OmsStreamResult"
+          oms-table: "#/components/schemas/OmsTableResult"
         propertyName: kind
       properties:
         kind:
@@ -1247,6 +2370,547 @@ components:
       enum:
       - REGISTER
       - CDC
+    OmsCommit:
+      type: object
+      properties:
+        bytesAdded:
+          type: integer
+          format: int64
+        bytesRemoved:
+          type: integer
+          format: int64
+          nullable: true
+        bytesWritten:
+          type: integer
+          format: int64
+          description: "Of the added files, those that are new: not given a deletion\
+            \ vector."
+        cluster:
+          type: string
+          nullable: true
+        clusteringColumns:
+          type: array
+          items:
+            type: string
+        dataChange:
+          type: boolean
+          description: Whether rows changed; a compaction only moves them.
+        durationMs:
+          type: integer
+          format: int64
+          nullable: true
+        engine:
+          type: string
+          nullable: true
+        filesAdded:
+          type: integer
+          format: int64
+        filesRemoved:
+          type: integer
+          format: int64
+        hiddenRows:
+          type: integer
+          format: int64
+          description: The table's rows that deletion vectors hide.
+          nullable: true
+        incarnation:
+          type: integer
+          format: int32
+          description: "Counts from 0, and goes up when the table is dropped and made\
+            \ again."
+        numFiles:
+          type: integer
+          format: int64
+          description: The table's files after the commit.
+          nullable: true
+        numRows:
+          type: integer
+          format: int64
+          nullable: true
+        operation:
+          type: string
+          nullable: true
+        operationMetrics:
+          type: object
+          additionalProperties:
+            type: string
+        operationParameters:
+          type: object
+          additionalProperties:
+            type: string
+          description: Only admins see those that can hold a predicate or other data.
+        partitionColumns:
+          type: array
+          items:
+            type: string
+        path:
+          type: string
+        puid:
+          type: string
+        rowsAdded:
+          type: integer
+          format: int64
+          description: "Live rows in the added files, copied ones included."
+          nullable: true
+        rowsRemoved:
+          type: integer
+          format: int64
+          description: "Live rows in the removed files, copied ones included."
+          nullable: true
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+        smallFiles:
+          type: integer
+          format: int64
+          description: The table's files of less than 32 MiB.
+          nullable: true
+        timestamp:
+          type: string
+          format: date-time
+        totalBytes:
+          type: integer
+          format: int64
+          nullable: true
+        user:
+          type: string
+          nullable: true
+        version:
+          type: integer
+          format: int64
+      required:
+      - bytesAdded
+      - bytesWritten
+      - clusteringColumns
+      - dataChange
+      - filesAdded
+      - filesRemoved
+      - incarnation
+      - operationMetrics
+      - operationParameters
+      - partitionColumns
+      - path
+      - puid
+      - timestamp
+      - version
+    OmsRequest:
+      type: object
+      properties:
+        checkpointBase:
+          type: string
+          description: "Where the streams keep their checkpoints. Default: in the\
+            \ store."
+          nullable: true
+        checkpointSuffix:
+          type: string
+          description: Added to the name of each checkpoint.
+          nullable: true
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        endingStream:
+          type: integer
+          format: int32
+          description: "The last stream that ingest runs. Default: 50."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a passing fault is tried. Default:\
+            \ 3."
+          nullable: true
+        maxSnapshotRows:
+          type: integer
+          format: int32
+          description: "The most rows that one run adds to actionsnapshots for one\
+            \ table. Default: 10000000."
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        reset:
+          type: boolean
+          description: "Initialize only, admin only: wipe the store first."
+          nullable: true
+        skipInitializeOMS:
+          type: boolean
+          description: Do not create missing tables.
+          nullable: true
+        skipPathConfig:
+          type: boolean
+          description: Ingest the paths as they were last configured.
+          nullable: true
+        skipWildcardPathsConsolidation:
+          type: boolean
+          description: Keep a stream for a wildcard that a wider one covers.
+          nullable: true
+        startingStream:
+          type: integer
+          format: int32
+          description: "The first stream that ingest runs. Default: 1."
+          nullable: true
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
+          nullable: true
+        triggerInterval:
+          type: string
+          description: AvailableNow (the default) ends once caught up; 30s runs until
+            cancelled.
+          nullable: true
+        triggerMaxFiles:
+          type: integer
+          format: int32
+          description: "The most commits in one batch of a stream. Default: 50000."
+          nullable: true
+        truncatePathConfig:
+          type: boolean
+          description: Empty pathconfig before it is filled.
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
+    OmsSource:
+      type: object
+      properties:
+        path:
+          type: string
+          description: "A database (* matches several), a database.table, a table's\
+            \ path, or folder/** for every table below."
+        skipProcessing:
+          type: boolean
+          description: "Keeps these tables out of the store, whatever other sources\
+            \ say."
+        wildCardLevel:
+          type: integer
+          format: int32
+          description: "What one stream watches: the table (-1), its folder's tables\
+            \ (0), or those of the folder's siblings too (1)."
+      required:
+      - path
+      - skipProcessing
+      - wildCardLevel
+    OmsSourceInput:
+      type: object
+      description: They replace those given earlier. Rows that were inserted by SQL
+        stay.
+      properties:
+        path:
+          type: string
+          description: "A database (* matches several), a database.table, a table's\
+            \ path, or folder/** for every table below."
+          example: s3a://lake/sales.db/**
+        skipProcessing:
+          type: boolean
+          description: "Keeps these tables out of the store, whatever other sources\
+            \ say."
+          nullable: true
+        wildCardLevel:
+          type: integer
+          format: int32
+          description: "What one stream watches: the table (-1), its folder's tables\
+            \ (0, the default), or those of the folder's siblings too (1)."
+          nullable: true
+      required:
+      - path
+    OmsSourceResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          errorCode:
+            type: string
+            nullable: true
+          message:
+            type: string
+            nullable: true
+          source:
+            type: string
+          status:
+            $ref: "#/components/schemas/OmsStatus"
+          tables:
+            type: integer
+            format: int32
+        required:
+        - source
+        - status
+        - tables
+    OmsStatus:
+      type: string
+      enum:
+      - SUCCEEDED
+      - UNCHANGED
+      - SKIPPED
+      - RUNNING
+      - FAILED
+    OmsStep:
+      type: string
+      description: "Default: REFRESH."
+      enum:
+      - INITIALIZE
+      - CONFIGURE_PATHS
+      - INGEST
+      - PROCESS
+      - REFRESH
+    OmsStore:
+      type: object
+      properties:
+        baseLocation:
+          type: string
+        dbName:
+          type: string
+        engine:
+          type: string
+        name:
+          type: string
+        snapshots:
+          $ref: "#/components/schemas/SnapshotMode"
+        sources:
+          type: array
+          items:
+            $ref: "#/components/schemas/OmsSource"
+        updatedAt:
+          type: string
+          format: date-time
+        updatedBy:
+          type: string
+      required:
+      - baseLocation
+      - dbName
+      - engine
+      - name
+      - snapshots
+      - sources
+      - updatedAt
+      - updatedBy
+    OmsStoreRequest:
+      type: object
+      properties:
+        baseLocation:
+          type: string
+          description: "The store lies in <baseLocation>/<dbName>, under the engine's\
+            \ allowed-roots."
+          example: s3a://ops/oms
+        dbName:
+          type: string
+          description: "Default: the store's name, with underscores for dashes."
+          nullable: true
+        engine:
+          type: string
+          description: "Where its jobs run. Default: local."
+          nullable: true
+        snapshots:
+          allOf:
+          - $ref: "#/components/schemas/SnapshotMode"
+          nullable: true
+        sources:
+          type: array
+          description: They replace those given earlier. Rows that were inserted by
+            SQL stay.
+          items:
+            $ref: "#/components/schemas/OmsSourceInput"
+          nullable: true
+      required:
+      - baseLocation
+    OmsStoreResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          location:
+            type: string
+          reset:
+            type: boolean
+          status:
+            $ref: "#/components/schemas/OmsStatus"
+          tablesCreated:
+            type: array
+            items:
+              type: string
+        required:
+        - location
+        - reset
+        - status
+        - tablesCreated
+    OmsStreamResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          checkpoint:
+            type: string
+          message:
+            type: string
+            nullable: true
+          number:
+            type: integer
+            format: int32
+            description: What startingStream and endingStream count.
+          queryName:
+            type: string
+            description: The name of the query and of its scheduler pool.
+          status:
+            $ref: "#/components/schemas/OmsStatus"
+          wildCardPath:
+            type: string
+          wuid:
+            type: string
+        required:
+        - checkpoint
+        - number
+        - queryName
+        - status
+        - wildCardPath
+        - wuid
+    OmsTableResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          commitsIngested:
+            type: integer
+            format: int64
+          commitsProcessed:
+            type: integer
+            format: int64
+          errorCode:
+            type: string
+            nullable: true
+          incarnation:
+            type: integer
+            format: int32
+            description: "Counts from 0, and goes up when the table is dropped and\
+              \ made again."
+            nullable: true
+          message:
+            type: string
+            nullable: true
+          path:
+            type: string
+          puid:
+            type: string
+          qualifiedName:
+            type: string
+            nullable: true
+          status:
+            $ref: "#/components/schemas/OmsStatus"
+          version:
+            type: integer
+            format: int64
+            description: The last version that the store holds.
+            nullable: true
+        required:
+        - commitsIngested
+        - commitsProcessed
+        - path
+        - puid
+        - status
+    OmsTableState:
+      type: object
+      properties:
+        database:
+          type: string
+          description: "For a table with no name, the folder above it, without .db."
+        error:
+          type: string
+          description: What stopped the last ingest of this table.
+          nullable: true
+        errorCode:
+          type: string
+          nullable: true
+        incarnation:
+          type: integer
+          format: int32
+          description: "Counts from 0, and goes up when the table is dropped and made\
+            \ again."
+          nullable: true
+        lastCommitAt:
+          type: string
+          format: date-time
+          nullable: true
+        numFiles:
+          type: integer
+          format: int64
+          nullable: true
+        numRows:
+          type: integer
+          format: int64
+          nullable: true
+        path:
+          type: string
+        puid:
+          type: string
+        qualifiedName:
+          type: string
+          nullable: true
+        table:
+          type: string
+          description: "For a table with no name, its folder."
+        totalBytes:
+          type: integer
+          format: int64
+          nullable: true
+        version:
+          type: integer
+          format: int64
+          nullable: true
+      required:
+      - database
+      - path
+      - puid
+      - table
+    OperationActivity:
+      type: object
+      description: "Every operation, the most frequent first."
+      properties:
+        bytesWritten:
+          type: integer
+          format: int64
+        commits:
+          type: integer
+          format: int64
+        operation:
+          type: string
+          nullable: true
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+      required:
+      - bytesWritten
+      - commits
+    PageAuditEntry:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/AuditEntry"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
     PageConvertedTable:
       type: object
       properties:
@@ -1299,6 +2963,58 @@ components:
           nullable: true
       required:
       - items
+    PageOmsCommit:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/OmsCommit"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
+    PageOmsStore:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/OmsStore"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
+    PageOmsTableState:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/OmsTableState"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
+    PagePastSync:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/PastSync"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
     PageSchedule:
       type: object
       properties:
@@ -1306,6 +3022,19 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Schedule"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
+    PageTableLayout:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/TableLayout"
         next:
           type: string
           description: The cursor of the next part; null at the end.
@@ -1325,6 +3054,47 @@ components:
           nullable: true
       required:
       - items
+    PastSync:
+      type: object
+      properties:
+        bytesWritten:
+          type: integer
+          format: int64
+          nullable: true
+        durationMs:
+          type: integer
+          format: int64
+        filesReused:
+          type: integer
+          format: int64
+          nullable: true
+        filesRewritten:
+          type: integer
+          format: int64
+          nullable: true
+        jobId:
+          type: string
+          format: uuid
+        message:
+          type: string
+          nullable: true
+        rowCount:
+          type: integer
+          format: int64
+          nullable: true
+        sourceSnapshotId:
+          type: string
+          nullable: true
+        startedAt:
+          type: string
+          format: date-time
+        status:
+          $ref: "#/components/schemas/SyncStatus"
+      required:
+      - durationMs
+      - jobId
+      - startedAt
+      - status
     Problem:
       type: object
       properties:
@@ -1417,6 +3187,10 @@ components:
           type: string
           format: date-time
           nullable: true
+        oms:
+          allOf:
+          - $ref: "#/components/schemas/ScheduledOms"
+          nullable: true
         paused:
           type: boolean
         skippedTicks:
@@ -1459,6 +3233,10 @@ components:
           type: string
           description: Unique.
           example: nightly-sales
+        oms:
+          allOf:
+          - $ref: "#/components/schemas/ScheduledOms"
+          nullable: true
         paused:
           type: boolean
           description: "Default: false for a new schedule; otherwise as it was."
@@ -1471,6 +3249,115 @@ components:
       required:
       - cron
       - name
+    ScheduledOms:
+      type: object
+      properties:
+        checkpointBase:
+          type: string
+          description: "Where the streams keep their checkpoints. Default: in the\
+            \ store."
+          nullable: true
+        checkpointSuffix:
+          type: string
+          description: Added to the name of each checkpoint.
+          nullable: true
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        endingStream:
+          type: integer
+          format: int32
+          description: "The last stream that ingest runs. Default: 50."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a passing fault is tried. Default:\
+            \ 3."
+          nullable: true
+        maxSnapshotRows:
+          type: integer
+          format: int32
+          description: "The most rows that one run adds to actionsnapshots for one\
+            \ table. Default: 10000000."
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        reset:
+          type: boolean
+          description: "Initialize only, admin only: wipe the store first."
+          nullable: true
+        skipInitializeOMS:
+          type: boolean
+          description: Do not create missing tables.
+          nullable: true
+        skipPathConfig:
+          type: boolean
+          description: Ingest the paths as they were last configured.
+          nullable: true
+        skipWildcardPathsConsolidation:
+          type: boolean
+          description: Keep a stream for a wildcard that a wider one covers.
+          nullable: true
+        startingStream:
+          type: integer
+          format: int32
+          description: "The first stream that ingest runs. Default: 1."
+          nullable: true
+        step:
+          allOf:
+          - $ref: "#/components/schemas/OmsStep"
+          nullable: true
+        store:
+          type: string
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
+          nullable: true
+        triggerInterval:
+          type: string
+          description: AvailableNow (the default) ends once caught up; 30s runs until
+            cancelled.
+          nullable: true
+        triggerMaxFiles:
+          type: integer
+          format: int32
+          description: "The most commits in one batch of a stream. Default: 50000."
+          nullable: true
+        truncatePathConfig:
+          type: boolean
+          description: Empty pathconfig before it is filled.
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
+      required:
+      - store
+    SnapshotMode:
+      type: string
+      description: "What actionsnapshots is. Default: table."
+      enum:
+      - table
+      - view
     SyncError:
       type: object
       properties:
@@ -1539,6 +3426,188 @@ components:
       - FAILED
       - PLANNED
       - DROPPED
+    TableActivity:
+      type: object
+      description: "The busiest, by commits."
+      properties:
+        bytesWritten:
+          type: integer
+          format: int64
+        commits:
+          type: integer
+          format: int64
+        database:
+          type: string
+        puid:
+          type: string
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+        table:
+          type: string
+      required:
+      - bytesWritten
+      - commits
+      - database
+      - puid
+      - table
+    TableGrowth:
+      type: object
+      properties:
+        database:
+          type: string
+        points:
+          type: array
+          items:
+            $ref: "#/components/schemas/GrowthPoint"
+        puid:
+          type: string
+        table:
+          type: string
+      required:
+      - database
+      - points
+      - puid
+      - table
+    TableHealth:
+      type: object
+      properties:
+        database:
+          type: string
+        findings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+        path:
+          type: string
+        puid:
+          type: string
+        score:
+          type: number
+          format: double
+          description: The sum of its findings' scores.
+        table:
+          type: string
+      required:
+      - database
+      - findings
+      - path
+      - puid
+      - score
+      - table
+    TableLayout:
+      type: object
+      properties:
+        clusteringColumns:
+          type: array
+          items:
+            type: string
+        database:
+          type: string
+        hiddenRows:
+          type: integer
+          format: int64
+          description: Rows that deletion vectors hide.
+          nullable: true
+        lastOptimizeAt:
+          type: string
+          format: date-time
+          nullable: true
+        lastVacuumAt:
+          type: string
+          format: date-time
+          nullable: true
+        lastWriteAt:
+          type: string
+          format: date-time
+          description: The last commit that changed rows.
+          nullable: true
+        numFiles:
+          type: integer
+          format: int64
+          nullable: true
+        numRows:
+          type: integer
+          format: int64
+          nullable: true
+        partitionColumns:
+          type: array
+          items:
+            type: string
+        path:
+          type: string
+        puid:
+          type: string
+        smallFiles:
+          type: integer
+          format: int64
+          description: Files of less than 32 MiB.
+          nullable: true
+        table:
+          type: string
+        totalBytes:
+          type: integer
+          format: int64
+          nullable: true
+        version:
+          type: integer
+          format: int64
+        zorderColumns:
+          type: array
+          description: Those of the last OPTIMIZE that named any.
+          items:
+            type: string
+            description: Those of the last OPTIMIZE that named any.
+      required:
+      - clusteringColumns
+      - database
+      - partitionColumns
+      - path
+      - puid
+      - table
+      - version
+      - zorderColumns
+    TableWrite:
+      type: object
+      properties:
+        bytesWritten:
+          type: integer
+          format: int64
+        database:
+          type: string
+        durationMs:
+          type: integer
+          format: int64
+          nullable: true
+        incarnation:
+          type: integer
+          format: int32
+        operation:
+          type: string
+          nullable: true
+        puid:
+          type: string
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+        table:
+          type: string
+        timestamp:
+          type: string
+          format: date-time
+        version:
+          type: integer
+          format: int64
+      required:
+      - bytesWritten
+      - database
+      - incarnation
+      - puid
+      - table
+      - timestamp
+      - version
     Token:
       type: object
       properties:
@@ -1613,6 +3682,78 @@ components:
           description: For any Standard Webhooks library.
       required:
       - secret
+    WriterActivity:
+      type: object
+      properties:
+        bytesWritten:
+          type: integer
+          format: int64
+        commits:
+          type: integer
+          format: int64
+        lastCommitAt:
+          type: string
+          format: date-time
+        name:
+          type: string
+          description: Null for the commits that name none.
+          nullable: true
+        rowsWritten:
+          type: integer
+          format: int64
+          nullable: true
+        tableCount:
+          type: integer
+          format: int64
+          description: How many tables it changed.
+        tables:
+          type: array
+          description: Those that it changed most often.
+          items:
+            $ref: "#/components/schemas/WriterTable"
+      required:
+      - bytesWritten
+      - commits
+      - lastCommitAt
+      - tableCount
+      - tables
+    WriterTable:
+      type: object
+      description: Those that it changed most often.
+      properties:
+        commits:
+          type: integer
+          format: int64
+        database:
+          type: string
+        puid:
+          type: string
+        table:
+          type: string
+      required:
+      - commits
+      - database
+      - puid
+      - table
+    Writers:
+      type: object
+      properties:
+        clusters:
+          type: array
+          items:
+            $ref: "#/components/schemas/WriterActivity"
+        engines:
+          type: array
+          items:
+            $ref: "#/components/schemas/WriterActivity"
+        users:
+          type: array
+          items:
+            $ref: "#/components/schemas/WriterActivity"
+      required:
+      - clusters
+      - engines
+      - users
   securitySchemes:
     bearer:
       scheme: bearer

@@ -84,6 +84,11 @@
       <version>3.2.0</version>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-launcher_2.13</artifactId>
       <version>${spark.version}</version>

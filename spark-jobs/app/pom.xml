@@ -136,6 +136,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Small Spark jobs keep only one core busy. -->
+          <forkCount>2</forkCount>
           <argLine>-Xmx3g ${test.jvm.args} ${spark.jvm.args}</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -142,7 +142,7 @@ public final class TestService {
             oidc: {roles-claim: realm.groups, operator: [data-eng]}
             engines:
               local: {max-running: 0, allowed-roots: ["s3a://ops/results"]}
-              idle: {spark-home: idle-spark, max-running: 20}
+              idle: {spark-home: idle-spark, max-running: 20, allowed-roots: ["s3a://ops/oms"]}
               single: {spark-home: idle-spark, max-running: 1}
               warm: {spark-home: idle-spark, max-running: 1, keep-warm: 5m}
               yarn: {spark-home: idle-spark, master: yarn, deploy-mode: cluster, properties-file: cluster.conf, callback-url: "https://tarn.example"}

@@ -1,11 +1,17 @@
 package dev.tarn.cli;
 
 import dev.tarn.client.ApiException;
+import dev.tarn.client.api.InsightsApi;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
+import dev.tarn.client.model.OmsRequest;
+import dev.tarn.client.model.OmsSourceInput;
+import dev.tarn.client.model.OmsStoreRequest;
 import dev.tarn.client.model.SyncInput;
+import dev.tarn.client.model.TableHealth;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +24,7 @@ import picocli.CommandLine.Option;
 final class Demo implements Callable<Integer> {
   private static final String CATALOG = "lake";
   private static final String SCHEMA = "tarn_demo";
+  private static final String STORE = "tarn-demo";
 
   @Option(
       names = "--exit",
@@ -42,8 +49,11 @@ final class Demo implements Callable<Integer> {
       }
     }
 
-    boolean wentWell = convert(installation, service.get());
-    if (!wentWell) {
+    System.out.println(
+        "Making Iceberg tables with position deletes, equality deletes and deletion vectors, and Delta tables with a month of history");
+    installation.makeSamples(
+        "dev.tarn.samples.DemoLake", CATALOG, SCHEMA, deltaTables().toString());
+    if (!convert(service.get()) || !refresh(service.get())) {
       return 1;
     }
     explain(service.get());
@@ -66,17 +76,42 @@ final class Demo implements Callable<Integer> {
         .filter(Service::answers);
   }
 
-  private static boolean convert(Installation installation, Service service)
-      throws ApiException, IOException, InterruptedException {
-    System.out.println(
-        "Making tables with position deletes, equality deletes and deletion vectors in "
-            + CATALOG
-            + "."
-            + SCHEMA);
-    installation.makeSamples("dev.tarn.samples.DemoTables", CATALOG, SCHEMA);
+  private Path deltaTables() {
+    return home.folder().resolve("data/tarn_demo_delta");
+  }
+
+  private boolean refresh(Service service) throws ApiException {
+    System.out.println("\nRefreshing the metrics store '" + STORE + "' over the Delta tables");
+    service
+        .oms()
+        .putStore(
+            STORE,
+            new OmsStoreRequest()
+                .baseLocation(home.folder().resolve("data/oms").toString())
+                .addSourcesItem(new OmsSourceInput().path(deltaTables() + "/**")));
+    if (!show(service, service.oms().refreshStore(STORE, null, new OmsRequest()))) {
+      return false;
+    }
+    TextTable findings = new TextTable("NEEDS ATTENTION", "WHY");
+    for (TableHealth table :
+        new InsightsApi(service.client())
+            .getHealth(STORE, null, null, null, null, null)
+            .getItems()) {
+      table
+          .getFindings()
+          .forEach(
+              finding ->
+                  findings.add(table.getDatabase() + "." + table.getTable(), finding.getReason()));
+    }
+    System.out.print("\n" + findings);
+    return true;
+  }
+
+  private static boolean convert(Service service) throws ApiException {
     ConversionRequest request =
         new ConversionRequest().addSyncsItem(new SyncInput().catalog(CATALOG).schema(SCHEMA));
-    System.out.println("\nConverting the schema, and verifying each table against its source");
+    System.out.println(
+        "\nConverting " + CATALOG + "." + SCHEMA + ", and verifying each table against its source");
     if (!show(service, service.conversions().submitConversion(request.verify(true), null))) {
       return false;
     }
@@ -101,7 +136,7 @@ final class Demo implements Callable<Integer> {
         To call it yourself while it is up (bin/tarn serve starts it):
           curl %1$s/api/v1/conversions -H "Authorization: Bearer %2$s" \\
             --json '{"syncs": [{"catalog": "%3$s", "schema": "%4$s", "morTable": "orders"}]}'
-        The API is described at %1$s/swagger-ui.html
+        The console is at %1$s/ and takes the same token. The API is described at %1$s/swagger-ui.html
         """,
         service.url(), token, CATALOG, SCHEMA);
   }

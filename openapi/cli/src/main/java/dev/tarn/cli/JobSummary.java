@@ -6,7 +6,13 @@ import dev.tarn.client.model.CheckResult;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobResult;
+import dev.tarn.client.model.OmsSourceResult;
+import dev.tarn.client.model.OmsStreamResult;
+import dev.tarn.client.model.OmsTableResult;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** An ended job and its results, for people. */
 final class JobSummary {
@@ -18,6 +24,28 @@ final class JobSummary {
     if (!conversions.isEmpty()) {
       text.append(conversions(conversions));
     }
+    List<OmsTableResult> tables = only(OmsTableResult.class, results);
+    if (!tables.isEmpty()) {
+      TextTable table =
+          new TextTable("DELTA TABLE", "STATUS", "VERSION", "INGESTED", "PROCESSED", "NOTE");
+      tables.stream()
+          .sorted(Comparator.comparing(OmsTableResult::getPath))
+          .forEach(
+              result ->
+                  table.add(
+                      requireNonNullElse(result.getQualifiedName(), result.getPath()),
+                      result.getStatus(),
+                      result.getVersion(),
+                      result.getCommitsIngested(),
+                      result.getCommitsProcessed(),
+                      requireNonNullElse(result.getMessage(), "")));
+      text.append(table);
+    }
+    Stream.concat(
+            only(OmsSourceResult.class, results).stream().map(OmsSourceResult::getMessage),
+            only(OmsStreamResult.class, results).stream().map(OmsStreamResult::getMessage))
+        .filter(Objects::nonNull)
+        .forEach(message -> text.append(message).append('\n'));
     List<CheckResult> checks = only(CheckResult.class, results);
     if (!checks.isEmpty()) {
       TextTable table = new TextTable("CHECK", "STATUS", "NOTE");

@@ -8,6 +8,7 @@ import dev.tarn.client.ApiException;
 import dev.tarn.client.api.ConversionsApi;
 import dev.tarn.client.api.EnginesApi;
 import dev.tarn.client.api.JobsApi;
+import dev.tarn.client.api.OmsApi;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobResult;
 import dev.tarn.client.model.PageJobResult;
@@ -47,6 +48,10 @@ public final class Service {
 
   public ConversionsApi conversions() {
     return new ConversionsApi(client);
+  }
+
+  public OmsApi oms() {
+    return new OmsApi(client);
   }
 
   boolean answers() {

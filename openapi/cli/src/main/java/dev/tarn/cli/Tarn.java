@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
     description = "Lakehouse upkeep over HTTP. 'tarn serve' runs the service.",
     subcommands = {
       Convert.class,
+      Oms.class,
       ListJobs.class,
       Logs.class,
       Cancel.class,

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tarn.client.api.EnginesApi;
+import dev.tarn.client.api.OmsApi;
 import dev.tarn.client.model.CheckResult;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
+import dev.tarn.client.model.OmsRequest;
+import dev.tarn.client.model.OmsSourceInput;
+import dev.tarn.client.model.OmsStoreRequest;
+import dev.tarn.client.model.OmsTableState;
 import dev.tarn.client.model.SyncInput;
 import dev.tarn.client.model.SyncStatus;
 import java.nio.file.Files;
@@ -82,9 +87,9 @@ class ClusterIT {
             """
         tarn.engines:
           local: {allowed-roots: ["s3a://lake/"]}
-          client: {master: "%1$s", deploy-mode: client, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
-          cluster: {master: "%1$s", deploy-mode: cluster, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
-          comet: {properties-file: comet.conf}
+          client: {keep-warm: 5s, master: "%1$s", deploy-mode: client, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
+          cluster: {keep-warm: 5s, master: "%1$s", deploy-mode: cluster, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
+          comet: {keep-warm: 5s, properties-file: comet.conf, allowed-roots: ["s3a://lake/"]}
         """
                 .formatted(neighbours.sparkCluster()))
         .start();
@@ -129,13 +134,29 @@ class ClusterIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"client", "cluster"})
-  void aStandaloneClusterConvertsTablesOnS3(String engine) throws Exception {
+  void aStandaloneClusterConvertsTablesAndRefreshesAStoreOnS3(String engine) throws Exception {
     assertThat(TarnProcess.INSTALL.resolve("spark/jars"))
         .isDirectoryNotContaining("regex:.*/(iceberg|delta)[^/]*");
 
     Job job = convertEveryKind(engine, new ConversionRequest().outputPath("s3a://lake/results"));
 
     assertThat(job.getAttempts().get(0).getSparkApplicationId()).startsWith("app-");
+    assertRefreshes(engine);
+  }
+
+  private static void assertRefreshes(String engine) throws Exception {
+    neighbours.upload(DeltaTables.append(folder.resolve(engine), 3), "delta/" + engine + "/t");
+    OmsApi oms = tarn.api.oms();
+    oms.putStore(
+        engine,
+        new OmsStoreRequest()
+            .engine(engine)
+            .baseLocation("s3a://lake/oms")
+            .addSourcesItem(new OmsSourceInput().path("s3a://lake/delta/" + engine + "/**")));
+    tarn.awaitSuccess(oms.refreshStore(engine, null, new OmsRequest().maxAttempts(1)));
+    assertThat(oms.listStoreTables(engine, null, null, null, null).getItems())
+        .extracting(OmsTableState::getVersion, OmsTableState::getTotalBytes)
+        .containsExactly(tuple(2L, 300L));
   }
 
   @Test
@@ -154,6 +175,7 @@ class ClusterIT {
     Job job = convertEveryKind("comet", new ConversionRequest());
 
     assertThat(tarn.driverOutput(job)).containsIgnoringCase("Comet native library");
+    assertRefreshes("comet");
   }
 
   @Test

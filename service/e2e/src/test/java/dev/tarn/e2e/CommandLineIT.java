@@ -110,6 +110,25 @@ class CommandLineIT {
   }
 
   @Test
+  void omsRefreshDeclaresAStoreAndFindsItAgain() throws Exception {
+    Path table = DeltaTables.append(tarn.home.resolve("data/delta/t"), 2);
+
+    assertThat(cli("oms", "refresh").err()).contains("--base-location");
+    assertThat(
+            cli(
+                    "oms",
+                    "refresh",
+                    "main",
+                    "--base-location",
+                    tarn.home.resolve("data/oms").toString(),
+                    "--source",
+                    table.toString())
+                .expect(0))
+        .containsPattern("delta/t +SUCCEEDED +1 +2 +2");
+    assertThat(cli("oms", "refresh").expect(0)).containsPattern("delta/t +UNCHANGED");
+  }
+
+  @Test
   void aWaitingCommandRidesOutARestart() throws Exception {
     Map<String, String> remote =
         Map.of(

@@ -3,10 +3,7 @@ package dev.tarn.e2e;
 import static dev.tarn.e2e.Lake.request;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.ConvertedTable;
@@ -14,18 +11,17 @@ import dev.tarn.client.model.DropRequest;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
 import dev.tarn.client.model.Method;
+import dev.tarn.client.model.PastSync;
 import dev.tarn.client.model.SyncInput;
 import dev.tarn.client.model.SyncStatus;
 import dev.tarn.samples.TableWriter;
 import java.io.IOException;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.iceberg.HasTableOperations;
@@ -33,34 +29,14 @@ import org.apache.iceberg.Table;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.hadoop.example.GroupReadSupport;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** From HTTP through the embedded Postgres and a launched driver to the tables. */
 class ConversionIT {
-  private static final String WATSONX = "/lakehouse/api/v3/spark_engines/local/applications";
-  private static final String API_KEY = "cGxhbnRlZC1zZWNyZXQtNzE0";
-  // The same for every job here, so that one warm driver serves them all.
-  private static final Map<String, String> CONF =
-      Map.of("spark.hadoop.wxd.apikey", "Basic " + API_KEY);
-
-  private static TarnProcess tarn;
-  private static Lake lake;
-
-  @BeforeAll
-  static void start(@TempDir Path folder) throws Exception {
-    tarn = new TarnProcess(folder.resolve("tarn home")).start();
-    lake = new Lake(tarn.home.resolve("lake.conf"));
-  }
-
-  @AfterAll
-  static void stop() throws Exception {
-    tarn.close();
-  }
+  private final TarnProcess tarn = SharedTarn.TARN;
+  private final Lake lake = SharedTarn.LAKE;
 
   @ParameterizedTest
   @EnumSource
@@ -256,12 +232,19 @@ class ConversionIT {
             pair -> {
               assertThat(pair.getSourceSnapshotId()).isEqualTo(synced.getSourceSnapshotId());
               assertThat(pair.getOldestPinAt()).isNotNull();
+              assertThat(tarn.api.conversions().listPastSyncs(pair.getId(), null, null).getItems())
+                  .extracting(PastSync::getStatus)
+                  .containsExactly(SyncStatus.SYNCED);
             });
     Job drop =
         tarn.api
             .conversions()
             .dropConversion(
-                new DropRequest().catalog("lake").schema("pairs").cowTable("t_cow").conf(CONF),
+                new DropRequest()
+                    .catalog("lake")
+                    .schema("pairs")
+                    .cowTable("t_cow")
+                    .conf(SharedTarn.CONF),
                 null);
 
     assertThat(tarn.success(drop).get(0).getStatus()).isEqualTo(SyncStatus.DROPPED);
@@ -303,30 +286,13 @@ class ConversionIT {
     lake.assertConverted("plain", "t", "mirror");
   }
 
-  private static Job submit(ConversionRequest request) throws Exception {
-    return tarn.submit(request.conf(CONF));
+  private Job submit(ConversionRequest request) throws Exception {
+    return tarn.submit(request.conf(SharedTarn.CONF));
   }
 
-  /** Submits and polls as a watsonx.data script does; returns each table with its status. */
-  private static List<String> watsonx(String mainClass, String... arguments) throws Exception {
-    ObjectMapper json = new ObjectMapper();
-    String payload =
-        """
-        {"application_details": {"application": "/opt/apps.jar", "class": "com.ibm.iceberg.apps.%s",
-          "arguments": %s, "conf": {"spark.hadoop.wxd.apikey" : "Basic %s",},}}
-        """
-            .formatted(mainClass, json.writeValueAsString(arguments), API_KEY);
-    HttpResponse<String> accepted = tarn.call("POST", WATSONX, payload);
-    assertThat(accepted.statusCode()).as(accepted.body()).isEqualTo(200);
-    String id = json.readTree(accepted.body()).get("id").asText();
-    JsonNode ended =
-        await()
-            .until(
-                () -> json.readTree(tarn.call("GET", WATSONX + "/" + id, "").body()),
-                state -> state.has("end_time"));
-    assertThat(ended.get("state").asText()).as(ended.toString()).isEqualTo("finished");
-    assertThat(ended.get("spark_application_id").asText()).startsWith("local-");
-    return tarn.results(new Job().id(UUID.fromString(id))).stream()
+  /** Returns each table with its status. */
+  private List<String> watsonx(String mainClass, String... arguments) throws Exception {
+    return tarn.results(SharedTarn.watsonx("com.ibm.iceberg.apps." + mainClass, arguments)).stream()
         .map(result -> result.getMorTable() + " " + result.getStatus())
         .sorted()
         .toList();
@@ -334,25 +300,11 @@ class ConversionIT {
 
   private static String sparkSubmit(int status, String mainClass, String... arguments)
       throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                TarnProcess.INSTALL.resolve("spark/bin/spark-submit").toString(),
-                "--properties-file",
-                tarn.home.resolve("lake.conf").toString(),
-                "--conf",
-                "spark.ui.enabled=false",
-                "--driver-java-options",
-                TarnProcess.JVM_ARGS,
-                "--class",
-                "dev.tarn.apps." + mainClass,
-                TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar").toString()));
-    command.addAll(List.of(arguments));
-    Command ended = Command.run(Map.of(), command);
+    Command ended = Command.run(Map.of(), SharedTarn.sparkSubmit(mainClass, arguments));
     return ended.expect(status) + ended.err();
   }
 
-  private static String metadata(String schema, String table) {
+  private String metadata(String schema, String table) {
     return ((HasTableOperations) lake.load(schema, table))
         .operations()
         .current()

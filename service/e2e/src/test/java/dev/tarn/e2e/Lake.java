@@ -49,10 +49,12 @@ final class Lake {
   private final Catalog catalog;
 
   /** Opens the catalog that a Spark properties file defines. */
-  Lake(Path sparkProperties) throws IOException {
+  Lake(Path sparkProperties) {
     Properties conf = new Properties();
     try (Reader reader = Files.newBufferedReader(sparkProperties)) {
       conf.load(reader);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     Map<String, String> options = new HashMap<>();
     conf.stringPropertyNames().stream()

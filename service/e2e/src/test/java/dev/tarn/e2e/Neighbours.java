@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 
@@ -23,6 +24,7 @@ final class Neighbours implements AutoCloseable {
 
   private final Path folder;
   private final List<Process> processes = new ArrayList<>();
+  private String s3Endpoint;
 
   Neighbours(Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
@@ -68,9 +70,8 @@ final class Neighbours implements AutoCloseable {
       command.add("-" + flag + "=" + TarnProcess.freePort());
     }
     start("s3", port, command);
-    String endpoint = "http://127.0.0.1:" + port;
-    try (S3Client client =
-        S3Client.builder().endpointOverride(URI.create(endpoint)).forcePathStyle(true).build()) {
+    s3Endpoint = "http://127.0.0.1:" + port;
+    try (S3Client client = s3Client()) {
       await()
           .ignoreExceptions()
           .until(() -> client.createBucket(request -> request.bucket(BUCKET)) != null);
@@ -83,7 +84,25 @@ final class Neighbours implements AutoCloseable {
                           RequestBody.fromString("yes"))
                       != null);
     }
-    return endpoint;
+    return s3Endpoint;
+  }
+
+  /** Copies a folder into the bucket. */
+  void upload(Path local, String prefix) throws IOException {
+    try (S3Client client = s3Client();
+        Stream<Path> files = Files.walk(local)) {
+      files
+          .filter(Files::isRegularFile)
+          .forEach(
+              file ->
+                  client.putObject(
+                      request -> request.bucket(BUCKET).key(prefix + "/" + local.relativize(file)),
+                      file));
+    }
+  }
+
+  private S3Client s3Client() {
+    return S3Client.builder().endpointOverride(URI.create(s3Endpoint)).forcePathStyle(true).build();
   }
 
   /** Starts moto, and returns its Glue endpoint. */

@@ -174,14 +174,18 @@ final class TarnProcess implements AutoCloseable {
     return api.results(job).stream().map(ConversionResult.class::cast).toList();
   }
 
-  /** The results of a job that must succeed. */
-  List<ConversionResult> success(Job job) throws ApiException {
+  void awaitSuccess(Job job) throws ApiException {
     Job ended = awaitEnd(job);
     assertThat(ended.getState())
         .as(
             "%s%n%s",
             ended, String.join("\n", api.jobs().getJobLog(job.getId(), null, null).getItems()))
         .isEqualTo(JobState.SUCCEEDED);
+  }
+
+  /** The results of a conversion that must succeed. */
+  List<ConversionResult> success(Job job) throws ApiException {
+    awaitSuccess(job);
     return results(job);
   }
 

@@ -3,6 +3,7 @@ package dev.tarn.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.input.Fault;
+import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.database.Outage;
 import jakarta.servlet.http.HttpServletRequest;
@@ -15,6 +16,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.validation.BindException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -138,5 +140,14 @@ class Problems {
     body.put("message", detail).put("message_code", code);
     body.withArrayProperty("errors").insertObject(0).put("code", code).put("message", detail);
     return response.contentType(MediaType.APPLICATION_JSON).body(body);
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Object> unbound(BindException e, HttpServletRequest request) {
+    Faults faults = new Faults();
+    e.getFieldErrors()
+        .forEach(
+            error -> faults.add(error.getField(), "cannot be '" + error.getRejectedValue() + "'"));
+    return invalid(faults.refusal(), request);
   }
 }

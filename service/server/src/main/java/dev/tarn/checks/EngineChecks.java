@@ -10,7 +10,6 @@ import dev.tarn.jobs.Submission;
 import dev.tarn.jobs.Work;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /** The job that tries an engine. */
@@ -32,22 +31,17 @@ class EngineChecks implements JobType {
   }
 
   private Work work() {
-    return new Work(name(), "{}", List.of(), List.of());
+    return new Work(CheckResult.TYPE, "{}", List.of(), List.of());
   }
 
   @Override
-  public String name() {
-    return CheckResult.TYPE;
+  public List<String> names() {
+    return List.of(CheckResult.TYPE);
   }
 
   @Override
   public Map<String, Class<? extends Record>> resultKinds() {
     return Map.of(CheckResult.KIND, CheckResult.class);
-  }
-
-  @Override
-  public void onResults(UUID jobId, String engine, String spec, List<String> results) {
-    // Nothing of a check outlives its job.
   }
 
   @Override

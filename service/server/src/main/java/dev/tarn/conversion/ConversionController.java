@@ -2,6 +2,7 @@ package dev.tarn.conversion;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.ApiException;
 import dev.tarn.api.Bodies;
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
@@ -24,6 +25,7 @@ import org.springframework.data.domain.Limit;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -38,13 +40,19 @@ class ConversionController {
   private final Conversions conversions;
   private final Drops drops;
   private final StoredPairs pairs;
+  private final PairHistory history;
   private final Submissions submissions;
 
   ConversionController(
-      Conversions conversions, Drops drops, StoredPairs pairs, Submissions submissions) {
+      Conversions conversions,
+      Drops drops,
+      StoredPairs pairs,
+      PairHistory history,
+      Submissions submissions) {
     this.conversions = conversions;
     this.drops = drops;
     this.pairs = pairs;
+    this.history = history;
     this.submissions = submissions;
   }
 
@@ -110,5 +118,23 @@ class ConversionController {
             requireNonNullElse(paging.after(), 0L),
             Limit.of(paging.fetch()));
     return paging.page(found, pair -> pair.id).map(ConvertedTable::of);
+  }
+
+  @GetMapping("/tables/{id}")
+  @Operation(summary = "Get a MoR/CoW pair")
+  ConvertedTable getConvertedTable(@PathVariable long id) {
+    return pairs
+        .findById(id)
+        .map(ConvertedTable::of)
+        .orElseThrow(() -> ApiException.notFound("the pair", id));
+  }
+
+  @GetMapping("/tables/{id}/syncs")
+  @Operation(summary = "List a pair's last 200 syncs, newest first")
+  Page<PairHistory.PastSync> listPastSyncs(
+      @PathVariable long id,
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor) {
+    return history.list(getConvertedTable(id).id(), Paging.of(limit, cursor));
   }
 }

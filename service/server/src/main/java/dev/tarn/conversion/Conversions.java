@@ -46,12 +46,12 @@ public class Conversions implements JobType {
       exclusive.add(
           entry.morTable() == null ? schema : Targets.table(entry.target(entry.morTable())));
     }
-    return new Work(name(), json.writeValueAsString(spec), exclusive, shared);
+    return new Work(ConversionSpec.TYPE, json.writeValueAsString(spec), exclusive, shared);
   }
 
   @Override
-  public String name() {
-    return ConversionSpec.TYPE;
+  public List<String> names() {
+    return List.of(ConversionSpec.TYPE);
   }
 
   @Override

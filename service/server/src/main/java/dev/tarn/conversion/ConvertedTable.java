@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A MoR table and its CoW table, as the last job left them. */
 record ConvertedTable(
+    long id,
     String engine,
     String catalog,
     String schema,
@@ -29,6 +30,7 @@ record ConvertedTable(
 
   static ConvertedTable of(StoredPair pair) {
     return new ConvertedTable(
+        pair.id,
         pair.engine,
         pair.catalog,
         pair.morSchema,

@@ -73,7 +73,7 @@ public class Drops implements JobType {
         morTable == null ? knownSource(options.engine(), target) : entry.source(morTable);
     Work work =
         new Work(
-            name(),
+            DropSpec.TYPE,
             json.writeValueAsString(new DropSpec(target, source)),
             List.of(Targets.table(target)),
             List.of(Targets.schema(target.catalog(), target.schema())));
@@ -89,8 +89,8 @@ public class Drops implements JobType {
   }
 
   @Override
-  public String name() {
-    return DropSpec.TYPE;
+  public List<String> names() {
+    return List.of(DropSpec.TYPE);
   }
 
   @Override

@@ -33,9 +33,11 @@ class PairRecorder {
           + " WHERE pair.last_synced_at IS NULL OR (pair.mor_schema, pair.mor_table, pair.method) = (:schema, :morTable, :method)";
 
   private final JdbcClient jdbc;
+  private final PairHistory history;
 
-  PairRecorder(JdbcClient jdbc) {
+  PairRecorder(JdbcClient jdbc, PairHistory history) {
     this.jdbc = jdbc;
+    this.history = history;
   }
 
   void synced(UUID jobId, String engine, Method method, List<ConversionResult> results) {
@@ -64,7 +66,7 @@ class PairRecorder {
 
   private void write(
       String sql, UUID jobId, String engine, Method method, ConversionResult result) {
-    jdbc.sql(sql)
+    jdbc.sql(sql + " RETURNING id")
         .param("engine", engine)
         .param("catalog", result.catalog())
         .param("cowSchema", result.cowSchema())
@@ -79,6 +81,8 @@ class PairRecorder {
             result.oldestPinAt() == null ? null : result.oldestPinAt().atOffset(ZoneOffset.UTC))
         .param("code", result.errorCode())
         .param("message", result.message())
-        .update();
+        .query(Long.class)
+        .optional()
+        .ifPresent(pair -> history.add(pair, jobId, result));
   }
 }

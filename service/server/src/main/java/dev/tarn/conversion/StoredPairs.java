@@ -11,6 +11,8 @@ interface StoredPairs extends Repository<StoredPair, Long> {
   Optional<StoredPair> findByEngineAndCatalogAndCowSchemaAndCowTable(
       String engine, String catalog, String cowSchema, String cowTable);
 
+  Optional<StoredPair> findById(long id);
+
   List<StoredPair> findByLastSyncedAtNotNull();
 
   @Query(

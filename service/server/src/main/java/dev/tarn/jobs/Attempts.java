@@ -21,6 +21,7 @@ public class Attempts {
   private final JsonColumns columns;
   private final Transitions transitions;
   private final JobLog log;
+  private final JobTypes types;
   private final JobSettings settings;
 
   Attempts(
@@ -28,7 +29,9 @@ public class Attempts {
       JsonColumns columns,
       Transitions transitions,
       JobLog log,
+      JobTypes types,
       Settings settings) {
+    this.types = types;
     this.jdbc = jdbc;
     this.columns = columns;
     this.transitions = transitions;
@@ -66,7 +69,7 @@ public class Attempts {
                   UPDATE attempt SET state = 'RUNNING', deadline = now() + :lease * interval '1 ms'
                   WHERE driver_id = :driver AND finished_at IS NULL)
                 UPDATE job SET state = 'RUNNING' WHERE id = :id AND state IN ('STARTING', 'RUNNING')
-                RETURNING attempt, type, spec, sealed_conf
+                RETURNING attempt, type, engine, spec, sealed_conf
                 """)
                     .param("lease", settings.lease().toMillis())
                     .param("driver", driverId)
@@ -77,7 +80,9 @@ public class Attempts {
                                 open.jobId(),
                                 row.getInt("attempt"),
                                 row.getString("type"),
-                                row.getString("spec"),
+                                types
+                                    .named(row.getString("type"))
+                                    .atStart(row.getString("engine"), row.getString("spec")),
                                 columns.conf(row)))
                     .single());
   }

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** A job as the API shows it. */
 public record Job(
     UUID id,
-    @Schema(description = "CONVERSION or DROP. Later releases add types.", example = "CONVERSION")
+    @Schema(
+            description =
+                "CONVERSION, DROP, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS and REFRESH. Later releases add types.",
+            example = "CONVERSION")
         String type,
     JobState state,
     String engine,

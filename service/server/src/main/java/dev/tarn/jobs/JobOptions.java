@@ -29,6 +29,10 @@ public record JobOptions(
     return new JobOptions(engine, conf, timeout, attempts, delay, priority, labels, webhook);
   }
 
+  public JobOptions withoutTimeout() {
+    return new JobOptions(engine, conf, null, maxAttempts, retryDelay, priority, labels, webhook);
+  }
+
   @Override
   public String toString() {
     return "Options for " + engine;

@@ -18,4 +18,9 @@ public record JobOptionsInput(
     @Schema(description = "Your own tags, to filter the job list by.")
         @Nullable Map<String, String> labels,
     @Schema(description = "A URL on an allowed host that is told when the job ends.")
-        @Nullable String webhook) {}
+        @Nullable String webhook) {
+
+  public JobOptionsInput on(String otherEngine) {
+    return new JobOptionsInput(otherEngine, conf, timeout, maxAttempts, priority, labels, webhook);
+  }
+}

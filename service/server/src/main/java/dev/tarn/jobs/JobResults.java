@@ -36,7 +36,23 @@ class JobResults {
   private record Owner(String type, String engine, String spec) {}
 
   void store(
-      UUID jobId, int attempt, @Nullable Integer total, List<DriverProtocol.Result> results) {
+      UUID jobId, int attempt, @Nullable Integer total, List<DriverProtocol.Result> reported) {
+    List<String> feed =
+        reported.stream()
+            .filter(DriverProtocol.Result::forFeature)
+            .map(DriverProtocol.Result::body)
+            .toList();
+    if (!feed.isEmpty()) {
+      types
+          .named(
+              jdbc.sql("SELECT type FROM job WHERE id = ?")
+                  .param(jobId)
+                  .query(String.class)
+                  .single())
+          .onFeed(feed);
+    }
+    List<DriverProtocol.Result> results =
+        reported.stream().filter(result -> !result.forFeature()).toList();
     if (total == null && results.isEmpty()) {
       return;
     }

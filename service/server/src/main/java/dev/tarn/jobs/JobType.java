@@ -4,15 +4,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** What a feature tells this package about one type of job. */
+/** What a feature tells this package about its jobs. */
 public interface JobType {
-  String name();
+  /** The types of its jobs, as the API shows them. */
+  List<String> names();
 
   /** The kinds of result that these jobs give, each with the record that describes it. */
   Map<String, Class<? extends Record>> resultKinds();
 
   /** Takes results as they arrive, as JSON text, inside the transaction that stores them. */
-  void onResults(UUID jobId, String engine, String spec, List<String> results);
+  default void onResults(UUID jobId, String engine, String spec, List<String> results) {}
+
+  /** Takes what a job tells its feature alone, in the same way. */
+  default void onFeed(List<String> items) {}
+
+  /** The spec that an attempt starts with: the stored one, and whatever must be as it is now. */
+  default String atStart(String engine, String spec) {
+    return spec;
+  }
 
   /**
    * The work that repeats what a job left undone.

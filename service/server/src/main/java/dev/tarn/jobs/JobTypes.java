@@ -2,20 +2,19 @@ package dev.tarn.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /** The job types that the features declare. */
 @Component
 class JobTypes {
-  private final Map<String, JobType> byName;
+  private final Map<String, JobType> byName = new HashMap<>();
 
   JobTypes(List<JobType> types) {
-    byName = types.stream().collect(Collectors.toMap(JobType::name, Function.identity()));
+    types.forEach(type -> type.names().forEach(name -> byName.put(name, type)));
   }
 
   JobType named(String name) {

@@ -30,6 +30,10 @@ class AccessRules {
               routes
                   .requestMatchers("/actuator/health/**", "/v3/api-docs*/**", "/swagger-ui*/**")
                   .permitAll();
+              // The console's files hold no data; it asks the API with its user's token.
+              routes
+                  .requestMatchers("/", "/index.html", "/console/**", "/webjars/uplot/**")
+                  .permitAll();
               // Drivers prove themselves with their own keys.
               routes.requestMatchers(DriverProtocol.BASE + "/*").permitAll();
               routes

@@ -13,17 +13,20 @@ public enum Role {
   VIEWER,
   /** Also submits, cancels and schedules jobs. */
   OPERATOR,
-  /** Also drops tables and manages tokens. */
+  /** Also drops tables, resets stores, sees predicates and manages tokens. */
   ADMIN;
 
   /** For requests whose body, not their route, decides which role they need. */
   public void require(Principal caller, String action) {
-    if (!(caller instanceof Authentication signedIn)
-        || signedIn.getAuthorities().stream()
-            .noneMatch(held -> name().equals(held.getAuthority()))) {
+    if (!isHeldBy(caller)) {
       throw new ApiException(
           HttpStatus.FORBIDDEN, "FORBIDDEN", "Cannot " + action + ": it needs the role " + this);
     }
+  }
+
+  public boolean isHeldBy(Principal caller) {
+    return caller instanceof Authentication signedIn
+        && signedIn.getAuthorities().stream().anyMatch(held -> name().equals(held.getAuthority()));
   }
 
   @JsonValue

@@ -82,7 +82,7 @@ class ApplicationController {
       throws IOException {
     Faults faults = new Faults();
     ApplicationRequest request = Bodies.read(http, ApplicationRequest.class, faults);
-    Submission submission = translator.translate(engine, request, faults);
+    Submission submission = translator.translate(engine, request, caller, faults);
     String key = request.idempotencyKey() == null ? headerKey : request.idempotencyKey();
     Job job =
         submissions.submit(

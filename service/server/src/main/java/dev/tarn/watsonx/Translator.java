@@ -6,12 +6,16 @@ import dev.tarn.contract.conversion.ConversionFlags;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.conversion.Conversions;
 import dev.tarn.jobs.Admission;
 import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.JobOptionsInput;
 import dev.tarn.jobs.Submission;
-import dev.tarn.jobs.Work;
+import dev.tarn.oms.OmsSubmissions;
+import dev.tarn.security.Role;
+import java.security.Principal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,28 +36,49 @@ class Translator {
           "webhook",
           "callback.url");
 
+  private record Call(
+      List<String> arguments, JobOptions options, boolean timeoutGiven, Principal caller) {}
+
   /** Reads an application's arguments, or throws with all faults. */
   private interface Program {
-    Work work(List<String> arguments, JobOptions options, Faults faults);
+    Submission submission(Call call, Faults faults);
   }
 
   private final Admission admission;
   private final Map<String, Program> programs;
 
-  Translator(Admission admission, Conversions conversions) {
+  Translator(Admission admission, Conversions conversions, OmsSubmissions oms) {
     this.admission = admission;
     Function<Method, Program> conversion =
         method ->
-            (arguments, options, faults) ->
-                conversions.work(
-                    ConversionFlags.parse(method, arguments, admission.roots(options), faults));
+            (call, faults) ->
+                new Submission(
+                    conversions.work(
+                        ConversionFlags.parse(
+                            method, call.arguments(), admission.roots(call.options()), faults)),
+                    call.options());
+    Function<OmsStep, Program> store =
+        step ->
+            (call, faults) -> {
+              OmsSpec spec = oms.parse(step, call.arguments(), call.options(), faults);
+              if (spec.reset()) {
+                Role.ADMIN.require(call.caller(), "reset a store");
+              }
+              return oms.submission(spec, call.options(), call.timeoutGiven());
+            };
     this.programs =
         Map.of(
             "com.ibm.iceberg.apps.RegisterCowTable", conversion.apply(Method.REGISTER),
-            "com.ibm.iceberg.apps.CDCSync", conversion.apply(Method.CDC));
+            "com.ibm.iceberg.apps.CDCSync", conversion.apply(Method.CDC),
+            "com.databricks.labs.deltaoms.init.InitializeOMS", store.apply(OmsStep.INITIALIZE),
+            "com.databricks.labs.deltaoms.init.ConfigurePaths",
+                store.apply(OmsStep.CONFIGURE_PATHS),
+            "com.databricks.labs.deltaoms.ingest.StreamPopulateOMS", store.apply(OmsStep.INGEST),
+            "com.databricks.labs.deltaoms.process.OMSProcessRawActions",
+                store.apply(OmsStep.PROCESS));
   }
 
-  Submission translate(String engine, ApplicationRequest request, Faults faults) {
+  Submission translate(String engine, ApplicationRequest request, Principal caller, Faults faults) {
     ApplicationRequest.Details details =
         faults.require("application_details", request.applicationDetails(), Function.identity());
     if (details == null) {
@@ -66,8 +91,13 @@ class Translator {
     if (program == null) {
       throw faults.refusal();
     }
-    return new Submission(
-        program.work(requireNonNullElse(details.arguments(), List.of()), options, faults), options);
+    return program.submission(
+        new Call(
+            requireNonNullElse(details.arguments(), List.of()),
+            options,
+            request.timeoutInSeconds() != null,
+            caller),
+        faults);
   }
 
   private Program program(String mainClass) {

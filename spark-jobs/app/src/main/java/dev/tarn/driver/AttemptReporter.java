@@ -81,8 +81,7 @@ final class AttemptReporter implements Reporter {
   /** The next report. It carries the outcome only once everything before it is on its way. */
   DriverProtocol.Report take(DriverProtocol.@Nullable Outcome outcome) {
     List<DriverProtocol.Result> taken = drain(results);
-    feedRoom.release(
-        (int) taken.stream().filter(item -> item.kind().equals(DriverProtocol.FEED)).count());
+    feedRoom.release((int) taken.stream().filter(DriverProtocol.Result::forFeature).count());
     return new DriverProtocol.Report(
         assignment.jobId(),
         assignment.attempt(),

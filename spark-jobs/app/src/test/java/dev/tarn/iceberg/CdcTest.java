@@ -8,6 +8,8 @@ import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.testing.SharedSpark;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +26,7 @@ class CdcTest {
     // Deleted and put back as it was.
     source.deleteByKey(2).append(2, 3);
     List<Path> files = Contents.onDisk(source.table());
+    Set<Integer> cached = cachedRdds();
 
     ConversionResult result = source.sync(CDC);
 
@@ -33,7 +36,14 @@ class CdcTest {
     assertThat(Contents.onDisk(source.table())).isEqualTo(files);
     assertThat(Contents.locations(source.cow()))
         .allMatch(file -> file.startsWith(source.cow().location() + "/"));
-    assertThat(SharedSpark.get().sparkContext().getPersistentRDDs().isEmpty()).isTrue();
+    assertThat(cachedRdds()).isSubsetOf(cached);
+  }
+
+  private static Set<Integer> cachedRdds() {
+    return Set.copyOf(
+        JavaSparkContext.fromSparkContext(SharedSpark.get().sparkContext())
+            .getPersistentRDDs()
+            .keySet());
   }
 
   @Test

@@ -68,7 +68,7 @@ class SourcesTest {
         .containsExactlyInAnyOrder(
             tuple("nowhere", "SOURCE_NOT_FOUND"),
             tuple(lake + "/absent", "SOURCE_NOT_FOUND"),
-            tuple(outside.toString(), "SOURCE_NOT_FOUND"),
+            tuple(outside.toString(), "BAD_SOURCE"),
             tuple("a.b.c", "BAD_SOURCE"));
     assertThat(store.rawCommits())
         .containsExactlyInAnyOrder("t1/0/0", "t2/0/0", "t3/0/0", "t4/0/0", "t5/0/0", "t6/0/0");

@@ -30,7 +30,8 @@ import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 
 /**
- * Makes the demo's tables: three merge-on-read ones, one for each kind of delete, and a plain one.
+ * Makes the demo's Iceberg tables: three merge-on-read ones, one for each kind of delete, and a
+ * plain one.
  *
  * <p>Live rows: orders 585 of 600, customers 197 of 200, events 290 of 300, regions 3.
  */
@@ -45,19 +46,6 @@ public final class DemoTables {
   private DemoTables(Catalog catalog, Namespace schema) {
     this.catalog = catalog;
     this.schema = schema;
-  }
-
-  /** Takes a catalog's name and a schema's. */
-  public static void main(String[] args) {
-    if (args.length != 2) {
-      throw new IllegalArgumentException("Cannot make sample tables: give a catalog and a schema");
-    }
-    SparkSession spark = SparkSession.builder().appName("Tarn sample tables").getOrCreate();
-    try {
-      create(spark, args[0], args[1]);
-    } finally {
-      spark.stop();
-    }
   }
 
   /** Makes the tables anew. It replaces earlier samples and their CoW tables, and nothing else. */

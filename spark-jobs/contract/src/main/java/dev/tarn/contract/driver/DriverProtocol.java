@@ -80,7 +80,11 @@ public final class DriverProtocol {
    *
    * @param body the result of that kind, as JSON text
    */
-  public record Result(String key, String kind, String status, String body) {}
+  public record Result(String key, String kind, String status, String body) {
+    public boolean forFeature() {
+      return kind.equals(FEED);
+    }
+  }
 
   /**
    * The end of an attempt: a success if it has no error.

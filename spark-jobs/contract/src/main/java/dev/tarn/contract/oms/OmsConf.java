@@ -61,6 +61,13 @@ public final class OmsConf {
     }
   }
 
+  /** Files a fault for each setting that says where the store lies. */
+  public void refuseLocation(String reason) {
+    Stream.of("base.location", "db.name")
+        .filter(values::containsKey)
+        .forEach(key -> faults.add(writtenAs.getOrDefault(key, key), reason));
+  }
+
   <T> @Nullable T get(String key, Function<String, T> parser) {
     return faults.parse(writtenAs.getOrDefault(key, key), values.get(key), parser);
   }

@@ -16,6 +16,14 @@ public record OmsUpdate(
     @Nullable OmsCommit commit,
     @Nullable CaughtUp caughtUp) {
 
+  /**
+   * Whether it has no part, and so says that the store in the lake is not the one that the service
+   * knows.
+   */
+  public boolean introduces() {
+    return table == null && commit == null && caughtUp == null;
+  }
+
   /** A table that ingest looked at, and what stopped it, if anything. */
   public record Seen(
       String puid,

@@ -1,0 +1,9 @@
+package dev.tarn.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "oms",
+    description = "Work on an operational metrics store.",
+    subcommands = Refresh.class)
+final class Oms {}

@@ -1,0 +1,103 @@
+package dev.tarn.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tarn.client.ApiException;
+import dev.tarn.client.model.OmsRequest;
+import dev.tarn.client.model.OmsSourceInput;
+import dev.tarn.client.model.OmsStore;
+import dev.tarn.client.model.OmsStoreRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "refresh", description = "Bring a store up to date with its Delta tables.")
+final class Refresh implements Callable<Integer> {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "<store>",
+      description = "Default: the only store that there is.")
+  @Nullable String store;
+
+  @ArgGroup(exclusive = false, heading = "To declare the store first, or replace its sources:%n")
+  @Nullable Declaration declaration;
+
+  @Option(
+      names = "--every",
+      paramLabel = "<duration>",
+      description = "Go on until cancelled, looking for new commits this often.")
+  @Nullable String every;
+
+  @Mixin JobFlags flags = new JobFlags();
+  @Mixin JobRun run = new JobRun();
+
+  static final class Declaration {
+    @Option(
+        names = "--base-location",
+        required = true,
+        paramLabel = "<path>",
+        description = "The folder in which the store lies.")
+    String baseLocation = "";
+
+    @Option(
+        names = "--source",
+        required = true,
+        paramLabel = "<source>",
+        description = "A database, database.table, table path or folder/**.")
+    List<String> sources = new ArrayList<>();
+
+    @Option(names = "--db-name", description = "Default: the store's name.")
+    @Nullable String dbName;
+
+    @Option(names = "--engine", description = "Default: local.")
+    @Nullable String engine;
+  }
+
+  @Override
+  public Integer call() throws ApiException, InterruptedException, JsonProcessingException {
+    OmsRequest request =
+        new OmsRequest()
+            .triggerInterval(every)
+            .conf(flags.conf)
+            .labels(flags.labels)
+            .timeout(flags.timeout)
+            .priority(flags.priority);
+    return run.run((service, key) -> service.oms().refreshStore(prepare(service), key, request));
+  }
+
+  /** Returns the store's name. */
+  private String prepare(Service service) throws ApiException {
+    if (store == null) {
+      List<String> names =
+          service.oms().listStores().getItems().stream().map(OmsStore::getName).toList();
+      if (names.size() != 1 || declaration != null) {
+        throw new CommandFailure(
+            "Cannot refresh: name the store. "
+                + (names.isEmpty()
+                    ? "Declare a new one with --base-location and --source."
+                    : "There are: " + String.join(", ", names)));
+      }
+      return names.get(0);
+    }
+    if (declaration != null) {
+      service
+          .oms()
+          .putStore(
+              store,
+              new OmsStoreRequest()
+                  .baseLocation(declaration.baseLocation)
+                  .dbName(declaration.dbName)
+                  .engine(declaration.engine)
+                  .sources(
+                      declaration.sources.stream()
+                          .map(source -> new OmsSourceInput().path(source))
+                          .toList()));
+    }
+    return store;
+  }
+}

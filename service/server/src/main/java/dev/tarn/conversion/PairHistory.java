@@ -1,0 +1,84 @@
+package dev.tarn.conversion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.SyncStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The latest syncs of each pair. They outlive their jobs. */
+@Repository
+class PairHistory {
+  private static final int KEPT = 200;
+
+  private final JdbcClient jdbc;
+  private final JsonMapper json;
+
+  PairHistory(JdbcClient jdbc, JsonMapper json) {
+    this.jdbc = jdbc;
+    this.json = json;
+  }
+
+  /** What one job did for a pair. */
+  record PastSync(
+      UUID jobId,
+      SyncStatus status,
+      Instant startedAt,
+      long durationMs,
+      @Nullable String sourceSnapshotId,
+      @Nullable Long rowCount,
+      @Nullable Long filesReused,
+      @Nullable Long filesRewritten,
+      @Nullable Long bytesWritten,
+      @Nullable String message) {}
+
+  void add(long pair, UUID jobId, ConversionResult result) {
+    PastSync sync =
+        new PastSync(
+            jobId,
+            result.status(),
+            result.startedAt(),
+            result.durationMs(),
+            result.sourceSnapshotId(),
+            result.rowCount(),
+            result.filesReused(),
+            result.filesRewritten(),
+            result.bytesWritten(),
+            result.message());
+    jdbc.sql(
+            """
+            WITH trimmed AS (
+                DELETE FROM conversion_sync WHERE pair_id = :pair AND job_id <> :job AND seq <= (
+                    SELECT seq FROM conversion_sync WHERE pair_id = :pair ORDER BY seq DESC OFFSET :kept - 1 LIMIT 1))
+            INSERT INTO conversion_sync (pair_id, job_id, result) VALUES (:pair, :job, :result)
+            ON CONFLICT (pair_id, job_id) DO UPDATE SET result = excluded.result
+            """)
+        .param("pair", pair)
+        .param("job", jobId)
+        .param("kept", KEPT)
+        .param("result", json.writeValueAsString(sync))
+        .update();
+  }
+
+  /** Newest first. */
+  Page<PastSync> list(long pair, Paging paging) {
+    List<Map.Entry<Long, PastSync>> rows =
+        jdbc.sql(
+                "SELECT seq, result FROM conversion_sync WHERE pair_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?")
+            .params(pair, requireNonNullElse(paging.after(), Long.MAX_VALUE), paging.fetch())
+            .query(
+                (row, i) ->
+                    Map.entry(row.getLong(1), json.readValue(row.getString(2), PastSync.class)))
+            .list();
+    return paging.page(rows, Map.Entry::getKey).map(Map.Entry::getValue);
+  }
+}

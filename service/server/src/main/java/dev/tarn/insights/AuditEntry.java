@@ -1,0 +1,85 @@
+package dev.tarn.insights;
+
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.oms.Visibility;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.security.Principal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One change to a table. */
+record AuditEntry(
+    String puid,
+    String database,
+    String table,
+    int incarnation,
+    long version,
+    Instant timestamp,
+    @Nullable String operation,
+    @Nullable String user,
+    @Nullable String cluster,
+    @Nullable String engine,
+    @Schema(description = "Admins only: null for other roles.") @Nullable String predicate,
+    @Schema(
+            description =
+                "As the writer recorded it; for a DELETE, else from the files' row counts.")
+        @Nullable Long rowsDeleted,
+    @Nullable Long rowsUpdated,
+    @Nullable Long rowsWritten,
+    long filesAdded,
+    @Schema(description = "Files that were rewritten, removed or given a deletion vector.")
+        long filesRemoved,
+    @Schema(
+            description =
+                "Whether a VACUUM has completed since. It keeps files within its retention, and rows that a deletion vector hides.")
+        boolean vacuumedSince,
+    @Schema(description = "The latest such VACUUM.") @Nullable Instant vacuumedAt) {
+
+  private static final String QUERY =
+      """
+      SELECT c.*, v.at AS vacuumed_at, v.at IS NOT NULL AS vacuumed_since, %s ->> 'predicate' AS predicate,
+             coalesce(%s, CASE WHEN operation = 'DELETE' THEN rows_removed - rows_added END) AS rows_deleted, %s AS rows_updated
+      FROM (SELECT * FROM commits WHERE :operation IN ('', upper(operation))
+            ORDER BY timestamp DESC, puid, incarnation DESC, version DESC OFFSET :offset LIMIT :limit + 1) c,
+           LATERAL (SELECT max(timestamp) AS at FROM oms_commit
+                    WHERE (store_id, puid, incarnation) = (c.store_id, c.puid, c.incarnation) AND version > c.version AND %s) v
+      ORDER BY timestamp DESC, puid, incarnation DESC, version DESC
+      """;
+
+  /**
+   * Newest first. The cursor counts entries, so give "to" to page through a store that is growing.
+   */
+  static Page<AuditEntry> page(Questions ask, String operation, long offset, Principal caller) {
+    ask.parameters()
+        .putAll(Map.of("operation", operation.toUpperCase(Locale.ROOT), "offset", offset));
+    List<AuditEntry> entries =
+        ask.list(
+            AuditEntry.class,
+            QUERY.formatted(
+                Visibility.parameters(caller),
+                rows("Deleted"),
+                rows("Updated"),
+                TableLayout.VACUUM));
+    return new Paging(ask.limit(), offset).page(entries, last -> offset + ask.limit());
+  }
+
+  /** Spark and delta-rs name their metrics differently, and so does MERGE. */
+  private static String rows(String how) {
+    String lower = how.toLowerCase(Locale.ROOT);
+    return Stream.of(
+            "num" + how + "Rows",
+            "numTargetRows" + how,
+            "num_" + lower + "_rows",
+            "num_target_rows_" + lower)
+        .map(
+            metric ->
+                "substring(operation_metrics ->> '" + metric + "' FROM '^\\d{1,18}$')::bigint")
+        .collect(Collectors.joining(", ", "coalesce(", ")"));
+  }
+}

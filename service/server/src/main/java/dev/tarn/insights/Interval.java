@@ -1,0 +1,19 @@
+package dev.tarn.insights;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** The length of the periods of a time series. Periods are in UTC, and weeks start on Monday. */
+enum Interval {
+  MINUTE,
+  HOUR,
+  DAY,
+  WEEK,
+  MONTH;
+
+  @JsonValue
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.tarn.oms;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.oms.OmsSource;
+import dev.tarn.contract.oms.SnapshotMode;
+import dev.tarn.contract.oms.SourcePattern;
+import dev.tarn.contract.oms.StoreLocation;
+import dev.tarn.engines.Engine;
+import dev.tarn.engines.Engines;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The body that creates or replaces a store. */
+record OmsStoreRequest(
+    @JsonProperty(required = true)
+        @Schema(
+            description =
+                "The store lies in <baseLocation>/<dbName>, under the engine's allowed-roots.",
+            example = "s3a://ops/oms")
+        @Nullable String baseLocation,
+    @Schema(description = "Default: the store's name, with underscores for dashes.")
+        @Nullable String dbName,
+    @Schema(description = "Where its jobs run. Default: local.") @Nullable String engine,
+    @Schema(description = "What actionsnapshots is. Default: table.")
+        @Nullable SnapshotMode snapshots,
+    @Schema(description = "They replace those given earlier. Rows that were inserted by SQL stay.")
+        @Nullable List<OmsSourceInput> sources) {
+
+  private static final int MAX_SOURCES = 10_000;
+
+  /** Delta tables to follow. */
+  record OmsSourceInput(
+      @JsonProperty(required = true)
+          @Schema(
+              description =
+                  "A database (* matches several), a database.table, a table's path, or folder/** for every table below.",
+              example = "s3a://lake/sales.db/**")
+          @Nullable String path,
+      @Schema(
+              description =
+                  "What one stream watches: the table (-1), its folder's tables (0, the default), or those of the folder's siblings too (1).")
+          @Nullable Integer wildCardLevel,
+      @Schema(description = "Keeps these tables out of the store, whatever other sources say.")
+          @Nullable Boolean skipProcessing) {}
+
+  /** Returns the store, or throws with these faults and all that were collected before. */
+  OmsStore toStore(String name, Engines engines, String caller, Instant now, Faults faults) {
+    if (!name.matches("[A-Za-z0-9][\\w-]{0,62}")) {
+      faults.add(
+          "store",
+          "must be at most 63 letters, digits, dashes and underscores, starting with a letter or digit");
+    }
+    Engine target = engines.requested(engine, faults);
+    AllowedRoots roots = target == null ? AllowedRoots.ANY : target.allowedRoots();
+    String base =
+        faults.require(
+            "baseLocation", baseLocation, path -> AllowedRoots.normalize(roots.check(path)));
+    String database =
+        dbName == null
+            ? name.replace('-', '_')
+            : faults.parse("dbName", dbName, StoreLocation::checkName);
+    List<OmsSource> checked = sources(roots, faults.under("sources"));
+    faults.throwIfAny();
+    return new OmsStore(
+        name,
+        requireNonNull(target).name(),
+        requireNonNull(base),
+        requireNonNull(database),
+        requireNonNullElse(snapshots, SnapshotMode.TABLE),
+        checked,
+        caller,
+        now);
+  }
+
+  private List<OmsSource> sources(AllowedRoots roots, Faults faults) {
+    List<OmsSourceInput> given = requireNonNullElse(sources, List.of());
+    if (given.size() > MAX_SOURCES) {
+      faults.add("", "must have at most " + MAX_SOURCES + " entries");
+      return List.of();
+    }
+    Set<OmsSource> checked = new LinkedHashSet<>();
+    for (int i = 0; i < given.size(); i++) {
+      OmsSourceInput source = given.get(i);
+      faults
+          .item(i)
+          .require("path", source.path(), path -> SourcePattern.parse(path).within(roots));
+      checked.add(
+          new OmsSource(
+              requireNonNullElse(source.path(), ""),
+              faults.item(i).inRange("wildCardLevel", source.wildCardLevel(), -1, 1, 0),
+              Boolean.TRUE.equals(source.skipProcessing())));
+    }
+    return List.copyOf(checked);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.tarn.oms;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.contract.input.Names;
+import dev.tarn.contract.oms.IngestOptions;
+import dev.tarn.contract.oms.OmsConf;
+import dev.tarn.contract.oms.OmsFlags;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.engines.Engine;
+import dev.tarn.engines.Engines;
+import dev.tarn.jobs.Admission;
+import dev.tarn.jobs.JobOptions;
+import dev.tarn.jobs.JobOptionsInput;
+import dev.tarn.jobs.Submission;
+import dev.tarn.jobs.Work;
+import dev.tarn.security.Hashes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Turns requests for work on a store into jobs. */
+@Component
+public class OmsSubmissions {
+  private static final int MAX_NAMED_STREAMS = 500;
+
+  private final Admission admission;
+  private final Engines engines;
+  private final Stores stores;
+  private final JsonMapper json;
+
+  OmsSubmissions(Admission admission, Engines engines, Stores stores, JsonMapper json) {
+    this.admission = admission;
+    this.engines = engines;
+    this.stores = stores;
+    this.json = json;
+  }
+
+  /** Returns the submission, or throws with these faults and all that were collected before. */
+  public Submission check(String storeName, OmsStep step, OmsRequest request, Faults faults) {
+    OmsStore store = stores.get(storeName);
+    JobOptionsInput job = request.job();
+    if (job.engine() != null && !job.engine().equals(store.engine())) {
+      faults.add("engine", "must be left out, or be the store's: " + store.engine());
+    }
+    JobOptions options = admission.check(job.on(store.engine()), faults);
+    OmsConf own = new OmsConf(List.of(options.conf()), faults.under("conf"));
+    own.refuseLocation("cannot be set here: the store has its own baseLocation and dbName");
+    OmsSpec spec =
+        request
+            .options()
+            .toSpec(
+                step,
+                store.location(),
+                null,
+                conf(options, faults.under("conf")),
+                admission.roots(options),
+                faults);
+    if (spec.reset() && requireNonNullElse(job.maxAttempts(), 1) != 1) {
+      throw new InvalidInputException(
+          "maxAttempts", "must be 1: a retried reset could wipe what was ingested in between");
+    }
+    return submission(spec, options, job.timeout() != null);
+  }
+
+  /** Refuses a name that no store has. */
+  public String declared(String storeName) {
+    if (stores.find(storeName).isEmpty()) {
+      throw new IllegalArgumentException(
+          "'"
+              + storeName
+              + "' "
+              + Names.unknown(
+                  "store", storeName, stores.list().stream().map(OmsStore::name).toList()));
+    }
+    return storeName;
+  }
+
+  /** As {@link #check}, for DeltaOMS's flags. The store need not have been declared. */
+  public OmsSpec parse(OmsStep step, List<String> flags, JobOptions options, Faults faults) {
+    return OmsFlags.parse(step, flags, conf(options, faults), admission.roots(options), faults);
+  }
+
+  /** A continuous job has no timeout but its caller's, and a reset is tried once. */
+  public Submission submission(OmsSpec spec, JobOptions options, boolean timeoutGiven) {
+    JobOptions timed = spec.continuous() && !timeoutGiven ? options.withoutTimeout() : options;
+    return new Submission(work(spec), spec.reset() ? timed.withRetries(1, null) : timed);
+  }
+
+  /**
+   * Jobs wait for each other by step and stream. A reset waits for all that will end by themselves.
+   */
+  Work work(OmsSpec spec) {
+    String store = "oms:" + Hashes.sha256(Stores.folder(spec.store()));
+    String step = store + ":" + spec.step();
+    List<String> exclusive = new ArrayList<>(spec.reset() ? List.of(store) : List.of());
+    IngestOptions ingest = spec.ingest();
+    if (spec.step() == OmsStep.INGEST
+        && ingest.endingStream() - ingest.startingStream() < MAX_NAMED_STREAMS) {
+      IntStream.rangeClosed(ingest.startingStream(), ingest.endingStream())
+          .forEach(stream -> exclusive.add(step + ":" + stream));
+    } else {
+      exclusive.add(step);
+    }
+    return new Work(
+        spec.step().type(),
+        json.writeValueAsString(spec),
+        exclusive,
+        spec.continuous() ? List.of(step) : List.of(store, step));
+  }
+
+  private OmsConf conf(JobOptions options, Faults faults) {
+    Optional<Engine> engine = engines.find(options.engine());
+    try {
+      return new OmsConf(
+          List.of(engine.isPresent() ? engine.get().fileConf() : Map.of(), options.conf()), faults);
+    } catch (IOException e) {
+      faults.add("engine", String.valueOf(e.getMessage()));
+      throw faults.refusal();
+    }
+  }
+}

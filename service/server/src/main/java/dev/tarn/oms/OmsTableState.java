@@ -1,0 +1,26 @@
+package dev.tarn.oms;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Delta table that a store follows, after its last processed commit. Figures are null until there
+ * is one.
+ */
+record OmsTableState(
+    String puid,
+    String path,
+    @Nullable String qualifiedName,
+    @Schema(description = "For a table with no name, the folder above it, without .db.")
+        String database,
+    @Schema(description = "For a table with no name, its folder.") String table,
+    @Schema(description = "Counts from 0, and goes up when the table is dropped and made again.")
+        @Nullable Integer incarnation,
+    @Nullable Long version,
+    @Nullable Instant lastCommitAt,
+    @Nullable Long numFiles,
+    @Nullable Long totalBytes,
+    @Nullable Long numRows,
+    @Nullable String errorCode,
+    @Schema(description = "What stopped the last ingest of this table.") @Nullable String error) {}

@@ -1,0 +1,127 @@
+package dev.tarn.oms;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.contract.oms.OmsCommit;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.security.Principal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/oms/stores/{store}/tables")
+@Tag(
+    name = "Oms",
+    description = "Operational metrics stores of Delta tables, and the jobs on them.")
+class TableController {
+  /** A commit's place in a list is its incarnation times this, plus its version. */
+  private static final long VERSIONS = 1_000_000_000_000L;
+
+  private static final String TABLES =
+      Scope.WITH
+          + """
+      SELECT t.*, c.incarnation, c.version, c.timestamp AS last_commit_at, c.num_files, c.total_bytes, c.num_rows
+      FROM tables t LEFT JOIN LATERAL (
+          SELECT * FROM oms_commit WHERE store_id = t.store_id AND puid = t.puid
+          ORDER BY incarnation DESC, version DESC LIMIT 1) c ON true
+      WHERE t.seq > :after ORDER BY t.seq LIMIT :fetch
+      """;
+
+  private record Listed(long seq, OmsTableState state) {}
+
+  private final Stores stores;
+  private final JsonRows rows;
+
+  TableController(Stores stores, JsonRows rows) {
+    this.stores = stores;
+    this.rows = rows;
+  }
+
+  @GetMapping
+  @Operation(summary = "List the tables that a store follows")
+  Page<OmsTableState> listStoreTables(
+      @PathVariable String store,
+      @RequestParam(required = false) @Nullable String database,
+      @Parameter(description = "A table's name, database.table, or puid.")
+          @RequestParam(required = false)
+          @Nullable String table,
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor) {
+    Paging paging = Paging.of(limit, cursor);
+    Map<String, Object> parameters =
+        new Scope(null, null, database, table).parameters(stores.id(store));
+    parameters.put("after", requireNonNullElse(paging.after(), 0L));
+    parameters.put("fetch", paging.fetch());
+    return paging
+        .page(
+            rows.list(Listed.class, "SELECT seq, state FROM (" + TABLES + ") AS state", parameters),
+            Listed::seq)
+        .map(Listed::state);
+  }
+
+  @GetMapping("/{puid}")
+  @Operation(summary = "Get a table that a store follows")
+  OmsTableState getStoreTable(@PathVariable String store, @PathVariable String puid) {
+    return listStoreTables(store, null, puid, null, null).items().stream()
+        .filter(table -> table.puid().equals(puid))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ApiException.notFound("the table with the puid", puid + " in the store " + store));
+  }
+
+  @GetMapping("/{puid}/commits")
+  @Operation(summary = "List a table's commits, newest first")
+  Page<OmsCommit> listTableCommits(
+      @PathVariable String store,
+      @PathVariable String puid,
+      @Parameter(description = "Commits at or after this time or UTC date.")
+          @RequestParam(required = false)
+          @Nullable Instant from,
+      @Parameter(description = "Commits before this time or UTC date.")
+          @RequestParam(required = false)
+          @Nullable Instant to,
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor,
+      Principal caller) {
+    Paging paging = Paging.of(limit, cursor);
+    long before = requireNonNullElse(paging.after(), Long.MAX_VALUE);
+    Map<String, Object> parameters = new Scope(from, to, null, null).parameters(stores.id(store));
+    parameters.putAll(
+        Map.of(
+            "puid",
+            getStoreTable(store, puid).puid(),
+            "incarnation",
+            before / VERSIONS,
+            "version",
+            before % VERSIONS,
+            "fetch",
+            paging.fetch()));
+    List<Shown> commits =
+        rows.list(
+            Shown.class,
+            Scope.WITH
+                + "SELECT to_jsonb(c) || jsonb_build_object('operation_parameters', "
+                + Visibility.parameters(caller)
+                + ") AS commit FROM commits c"
+                + " WHERE puid = :puid AND (incarnation, version) < (:incarnation, :version) ORDER BY incarnation DESC, version DESC LIMIT :fetch",
+            parameters);
+    return paging.page(
+        commits.stream().map(Shown::commit).toList(),
+        commit -> commit.incarnation() * VERSIONS + commit.version());
+  }
+
+  private record Shown(OmsCommit commit) {}
+}

@@ -1,0 +1,124 @@
+package dev.tarn.oms;
+
+import static dev.tarn.TestService.call;
+import static dev.tarn.TestService.post;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.TestService;
+import dev.tarn.contract.driver.DriverProtocol;
+import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.launch.PlayedDriver;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A declared store whose jobs are played by the test. */
+public record PlayedStore(String name) {
+  public static final String STORES = "/api/v1/oms/stores/";
+
+  public static PlayedStore declare(String name) {
+    TestService.Answer answer =
+        call(
+            "PUT",
+            STORES + name,
+            TestService.ADMIN,
+            "{'baseLocation': 's3a://ops/oms', 'engine': 'idle', 'sources': [{'path': 'sales'}]}");
+    assertThat(answer.status()).as(answer.raw().body()).isEqualTo(200);
+    return new PlayedStore(name);
+  }
+
+  public TestService.Answer get(String path) {
+    TestService.Answer answer = TestService.get(STORES + name + path);
+    assertThat(answer.status()).as(answer.raw().body()).isEqualTo(200);
+    return answer;
+  }
+
+  public String submit(String step, String body) {
+    TestService.Answer answer = post(STORES + name + "/" + step, body);
+    assertThat(answer.status()).as(answer.raw().body()).isEqualTo(202);
+    return answer.text("/id");
+  }
+
+  /** A running attempt of a job on the store. */
+  public record Run(PlayedDriver driver, OmsSpec spec) {
+
+    public static Run of(String jobId) {
+      PlayedDriver driver = PlayedDriver.running(jobId, 1);
+      return new Run(
+          driver,
+          JsonMapper.shared().readValue(driver.next().text("/assignment/spec"), OmsSpec.class));
+    }
+
+    public OmsUpdate hello(String lake) {
+      return new OmsUpdate(spec.registration().key(), lake, null, null, null);
+    }
+
+    public OmsUpdate commit(String lake, OmsCommit commit) {
+      return new OmsUpdate(spec.registration().key(), lake, null, commit, null);
+    }
+
+    public OmsUpdate caughtUp(String lake, long after, long through) {
+      return new OmsUpdate(
+          spec.registration().key(), lake, null, null, new OmsUpdate.CaughtUp(after, through));
+    }
+
+    /** Sends the updates, and ends the job well. */
+    public void finish(List<OmsUpdate> updates) {
+      List<DriverProtocol.Result> feed =
+          updates.stream()
+              .map(
+                  update ->
+                      new DriverProtocol.Result(
+                          "",
+                          DriverProtocol.FEED,
+                          "",
+                          JsonMapper.shared().writeValueAsString(update)))
+              .toList();
+      TestService.Answer answer =
+          driver.report(
+              1,
+              "'results': " + JsonMapper.shared().writeValueAsString(feed),
+              "'outcome': {'reusable': false}");
+      assertThat(answer.status()).as(answer.raw().body()).isEqualTo(200);
+    }
+  }
+
+  public Run start(String step) {
+    return Run.of(submit(step, ""));
+  }
+
+  /** Plays a refresh that finds these commits. */
+  public PlayedStore fill(List<OmsCommit> commits) {
+    Run run = start("refresh");
+    run.finish(
+        Stream.concat(
+                Stream.of(run.hello("lake")),
+                commits.stream().map(commit -> run.commit("lake", commit)))
+            .toList());
+    return this;
+  }
+
+  /**
+   * An append of one file of 100 bytes and 10 rows to "database.table", with these fields on top.
+   */
+  public static OmsCommit commit(String table, long version, String time, String fields) {
+    ObjectNode commit =
+        json(
+            """
+        'puid': '%1$s-id', 'path': 's3a://lake/%2$s', 'incarnation': 0, 'version': %3$d, 'timestamp': '%4$s:00:00Z',
+        'operation': 'WRITE', 'operationParameters': {}, 'operationMetrics': {}, 'dataChange': true,
+        'filesAdded': 1, 'bytesAdded': 100, 'rowsAdded': 10, 'bytesWritten': 100, 'rowsWritten': 10,
+        'filesRemoved': 0, 'bytesRemoved': 0, 'rowsRemoved': 0, 'numFiles': %5$d, 'totalBytes': %5$d00, 'numRows': %5$d0,
+        'smallFiles': %5$d, 'hiddenRows': 0, 'partitionColumns': [], 'clusteringColumns': []
+        """
+                .formatted(table, table.replace(".", ".db/"), version, time, version + 1));
+    return JsonMapper.shared().treeToValue(commit.setAll(json(fields)), OmsCommit.class);
+  }
+
+  private static ObjectNode json(String fields) {
+    return (ObjectNode) JsonMapper.shared().readTree(("{" + fields + "}").replace('\'', '"'));
+  }
+}

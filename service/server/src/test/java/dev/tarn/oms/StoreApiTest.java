@@ -1,0 +1,254 @@
+package dev.tarn.oms;
+
+import static dev.tarn.TestService.ADMIN;
+import static dev.tarn.TestService.call;
+import static dev.tarn.TestService.get;
+import static dev.tarn.TestService.job;
+import static dev.tarn.TestService.post;
+import static dev.tarn.oms.PlayedStore.STORES;
+import static dev.tarn.oms.PlayedStore.commit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tarn.TestService;
+import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.contract.oms.OmsSource;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.contract.oms.OmsUpdate;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
+
+class StoreApiTest {
+  private static final String APPLICATIONS = "/lakehouse/api/v3/spark_engines/idle/applications";
+  private static final String DAY = "2026-03-01T10";
+
+  @Test
+  void aStoreIsDeclaredReplacedAndForgotten() {
+    PlayedStore store = PlayedStore.declare("my-store");
+    assertThat(store.get("").json().toString())
+        .contains(
+            "\"dbName\":\"my_store\"",
+            "\"snapshots\":\"table\"",
+            "{\"path\":\"sales\",\"wildCardLevel\":0,\"skipProcessing\":false}");
+    assertThat(
+            call(
+                    "PUT",
+                    STORES + "twin",
+                    ADMIN,
+                    "{'baseLocation': 's3a://ops/oms/', 'dbName': 'my_store', 'engine': 'idle'}")
+                .text("/code"))
+        .isEqualTo("LOCATION_TAKEN");
+
+    store.fill(List.of(commit("sales.orders", 0, DAY, "")));
+    call(
+        "PUT",
+        STORES + "my-store",
+        ADMIN,
+        "{'baseLocation': 's3a://ops/oms', 'engine': 'idle', 'snapshots': 'VIEW'}");
+    assertThat(store.get("").text("/snapshots")).isEqualTo("view");
+    assertThat(store.get("/tables").json().path("items")).hasSize(1);
+
+    call(
+        "PUT",
+        STORES + "my-store",
+        ADMIN,
+        "{'baseLocation': 's3a://ops/oms/moved', 'engine': 'idle'}");
+    assertThat(store.get("/tables").json().path("items")).isEmpty();
+
+    assertThat(call("DELETE", STORES + "my-store", ADMIN, "").status()).isEqualTo(204);
+    assertThat(post(STORES + "my-store/refresh", "").status()).isEqualTo(404);
+  }
+
+  @Test
+  void everyFaultIsNamedAtOnce() {
+    assertThat(
+            call(
+                    "PUT",
+                    STORES + "a.b",
+                    ADMIN,
+                    """
+        {'baseLocation': 's3a://ops/oms/../other', 'dbName': 'no good', 'engine': 'idle', 'snapshots': 'index', 'source': [],
+         'sources': [{'path': '/etc/**'}, {'path': 'a.b.c', 'wildCardLevel': 2}, {}]}""")
+                .wrongFields())
+        .containsExactlyInAnyOrder(
+            "store",
+            "baseLocation",
+            "dbName",
+            "snapshots",
+            "source",
+            "sources[0].path",
+            "sources[1].path",
+            "sources[1].wildCardLevel",
+            "sources[2].path");
+
+    PlayedStore.declare("faults");
+    assertThat(
+            post(
+                    STORES + "faults/ingest",
+                    """
+        {'engine': 'local', 'reset': true, 'startingStream': 5, 'endingStream': 4, 'checkpointBase': '/tmp', 'triggerInterval': 'often',
+         'conf': {'spark.databricks.labs.deltaoms.base.location': 's3a://ops/oms', 'databricks.labs.deltaoms.db.nam': 'x'}}""")
+                .wrongFields())
+        .containsExactlyInAnyOrder(
+            "engine",
+            "reset",
+            "endingStream",
+            "checkpointBase",
+            "triggerInterval",
+            "conf.spark.databricks.labs.deltaoms.base.location",
+            "conf.databricks.labs.deltaoms.db.nam");
+  }
+
+  @Test
+  void aResetIsForAdminsIsTriedOnceAndVoidsWhatWasKnown() {
+    PlayedStore store =
+        PlayedStore.declare("reset").fill(List.of(commit("sales.orders", 0, DAY, "")));
+    String operator = TestService.newToken("operator");
+    assertThat(call("POST", STORES + "reset/initialize", operator, "{'reset': true}").status())
+        .isEqualTo(403);
+    assertThat(
+            call("POST", APPLICATIONS, operator, application("init.InitializeOMS", "reset"))
+                .status())
+        .isEqualTo(403);
+    assertThat(
+            call(
+                    "POST",
+                    "/api/v1/schedules",
+                    operator,
+                    "{'name': 'wipe', 'cron': '0 0 1 1 *', 'oms': {'store': 'reset', 'step': 'initialize', 'reset': true}}")
+                .status())
+        .isEqualTo(403);
+
+    PlayedStore.Run continuous =
+        PlayedStore.Run.of(store.submit("refresh", "{'triggerInterval': '30s'}"));
+    String id = store.submit("initialize", "{'reset': true}");
+    PlayedStore.Run reset = PlayedStore.Run.of(id);
+    reset.finish(List.of(reset.hello("new lake")));
+    continuous.finish(List.of(continuous.commit("lake", commit("sales.orders", 1, DAY, ""))));
+
+    assertThat(job(id).text("/maxAttempts")).isEqualTo("1");
+    assertThat(job(continuous.driver().jobId()).json().get("timeout").isNull()).isTrue();
+    assertThat(store.get("/tables").json().path("items")).isEmpty();
+  }
+
+  @Test
+  void jobsWaitOnlyForThoseOnTheSameStepAndStreams() {
+    PlayedStore store = PlayedStore.declare("targets");
+    PlayedStore.Run first = store.start("ingest");
+    String overlapping = store.submit("ingest", "{'startingStream': 50, 'endingStream': 60}");
+    PlayedStore.Run apart =
+        PlayedStore.Run.of(store.submit("ingest", "{'startingStream': 61, 'endingStream': 70}"));
+    store.start("process").finish(List.of());
+    apart.finish(List.of());
+    assertThat(job(overlapping).text("/state")).isEqualTo("QUEUED");
+
+    first.finish(List.of());
+    PlayedStore.Run.of(overlapping).finish(List.of());
+  }
+
+  @Test
+  void theWatermarkMovesOnlyOverWhatHasArrivedAndReachesTheNextJob() {
+    PlayedStore store = PlayedStore.declare("watermark");
+    PlayedStore.Run run = store.start("process");
+    OmsUpdate twice = run.commit("lake", commit("sales.orders", 0, DAY, ""));
+    run.finish(
+        List.of(
+            run.hello("lake"),
+            twice,
+            twice,
+            run.caughtUp("lake", 0, 3),
+            run.caughtUp("lake", 5, 9)));
+    assertThat(job(run.driver().jobId()).text("/progress/done")).isEqualTo("0");
+
+    PlayedStore.Run next =
+        PlayedStore.Run.of(
+            post(APPLICATIONS, application("process.OMSProcessRawActions", "watermark"))
+                .text("/id"));
+    next.finish(List.of());
+
+    assertThat(next.spec().registration())
+        .isEqualTo(
+            new OmsSpec.Registration(
+                run.spec().registration().key(),
+                List.of(new OmsSource("sales", 0, false)),
+                "lake",
+                3));
+    assertThat(store.get("/tables/sales.orders-id/commits").json().path("items")).hasSize(1);
+  }
+
+  @Test
+  void commitsComeNewestFirstInPagesAndOnlyAdminsSeePredicates() {
+    OmsCommit delete =
+        commit(
+            "sales.orders",
+            1,
+            DAY,
+            "'operation': 'DELETE', 'operationParameters': {'predicate': 'email = x', 'mode': 'Append'}");
+    PlayedStore store =
+        PlayedStore.declare("commits")
+            .fill(
+                List.of(
+                    commit("sales.orders", 0, DAY, ""),
+                    delete,
+                    commit("sales.orders", 0, "2026-03-02T10", "'incarnation': 1"),
+                    commit("web.clicks", 0, DAY, "")));
+    String commits = "/tables/sales.orders-id/commits";
+
+    TestService.Answer first = store.get(commits + "?limit=1");
+    TestService.Answer second = store.get(commits + "?limit=1&cursor=" + first.text("/next"));
+
+    assertThat(first.text("/items/0/incarnation")).isEqualTo("1");
+    assertThat(JsonMapper.shared().treeToValue(second.json().at("/items/0"), OmsCommit.class))
+        .isEqualTo(delete);
+    assertThat(store.get(commits + "?to=2026-03-02").json().path("items")).hasSize(2);
+    assertThat(
+            call("GET", STORES + "commits" + commits, TestService.newToken("operator"), "")
+                .raw()
+                .body())
+        .contains("Append")
+        .doesNotContain("email");
+    assertThat(store.get("/tables?database=SALES").json().path("items"))
+        .singleElement()
+        .asString()
+        .contains("\"table\":\"orders\"", "\"incarnation\":1", "\"numFiles\":1");
+    assertThat(get(STORES + "commits/tables/nothing/commits").status()).isEqualTo(404);
+  }
+
+  @Test
+  void aScheduleRefreshesAStore() {
+    PlayedStore.declare("scheduled");
+    assertThat(
+            post(
+                    "/api/v1/schedules",
+                    "{'name': 'typo', 'cron': '* * * * *', 'oms': {'store': 'sheduled'}}")
+                .text("/detail"))
+        .contains("oms.store", "scheduled");
+
+    String schedule =
+        "/api/v1/schedules/"
+            + post(
+                    "/api/v1/schedules",
+                    "{'name': 'refresh', 'cron': '* * * * * *', 'oms': {'store': 'scheduled', 'triggerMaxFiles': 7}}")
+                .text("/id");
+    PlayedStore.Run run =
+        PlayedStore.Run.of(
+            await()
+                .until(
+                    () -> get(schedule).json().path("lastJobId").asString(""),
+                    id -> !id.isEmpty()));
+    call("DELETE", schedule, ADMIN, "");
+    run.finish(List.of());
+
+    assertThat(run.spec().step()).isEqualTo(OmsStep.REFRESH);
+    assertThat(run.spec().ingest().maxFiles()).isEqualTo(7);
+  }
+
+  private static String application(String name, String database) {
+    return """
+        {'application_details': {'class': 'com.databricks.labs.deltaoms.%s', 'arguments': ['--dbName=%s'],
+         'conf': {'databricks.labs.deltaoms.base.location': 's3a://ops/oms'}}}"""
+        .formatted(name, database);
+  }
+}
