@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -21,24 +22,26 @@ record LogListing(NavigableMap<Long, LogEntry> commits, NavigableMap<Long, LogEn
       Pattern.compile(
           "(0\\d{19})\\.checkpoint\\.(?:\\d{10}\\.(\\d{10})\\.parquet|parquet|[^.]+\\.(?:json|parquet))");
 
-  static LogListing of(Storage storage, Path table) throws IOException {
+  /** The log from a version on. */
+  static LogListing of(Storage storage, Path table, long from) throws IOException {
     Path folder = new Path(table, Storage.LOG);
-    LogListing first = list(storage, folder);
+    LogListing first = list(storage, folder, from);
     if (first.commits.isEmpty()
         || first.commits.lastKey() - first.commits.firstKey() < first.commits.size()) {
       return first;
     }
     // A listing beside a writer can miss a commit and show the next. A second one has all up to
     // there.
-    LogListing second = list(storage, folder);
+    LogListing second = list(storage, folder, from);
     second.commits.tailMap(first.commits.lastKey(), false).clear();
     return second;
   }
 
-  private static LogListing list(Storage storage, Path folder) throws IOException {
+  private static LogListing list(Storage storage, Path folder, long from) throws IOException {
+    String first = String.format(Locale.ROOT, "%020d", Math.max(0, from));
     LogListing log = new LogListing(new TreeMap<>(), new TreeMap<>());
     Map<List<Long>, List<FileStatus>> parts = new HashMap<>();
-    for (FileStatus file : storage.list(folder)) {
+    for (FileStatus file : storage.list(folder, name -> name.compareTo(first) > 0)) {
       Matcher commit = COMMIT.matcher(file.getPath().getName());
       Matcher checkpoint = CHECKPOINT.matcher(file.getPath().getName());
       if (commit.matches()) {

@@ -40,11 +40,15 @@ final class Planner {
     Planner planner = new Planner(storage, table, cursor);
     Problem problem;
     try {
-      LogListing log = LogListing.of(storage, table);
+      LogListing log = LogListing.of(storage, table, cursor.version());
+      boolean intact = planner.holdsCursor(log);
+      if (!intact && cursor.version() > 0) {
+        log = LogListing.of(storage, table, 0);
+      }
       if (log.commits().isEmpty()) {
         return null;
       }
-      problem = planner.walk(log);
+      problem = planner.walk(log, !intact && planner.wasMadeAgain(log));
     } catch (JsonProcessingException e) {
       problem =
           Problem.of(
@@ -59,10 +63,10 @@ final class Planner {
     return new TablePlan(table.toString(), cursor, planner.reads, problem, false);
   }
 
-  private @Nullable Problem walk(LogListing log) throws IOException {
+  private @Nullable Problem walk(LogListing log, boolean madeAgain) {
     long last = log.commits().lastKey();
     long next = cursor.version() + 1;
-    if (wasMadeAgain(log)) {
+    if (madeAgain) {
       incarnation++;
       next = 0;
       note =
@@ -94,6 +98,12 @@ final class Planner {
       unproven = false;
     }
     return null;
+  }
+
+  private boolean holdsCursor(LogListing log) throws IOException {
+    return log.commits().containsKey(cursor.version())
+        && CommitFile.fingerprint(storage.read(commitFile(cursor.version())))
+            == cursor.fingerprint();
   }
 
   private boolean wasMadeAgain(LogListing log) throws IOException {

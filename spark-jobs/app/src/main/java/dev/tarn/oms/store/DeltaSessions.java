@@ -31,6 +31,11 @@ public final class DeltaSessions {
       Map.of(
           DELTA + "snapshotPartitions",
           "1",
+          // What a checksum file lists takes no Spark job to read.
+          DELTA + "setTransactionsInCrc.maxAllowed",
+          "50000",
+          DELTA + "allFilesInCrc.thresholdNumFiles",
+          "1000",
           DELTA + "optimize.minFileSize",
           String.valueOf(StoreTable.SMALL_FILE),
           DELTA + "optimize.maxFileSize",
@@ -43,6 +48,10 @@ public final class DeltaSessions {
   /** Adds what can only be set before Spark starts. An engine's own choice stands. */
   public static SparkConf prepare(SparkConf conf) {
     conf.setIfMissing("spark.scheduler.mode", "FAIR");
+    // A refresh generates more classes than the default cache holds, and an isolated session would
+    // compile them all anew.
+    conf.setIfMissing("spark.sql.codegen.cache.maxEntries", "500");
+    conf.setIfMissing("spark.sql.artifact.isolation.enabled", "false");
     for (String scheme : List.of("file", "s3", "s3a")) {
       String key = "delta.logStore." + scheme + ".impl";
       if (Stream.of(key, "delta.logStore.class")
@@ -62,7 +71,13 @@ public final class DeltaSessions {
         .filter(key -> key.startsWith(DELTA + "properties.defaults."))
         .forEach(spark.conf()::unset);
     TUNING.forEach((key, value) -> spark.conf().set(key, given.getOrDefault(key, value)));
-    FIXED.forEach((key, value) -> spark.conf().set(key, value));
+    // Spark warns of some settings whenever they are set.
+    FIXED.forEach(
+        (key, value) -> {
+          if (!spark.conf().getOption(key).contains(value)) {
+            spark.conf().set(key, value);
+          }
+        });
     return spark;
   }
 }

@@ -94,7 +94,7 @@ public final class StoreTable {
     try {
       txn.commit(
           CollectionConverters.asScala(List.<Action>of()).toSeq(),
-          DeltaOperations.ManualUpdate$.MODULE$);
+          new DeltaOperations.CreateTable(txn.metadata(), false, false, Option.empty()));
       return true;
     } catch (ConcurrentModificationException e) {
       return false;
