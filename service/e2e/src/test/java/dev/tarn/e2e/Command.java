@@ -11,8 +11,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** A program that has run to its end. */
-record Command(int status, String out, String err) {
-  static Command run(Map<String, String> environment, List<String> words) throws IOException {
+public record Command(int status, String out, String err) {
+  public static Command run(Map<String, String> environment, List<String> words)
+      throws IOException {
     return start(environment, words).join();
   }
 
@@ -28,7 +29,7 @@ record Command(int status, String out, String err) {
   }
 
   /** Returns the standard output of a program that must have ended with this status. */
-  String expect(int expected) {
+  public String expect(int expected) {
     assertThat(status).as(out + err).isEqualTo(expected);
     return out;
   }

@@ -35,7 +35,7 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 
 /** The catalog "lake" from outside Tarn: written and read by Iceberg's Java API, with no Spark. */
-final class Lake {
+public final class Lake {
   static final int LIVE_ROWS = 27;
 
   private static final String PREFIX = "spark.sql.catalog.lake.";
@@ -63,7 +63,7 @@ final class Lake {
     catalog = CatalogUtil.buildIcebergCatalog("lake", options, new Configuration());
   }
 
-  static ConversionRequest request(String schema, String... tables) {
+  public static ConversionRequest request(String schema, String... tables) {
     return new ConversionRequest()
         .syncs(
             Arrays.stream(tables)
@@ -139,7 +139,7 @@ final class Lake {
         .toList();
   }
 
-  private static <T> List<T> all(CloseableIterable<T> items) {
+  public static <T> List<T> all(CloseableIterable<T> items) {
     try (items) {
       List<T> list = new ArrayList<>();
       items.forEach(list::add);

@@ -19,6 +19,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,8 +33,8 @@ import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 
 /** One replica: the archive's bin/tarn as a process, with a home and a port of its own. */
-final class TarnProcess implements AutoCloseable {
-  static final Path INSTALL = Path.of(System.getProperty("tarn.install")).normalize();
+public final class TarnProcess implements AutoCloseable {
+  public static final Path INSTALL = Path.of(System.getProperty("tarn.install")).normalize();
   static final String JVM_ARGS = System.getProperty("tarn.jvm.args");
   static final String TOKEN = "e2e-admin-token";
 
@@ -45,19 +48,19 @@ final class TarnProcess implements AutoCloseable {
 
   final Path home;
   final int port = freePort();
-  final Service api = new Service("http://127.0.0.1:" + port, TOKEN);
+  public final Service api = new Service("http://127.0.0.1:" + port, TOKEN);
   final Map<String, String> environment =
       new HashMap<>(Map.of("TARN_ADMIN_TOKEN", TOKEN, "TARN_SECRET_KEY", "e2e-secret-key"));
   private final Set<ProcessHandle> orphans = new HashSet<>();
   private Process process;
   private boolean killed;
 
-  TarnProcess(Path home) throws IOException {
+  public TarnProcess(Path home) throws IOException {
     this.home = Files.createDirectories(home);
     sparkDefaults("");
   }
 
-  TarnProcess settings(String yaml) throws IOException {
+  public TarnProcess settings(String yaml) throws IOException {
     Files.writeString(home.resolve("tarn.yaml"), yaml);
     return this;
   }
@@ -90,7 +93,7 @@ final class TarnProcess implements AutoCloseable {
     return process;
   }
 
-  TarnProcess start() throws IOException {
+  public TarnProcess start() throws IOException {
     launch();
     return awaitReady();
   }
@@ -128,7 +131,7 @@ final class TarnProcess implements AutoCloseable {
     }
   }
 
-  HttpResponse<String> call(String method, String path, String body, String... headers) {
+  public HttpResponse<String> call(String method, String path, String body, String... headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(api.url() + path))
             .method(method, HttpRequest.BodyPublishers.ofString(body))
@@ -140,7 +143,7 @@ final class TarnProcess implements AutoCloseable {
     return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
   }
 
-  Job submit(ConversionRequest request) throws ApiException {
+  public Job submit(ConversionRequest request) throws ApiException {
     return api.conversions().submitConversion(request, null);
   }
 
@@ -170,7 +173,7 @@ final class TarnProcess implements AutoCloseable {
     assertThat(seen.getState()).as(seen.toString()).isEqualTo(JobState.RUNNING);
   }
 
-  List<ConversionResult> results(Job job) throws ApiException {
+  public List<ConversionResult> results(Job job) throws ApiException {
     return api.results(job).stream().map(ConversionResult.class::cast).toList();
   }
 
@@ -195,6 +198,24 @@ final class TarnProcess implements AutoCloseable {
             Long.parseLong(
                 lastInLog("Launched driver " + driverOf(job) + " on \\S+ as process (\\d+)")))
         .orElseThrow();
+  }
+
+  /** The drivers that this replica launched and that still run. */
+  public List<ProcessHandle> drivers() {
+    return process
+        .children()
+        .filter(child -> child.info().commandLine().orElse("").contains("java"))
+        .toList();
+  }
+
+  /** A connection to the embedded Postgres. */
+  public Connection postgres() throws IOException, SQLException {
+    return DriverManager.getConnection(
+        "jdbc:postgresql://127.0.0.1:"
+            + Files.readString(home.resolve("postgres-port")).strip()
+            + "/tarn",
+        "postgres",
+        Files.readString(home.resolve("postgres-password")).strip());
   }
 
   String driverOutput(Job job) throws IOException {

@@ -1,0 +1,55 @@
+package dev.tarn.e2e.benchmark;
+
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.spark.Spark3Util;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * The baseline of conversions: Iceberg's rewrite_data_files, and then register_table on the result.
+ */
+public final class Procedures {
+  static final String EXTENSION =
+      "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
+
+  private Procedures() {}
+
+  /** Takes a schema and a table of the catalog "lake". */
+  public static void main(String[] args) {
+    try (SparkSession spark = session().getOrCreate()) {
+      convert(spark, args[0], args[1], 1 << 20, false);
+    }
+  }
+
+  static SparkSession.Builder session() {
+    return SparkSession.builder()
+        .config("spark.sql.extensions", EXTENSION)
+        .config("spark.ui.enabled", false)
+        .config("spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors())
+        .config("spark.sql.codegen.cache.maxEntries", 500)
+        .config("spark.sql.artifact.isolation.enabled", false);
+  }
+
+  /**
+   * Unless told to rewrite all, it takes only files that have deletes. A target just above the
+   * files' size gives each its own task; with the default, one core does all the work.
+   */
+  static void convert(
+      SparkSession spark, String schema, String table, long fileBytes, boolean rewriteAll) {
+    spark.sql(
+        """
+        CALL lake.system.rewrite_data_files(table => '%s.%s', options => map('rewrite-all', '%s', 'delete-file-threshold', '1',
+             'min-file-size-bytes', '0', 'target-file-size-bytes', '%d'))"""
+            .formatted(schema, table, rewriteAll, fileBytes * 11 / 10));
+    Catalog catalog = Spark3Util.loadIcebergCatalog(spark, "lake");
+    String metadata =
+        ((HasTableOperations) catalog.loadTable(TableIdentifier.of(schema, table)))
+            .operations()
+            .current()
+            .metadataFileLocation();
+    catalog.dropTable(TableIdentifier.of(schema, table + "_cow"), false);
+    spark.sql(
+        "CALL lake.system.register_table('%s.%s_cow', '%s')".formatted(schema, table, metadata));
+  }
+}
