@@ -2383,8 +2383,8 @@ components:
         bytesWritten:
           type: integer
           format: int64
-          description: "Of the added files, those that are new: not given a deletion\
-            \ vector."
+          description: "Of the added files, those that are new: not restored, cloned\
+            \ or given a deletion vector."
         cluster:
           type: string
           nullable: true
@@ -2465,6 +2465,11 @@ components:
           type: integer
           format: int64
           description: The table's files of less than 32 MiB.
+          nullable: true
+        surplusFiles:
+          type: integer
+          format: int64
+          description: The small files beyond one per partition.
           nullable: true
         timestamp:
           type: string
@@ -2832,7 +2837,8 @@ components:
           description: "For a table with no name, the folder above it, without .db."
         error:
           type: string
-          description: What stopped the last ingest of this table.
+          description: "What stopped the last ingest of this table, or that it is\
+            \ gone."
           nullable: true
         errorCode:
           type: string
@@ -3543,6 +3549,12 @@ components:
           type: integer
           format: int64
           description: Files of less than 32 MiB.
+          nullable: true
+        surplusFiles:
+          type: integer
+          format: int64
+          description: "The small files beyond one per partition, which OPTIMIZE can\
+            \ merge away."
           nullable: true
         table:
           type: string

@@ -32,6 +32,8 @@ CREATE TABLE oms_table (
         substring(qualified_name FROM '\.(.*)$'), substring(path FROM '[^/]*$'))) STORED,
     error_code     text,
     error          text,
+    -- When a job found its log missing.
+    gone_at        timestamptz,
     PRIMARY KEY (store_id, puid)
 );
 CREATE INDEX oms_table_order ON oms_table (store_id, seq);
@@ -63,6 +65,7 @@ CREATE TABLE oms_commit (
     total_bytes          bigint,
     num_rows             bigint,
     small_files          bigint,
+    surplus_files        bigint,
     hidden_rows          bigint,
     partition_columns    jsonb NOT NULL,
     clustering_columns   jsonb NOT NULL,

@@ -64,7 +64,7 @@ final class Installation {
     List<String> lines =
         new String(Files.readAllBytes(log), UTF_8)
             .lines()
-            .filter(line -> !line.isBlank() && !line.startsWith("\tat "))
+            .filter(line -> !line.isBlank() && !line.strip().startsWith("at "))
             .toList();
     return new CommandFailure(
         what

@@ -7,7 +7,10 @@ import dev.tarn.client.model.OmsSourceInput;
 import dev.tarn.client.model.OmsStore;
 import dev.tarn.client.model.OmsStoreRequest;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -85,19 +88,35 @@ final class Refresh implements Callable<Integer> {
       return names.get(0);
     }
     if (declaration != null) {
-      service
-          .oms()
-          .putStore(
-              store,
-              new OmsStoreRequest()
-                  .baseLocation(declaration.baseLocation)
-                  .dbName(declaration.dbName)
-                  .engine(declaration.engine)
-                  .sources(
-                      declaration.sources.stream()
-                          .map(source -> new OmsSourceInput().path(source))
-                          .toList()));
+      Optional<OmsStore> known =
+          service.oms().listStores().getItems().stream()
+              .filter(other -> other.getName().equals(store))
+              .findFirst();
+      service.oms().putStore(store, request(declaration, known));
     }
     return store;
+  }
+
+  /** What the flags cannot say stays as it was: above all, which tables are kept out. */
+  static OmsStoreRequest request(Declaration given, Optional<OmsStore> known) {
+    Map<String, OmsSourceInput> sources = new LinkedHashMap<>();
+    given.sources.forEach(path -> sources.put(path, new OmsSourceInput().path(path)));
+    known.stream()
+        .flatMap(store -> store.getSources().stream())
+        .filter(source -> source.getSkipProcessing() || sources.containsKey(source.getPath()))
+        .forEach(
+            source ->
+                sources.put(
+                    source.getPath(),
+                    new OmsSourceInput()
+                        .path(source.getPath())
+                        .wildCardLevel(source.getWildCardLevel())
+                        .skipProcessing(source.getSkipProcessing())));
+    return new OmsStoreRequest()
+        .baseLocation(given.baseLocation)
+        .dbName(given.dbName != null ? given.dbName : known.map(OmsStore::getDbName).orElse(null))
+        .engine(given.engine != null ? given.engine : known.map(OmsStore::getEngine).orElse(null))
+        .snapshots(known.map(OmsStore::getSnapshots).orElse(null))
+        .sources(List.copyOf(sources.values()));
   }
 }

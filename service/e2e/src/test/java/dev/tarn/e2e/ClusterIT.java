@@ -2,6 +2,7 @@ package dev.tarn.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import dev.tarn.client.api.EnginesApi;
 import dev.tarn.client.api.OmsApi;
@@ -142,6 +143,12 @@ class ClusterIT {
 
     assertThat(job.getAttempts().get(0).getSparkApplicationId()).startsWith("app-");
     assertRefreshes(engine);
+
+    Job endless = tarn.api.oms().refreshStore(engine, null, new OmsRequest().triggerInterval("1s"));
+    tarn.awaitSpark(endless, 1);
+    assertThat(neighbours.sparkProcesses()).isNotEmpty();
+    tarn.api.jobs().cancelJob(endless.getId());
+    await().until(() -> neighbours.sparkProcesses().isEmpty());
   }
 
   private static void assertRefreshes(String engine) throws Exception {

@@ -158,6 +158,14 @@ final class Neighbours implements AutoCloseable {
     return url;
   }
 
+  /** The drivers and executors on the worker. */
+  List<ProcessHandle> sparkProcesses() {
+    return processes.stream()
+        .flatMap(Process::children)
+        .filter(child -> child.info().command().orElse("").endsWith("/java"))
+        .toList();
+  }
+
   private void start(String name, int port, List<String> command) throws IOException {
     Path log = folder.resolve(name + ".log");
     ProcessBuilder builder =

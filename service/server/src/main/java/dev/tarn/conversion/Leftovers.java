@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a failed or cancelled conversion left undone. */
 final class Leftovers {
@@ -48,8 +49,23 @@ final class Leftovers {
         left.add(entry);
       }
     }
-    return left.isEmpty()
+    // A table's own entry wins over its schema's, and must in the rerun too.
+    Set<List<String>> schemas =
+        left.stream()
+            .filter(entry -> entry.morTable() == null)
+            .map(Leftovers::schemaOf)
+            .collect(Collectors.toSet());
+    Set<SyncEntry> undone = Set.copyOf(left);
+    List<SyncEntry> again =
+        spec.syncs().stream()
+            .filter(entry -> undone.contains(entry) || schemas.contains(schemaOf(entry)))
+            .toList();
+    return again.isEmpty()
         ? spec
-        : new ConversionSpec(left, null, spec.options(), spec.parallelism(), spec.outputPath());
+        : new ConversionSpec(again, null, spec.options(), spec.parallelism(), spec.outputPath());
+  }
+
+  private static List<String> schemaOf(SyncEntry entry) {
+    return List.of(entry.catalog(), entry.schema().toString(), entry.cowSchema().toString());
   }
 }

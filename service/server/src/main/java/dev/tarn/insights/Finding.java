@@ -20,7 +20,7 @@ record Finding(
     @Schema(description = "Spark SQL that mends it or, for silence, shows who wrote last.")
         String sql) {
 
-  private static final int FEWEST_SMALL_FILES = 5;
+  private static final int FEWEST_SURPLUS_FILES = 4;
   private static final int FEWEST_GAPS = 4;
   private static final long SHORTEST_SILENCE = Duration.ofHours(1).toSeconds();
 
@@ -39,11 +39,8 @@ record Finding(
   static Optional<Finding> smallFiles(TableLayout table) {
     long small = requireNonNullElse(table.smallFiles(), 0L);
     long files = requireNonNullElse(table.numFiles(), 0L);
-    // What an OPTIMIZE leaves is one small file per partition, which another would not change.
-    boolean optimized =
-        table.lastOptimizeAt() != null
-            && (table.lastWriteAt() == null || table.lastOptimizeAt().isAfter(table.lastWriteAt()));
-    if (small < FEWEST_SMALL_FILES || optimized) {
+    long surplus = requireNonNullElse(table.surplusFiles(), 0L);
+    if (surplus < FEWEST_SURPLUS_FILES) {
       return Optional.empty();
     }
     String zOrder =
@@ -59,7 +56,7 @@ record Finding(
     return Optional.of(
         new Finding(
             FindingKind.SMALL_FILES,
-            thousandfold((double) small) * small / files,
+            thousandfold((double) surplus) * surplus / files,
             "%d of its %d files are smaller than 32 MiB.".formatted(small, files),
             "OPTIMIZE " + name(table) + zOrder));
   }

@@ -21,16 +21,21 @@ record Growth(
 
   record TableGrowth(String puid, String database, String table, List<GrowthPoint> points) {}
 
-  // Commits before :from fall into the first period, so that a table that was quiet since still
-  // counts.
+  // Writers' clocks differ, so a commit counts no later than those after it. Commits before :from
+  // fall into the first period, so that a table that was quiet since still counts.
   private static final String CHANGES =
       """
-      , states AS (
+      , events AS (
+          SELECT puid, incarnation, version, total_bytes, num_files,
+                 min(timestamp) OVER (PARTITION BY puid ORDER BY incarnation DESC, version DESC) AS at
+          FROM tables JOIN oms_commit USING (store_id, puid) WHERE num_files IS NOT NULL
+          UNION ALL
+          SELECT puid, NULL, NULL, 0, 0, gone_at FROM tables WHERE gone_at IS NOT NULL),
+      states AS (
           SELECT DISTINCT ON (puid, start) puid, t.database, t.table, total_bytes, num_files,
-                 date_trunc(:interval, greatest(timestamp, :from::timestamptz), 'UTC') AS start
-          FROM tables t JOIN oms_commit USING (store_id, puid)
-          WHERE timestamp < :to::timestamptz AND num_files IS NOT NULL
-          ORDER BY puid, start, incarnation DESC, version DESC),
+                 date_trunc(:interval, greatest(at, :from::timestamptz), 'UTC') AS start
+          FROM tables t JOIN events USING (puid) WHERE at < :to::timestamptz
+          ORDER BY puid, start, incarnation DESC NULLS FIRST, version DESC),
       changes AS (
           SELECT *, total_bytes - lag(total_bytes, 1, 0) OVER by_time AS more_bytes,
                     num_files - lag(num_files, 1, 0) OVER by_time AS more_files

@@ -18,6 +18,10 @@ record TableLayout(
     @Nullable Long numFiles,
     @Nullable Long numRows,
     @Schema(description = "Files of less than 32 MiB.") @Nullable Long smallFiles,
+    @Schema(
+            description =
+                "The small files beyond one per partition, which OPTIMIZE can merge away.")
+        @Nullable Long surplusFiles,
     @Schema(description = "Rows that deletion vectors hide.") @Nullable Long hiddenRows,
     List<String> partitionColumns,
     @Schema(description = "Those of the last OPTIMIZE that named any.") List<String> zorderColumns,
@@ -41,7 +45,8 @@ record TableLayout(
                            %1$s AND operation = 'OPTIMIZE' AND operation_parameters ->> 'zOrderBy' ~ '"' %2$s), '{}') AS zorder_columns
           FROM tables t, LATERAL (
               SELECT * FROM oms_commit WHERE (store_id, puid) = (t.store_id, t.puid) AND timestamp < :to::timestamptz
-              ORDER BY incarnation DESC, version DESC LIMIT 1) c)
+              ORDER BY incarnation DESC, version DESC LIMIT 1) c
+          WHERE t.gone_at IS NULL OR t.gone_at >= :to::timestamptz)
       """
           .formatted(
               "FROM oms_commit WHERE (store_id, puid, incarnation) = (c.store_id, c.puid, c.incarnation) AND version <= c.version",

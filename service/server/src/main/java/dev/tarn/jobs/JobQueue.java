@@ -92,8 +92,13 @@ public class JobQueue {
               AND NOT EXISTS (
                 SELECT FROM job_target mine JOIN job_target theirs USING (name)
                 WHERE mine.job_id = job.id AND theirs.held AND (mine.exclusive OR theirs.exclusive))
-            ORDER BY priority DESC, seq
-            LIMIT 1 FOR UPDATE SKIP LOCKED
+              -- Jobs that share a target could keep one that needs it alone waiting for ever.
+              AND NOT EXISTS (
+                  SELECT FROM job_target mine JOIN job_target theirs USING (name) JOIN job ahead ON ahead.id = theirs.job_id
+                  WHERE mine.job_id = job.id AND NOT mine.exclusive AND theirs.exclusive AND NOT theirs.held
+                    AND ahead.engine = :engine AND ahead.run_after < now() - interval '1 minute'
+                    AND (-ahead.priority, ahead.seq) < (-job.priority, job.seq))
+            ORDER BY priority DESC, seq LIMIT 1 FOR UPDATE SKIP LOCKED
             """)
         .param("engine", engine.name())
         .param("types", types.names())

@@ -36,7 +36,9 @@ class Transitions {
 
   /** Locks the job's row, and returns its state. */
   Optional<JobState> lock(UUID jobId) {
-    return jdbc.sql("SELECT state FROM job WHERE id = ? FOR NO KEY UPDATE")
+    // A replica that freezes with the lock loses its connection, so that the others can go on.
+    return jdbc.sql(
+            "SELECT state FROM job, set_config('idle_in_transaction_session_timeout', '15s', true) WHERE id = ? FOR NO KEY UPDATE OF job")
         .param(jobId)
         .query(JobState.class)
         .optional();

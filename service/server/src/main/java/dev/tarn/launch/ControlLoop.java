@@ -116,6 +116,15 @@ class ControlLoop implements SmartLifecycle {
   @Override
   public void start() {
     supervisor.recover();
+    // Without this thread the replica would accept jobs and start none. Its drivers outlive it.
+    thread.setUncaughtExceptionHandler(
+        (dead, error) -> {
+          try {
+            LOG.error("The control loop died; the service ends", error);
+          } finally {
+            Runtime.getRuntime().halt(1);
+          }
+        });
     thread.start();
   }
 

@@ -74,9 +74,11 @@ class CommitRecorder {
             FROM json_populate_recordset(NULL::oms_table, :tables::json)
             ON CONFLICT (store_id, puid) DO UPDATE
             SET qualified_name = coalesce(excluded.qualified_name, known.qualified_name),
-                error_code = excluded.error_code, error = excluded.error
+                error_code = excluded.error_code, error = excluded.error,
+                gone_at = CASE WHEN excluded.error_code = :gone THEN coalesce(known.gone_at, now()) END
             """)
         .param("store", store)
+        .param("gone", OmsUpdate.Seen.GONE)
         .param("tables", JsonRows.write(latest.values()))
         .update();
   }

@@ -62,7 +62,11 @@ class OmsJobs implements JobType {
                 spec.registered(
                     requireNonNullElse(spec.snapshots(), store.snapshots()),
                     new OmsSpec.Registration(
-                        store.id(), store.sources(), store.lakeId(), store.reportedThrough())))
+                        store.id(),
+                        store.sources(),
+                        store.lakeId(),
+                        store.reportedThrough(),
+                        store.tables())))
         .map(json::writeValueAsString)
         .orElse(text);
   }

@@ -23,4 +23,5 @@ record OmsTableState(
     @Nullable Long totalBytes,
     @Nullable Long numRows,
     @Nullable String errorCode,
-    @Schema(description = "What stopped the last ingest of this table.") @Nullable String error) {}
+    @Schema(description = "What stopped the last ingest of this table, or that it is gone.")
+        @Nullable String error) {}

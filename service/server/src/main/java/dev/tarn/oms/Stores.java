@@ -31,7 +31,8 @@ public class Stores {
       SnapshotMode snapshots,
       List<OmsSource> sources,
       @Nullable String lakeId,
-      long reportedThrough) {}
+      long reportedThrough,
+      List<String> tables) {}
 
   List<OmsStore> list() {
     return rows.list(OmsStore.class, "SELECT * FROM oms_store ORDER BY name", Map.of());
@@ -61,7 +62,7 @@ public class Stores {
     return rows
         .list(
             Known.class,
-            "SELECT * FROM oms_store WHERE engine = :engine AND folder = :folder",
+            "SELECT *, ARRAY(SELECT path FROM oms_table WHERE store_id = id AND gone_at IS NULL) AS tables FROM oms_store WHERE engine = :engine AND folder = :folder",
             Map.of("engine", engine, "folder", folder(location)))
         .stream()
         .findFirst();

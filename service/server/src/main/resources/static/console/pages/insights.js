@@ -13,6 +13,8 @@ const PERIODS = {
   'Last 24 hours': { interval: 'hour', seconds: HOUR, count: 24 },
   'Last 90 days': { interval: 'day', seconds: DAY, count: 90 },
   'Last year': { interval: 'day', seconds: DAY, count: 365 },
+  // Weeks start on Monday, and 1970 began on a Thursday.
+  'Last 10 years': { interval: 'week', seconds: 7 * DAY, count: 522, offset: 4 * DAY },
 };
 
 export const ask = (store, question, query) => get(path`oms/stores/${store}/insights/${question}`, query);
@@ -23,8 +25,8 @@ export async function byPeriod(draw) {
   const element = stack();
   const show = async () => {
     const chosen = chooser.value;
-    const { interval, seconds, count } = PERIODS[chosen];
-    const last = Math.floor(Date.now() / 1000 / seconds) * seconds;
+    const { interval, seconds, count, offset = 0 } = PERIODS[chosen];
+    const last = Math.floor((Date.now() / 1000 - offset) / seconds) * seconds + offset;
     const times = Array.from({ length: count }, (_, index) => last - (count - 1 - index) * seconds);
     const content = await draw({ interval, from: new Date(times[0] * 1000).toISOString() }, times);
     if (chosen === chooser.value) fill(element, content);

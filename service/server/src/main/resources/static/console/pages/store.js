@@ -29,18 +29,19 @@ export async function storePage(name) {
   const refresh = () => button('Refresh', async () => {
     location.hash = `#/jobs/${(await post(`${route}/refresh`)).id}`;
   }, 'primary');
-  if (health.tablesChecked === 0) {
-    return [heading(name, place), card(null, empty('No commits yet', 'A refresh reads the logs of the store’s sources.', refresh()))];
-  }
-  const [chooser, period] = await byPeriod((query, times) => overview(name, health, query, times));
   const tables = await paged((cursor) => get(`${route}/tables`, { cursor, limit: 25 }), (items) => table(items, [
-    ['Table', (item) => [tableLink(name, item), item.error && [' ', badge('FAILED')]]],
+    ['Table', (item) => [tableLink(name, item), item.error && [' ', badge(item.errorCode === 'TABLE_GONE' ? 'DROPPED' : 'FAILED')]]],
     ['Version', (item) => count(item.version), 'number'],
     ['Size', (item) => bytes(item.totalBytes), 'number'],
     ['Files', (item) => count(item.numFiles), 'number'],
     ['Rows', (item) => count(item.numRows), 'number'],
     ['Last commit', (item) => when(item.lastCommitAt), 'number'],
   ]));
+  if (health.tablesChecked === 0) {
+    const advice = empty('No commits yet', 'A refresh reads the logs of the store’s sources.', refresh());
+    return [heading(name, place), card(null, advice), card('Tables', tables)];
+  }
+  const [chooser, period] = await byPeriod((query, times) => overview(name, health, query, times));
   return [heading(name, place, chooser, refresh()), period, card('Tables', tables)];
 }
 

@@ -4,6 +4,7 @@ import static dev.tarn.oms.PlayedStore.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.TestService;
+import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.oms.PlayedStore;
 import java.util.Arrays;
 import java.util.List;
@@ -55,7 +56,7 @@ class InsightTest {
                       6,
                       "2026-03-04T11",
                       NO_FILES
-                          + ", 'operation': 'VACUUM END', 'operationParameters': {'status': 'FAILED'}, 'numFiles': 1, 'smallFiles': 1, 'totalBytes': 950, 'numRows': 75, 'hiddenRows': 25, 'partitionColumns': ['day']"),
+                          + ", 'operation': 'VACUUM END', 'operationParameters': {'status': 'FAILED'}, 'numFiles': 1, 'smallFiles': 1, 'surplusFiles': 0, 'totalBytes': 950, 'numRows': 75, 'hiddenRows': 25, 'partitionColumns': ['day']"),
                   commit("sales.refunds", 0, "2026-03-01T12", ETL + ", 'clusteringColumns': ['k']"),
                   commit("web.clicks", 0, "2026-03-02T01", UNCOUNTED),
                   commit("web.clicks", 1, "2026-03-02T02", UNCOUNTED),
@@ -206,6 +207,34 @@ class InsightTest {
             "Deletion vectors hide 25 of its 100 stored rows. REORG TABLE delta.`s3a://lake/sales.db/orders` APPLY (PURGE)");
     assertThat(lines(ask("health?to=2026-03-02T07:00:00Z").at("/items/0/findings"), "kind"))
         .containsExactly("SMALL_FILES");
+  }
+
+  @Test
+  void neitherAWrongClockNorADroppedTableLeavesAStaleSize() {
+    PlayedStore store =
+        PlayedStore.declare("stale")
+            .fill(
+                List.of(
+                    commit("a.clock", 0, "2026-03-09T10", ""),
+                    commit("a.clock", 1, "2026-03-01T10", ""),
+                    commit("a.dropped", 0, "2026-03-01T10", "")));
+    PlayedStore.Run run = store.start("ingest");
+    run.finish(
+        List.of(
+            new OmsUpdate(
+                run.spec().registration().key(),
+                "lake",
+                new OmsUpdate.Seen(
+                    "a.dropped-id", "s3a://lake/a.db/dropped", null, OmsUpdate.Seen.GONE, "Gone"),
+                null,
+                null)));
+
+    assertThat(lines(store.get("/insights/growth").json().get("total"), "totalBytes"))
+        .containsExactly("300", "200");
+    assertThat(lines(store.get("/insights/layout").json().get("items"), "table"))
+        .containsExactly("clock");
+    assertThat(lines(store.get("/insights/layout?to=2026-03-02").json().get("items"), "table"))
+        .containsExactly("clock", "dropped");
   }
 
   private static JsonNode ask(String question) {

@@ -112,7 +112,7 @@ public record PlayedStore(String name) {
         'operation': 'WRITE', 'operationParameters': {}, 'operationMetrics': {}, 'dataChange': true,
         'filesAdded': 1, 'bytesAdded': 100, 'rowsAdded': 10, 'bytesWritten': 100, 'rowsWritten': 10,
         'filesRemoved': 0, 'bytesRemoved': 0, 'rowsRemoved': 0, 'numFiles': %5$d, 'totalBytes': %5$d00, 'numRows': %5$d0,
-        'smallFiles': %5$d, 'hiddenRows': 0, 'partitionColumns': [], 'clusteringColumns': []
+        'smallFiles': %5$d, 'surplusFiles': %3$d, 'hiddenRows': 0, 'partitionColumns': [], 'clusteringColumns': []
         """
                 .formatted(table, table.replace(".", ".db/"), version, time, version + 1));
     return JsonMapper.shared().treeToValue(commit.setAll(json(fields)), OmsCommit.class);

@@ -174,7 +174,8 @@ class StoreApiTest {
                 run.spec().registration().key(),
                 List.of(new OmsSource("sales", 0, false)),
                 "lake",
-                3));
+                3,
+                List.of("s3a://lake/sales.db/orders")));
     assertThat(store.get("/tables/sales.orders-id/commits").json().path("items")).hasSize(1);
   }
 

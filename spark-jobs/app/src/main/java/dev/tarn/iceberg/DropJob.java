@@ -67,8 +67,14 @@ public final class DropJob {
     List<Pins> pins =
         ownership.method() == Method.REGISTER ? pinsOn(catalog, ownership.source()) : List.of();
     History.drop(catalog, cow);
-    pins.forEach(held -> held.releaseAll(cow));
-    return result.end(SyncStatus.DROPPED, null);
+    int freed = pins.stream().mapToInt(held -> held.releaseAll(cow)).sum();
+    return result.end(
+        SyncStatus.DROPPED,
+        freed > 0 || ownership.method() != Method.REGISTER
+            ? null
+            : "No pin was found on "
+                + ownership.source()
+                + ". If that table was renamed, drop again with its new name as morTable.");
   }
 
   private List<Pins> pinsOn(LakeCatalog catalog, @Nullable TableName recordedSource) {

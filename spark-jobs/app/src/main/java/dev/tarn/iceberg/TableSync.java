@@ -124,12 +124,15 @@ final class TableSync {
     }
     if (options.method() == Method.REGISTER) {
       requirePinned(run, published.marker());
+    }
+    // Before the checks, so that a table which fails them every time piles up no pins.
+    String trimFault = options.dryRun() ? null : trim(run, cow);
+    if (options.method() == Method.REGISTER) {
       Checks.requireReadable(cow, snapshot);
     }
     if (options.verify()) {
       Checks.requireSameRows(run.staged(), run.source().view(), cow.view(), snapshot.snapshotId());
     }
-    String trimFault = options.dryRun() ? null : trim(run, cow);
     if (options.method() == Method.REGISTER) {
       result.oldestPinAt(pins(run).oldest());
     }

@@ -9,15 +9,20 @@ import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
 import dev.tarn.oms.ingest.Ingest;
 import dev.tarn.oms.paths.PathConfig;
+import dev.tarn.oms.paths.Watchlist;
 import dev.tarn.oms.process.Processor;
 import dev.tarn.oms.results.Results;
 import dev.tarn.oms.results.ServiceFeed;
 import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.oms.store.Initializer;
 import dev.tarn.oms.store.Metastore;
+import dev.tarn.oms.store.Storage;
 import dev.tarn.oms.store.Store;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.spark.sql.SparkSession;
@@ -99,8 +104,29 @@ public final class OmsJob {
     if (!spec.skipPathConfig()) {
       paths.configure();
     }
-    try (Ingest ingest = new Ingest(store, spec.ingest(), paths.watchlist(), results)) {
+    Watchlist watchlist = paths.watchlist();
+    reportDropped(watchlist);
+    try (Ingest ingest = new Ingest(store, spec.ingest(), watchlist, results)) {
       ingest.run(afterRound);
+    }
+  }
+
+  private void reportDropped(Watchlist watchlist) {
+    Set<String> unseen =
+        new TreeSet<>(spec.registration() == null ? List.of() : spec.registration().tables());
+    watchlist
+        .streams()
+        .values()
+        .forEach(tables -> tables.forEach(table -> unseen.remove(table.toString())));
+    for (String table : unseen) {
+      try {
+        if (watchlist.admits().test(new Path(table))
+            && !store.storage().exists(new Path(table, Storage.LOG))) {
+          results.gone(table);
+        }
+      } catch (IOException e) {
+        results.warn("Cannot tell whether " + table + " is still there: " + e);
+      }
     }
   }
 

@@ -82,6 +82,32 @@ class DropJobTest {
   }
 
   @Test
+  void aRenamedTableOutlivesTheSyncAndTheDropOfItsOldName() {
+    source.sync();
+    List<String> rows = Contents.rows(source.cow());
+    lake.catalog.renameTable(lake.identifier("t_cow"), lake.identifier("renamed"));
+
+    source.deleteByKey(3).sync("--retain", "0s");
+    lake.drop("t_cow", "t");
+    source.compact();
+    source.expire();
+
+    assertThat(Contents.rows(lake.load("renamed"))).isEqualTo(rows);
+    assertThat(source.pins()).hasSize(1);
+  }
+
+  @Test
+  void saysHowToFreeThePinsOfARenamedSource() {
+    source.sync();
+    lake.catalog.renameTable(lake.identifier("t"), lake.identifier("old"));
+
+    assertThat(lake.drop("t_cow", null).of("t").message()).contains("drop again with its new name");
+    lake.drop("t_cow", "old");
+
+    assertThat(new Source(lake, "old").pins()).isEmpty();
+  }
+
+  @Test
   void sparesSourceFilesThatSomebodyAddedToAMirror() {
     source.sync(CDC);
     source.cow().newAppend().appendFile(Contents.files(source.table()).get(0).file()).commit();

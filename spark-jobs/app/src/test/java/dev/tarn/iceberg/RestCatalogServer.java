@@ -17,6 +17,7 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.RESTCatalogProperties;
 import org.apache.iceberg.rest.RESTSerializers;
@@ -40,14 +41,21 @@ import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.PropertyNamingSt
 final class RestCatalogServer {
   private static final Map<Class<?>, Integer> STATUS =
       Map.of(
-          NoSuchTableException.class, 404,
-          NoSuchNamespaceException.class, 404,
-          AlreadyExistsException.class, 409,
-          CommitFailedException.class, 409,
-          IllegalArgumentException.class, 400);
+          NoSuchTableException.class,
+          404,
+          NoSuchNamespaceException.class,
+          404,
+          AlreadyExistsException.class,
+          409,
+          CommitFailedException.class,
+          409,
+          ServiceUnavailableException.class,
+          503,
+          IllegalArgumentException.class,
+          400);
 
   private static final AtomicInteger COMMITS_UNTIL_FAULT = new AtomicInteger();
-  private static volatile boolean faultIsConflict;
+  private static volatile int faultStatus;
 
   private final ObjectMapper json =
       new ObjectMapper()
@@ -74,8 +82,8 @@ final class RestCatalogServer {
   }
 
   /** Applies the n-th commit from now, and then answers as if it had failed. */
-  static void misreport(int commit, boolean asConflict) {
-    faultIsConflict = asConflict;
+  static void misreport(int commit, int status) {
+    faultStatus = status;
     COMMITS_UNTIL_FAULT.set(commit);
   }
 
@@ -86,9 +94,11 @@ final class RestCatalogServer {
 
   private static LoadTableResponse committed(LoadTableResponse response) {
     if (COMMITS_UNTIL_FAULT.decrementAndGet() == 0) {
-      throw faultIsConflict
-          ? new CommitFailedException("Sent twice")
-          : new IllegalStateException("Lost");
+      throw switch (faultStatus) {
+        case 409 -> new CommitFailedException("Sent twice");
+        case 503 -> new ServiceUnavailableException("No answer");
+        default -> new IllegalStateException("Lost");
+      };
     }
     return response;
   }

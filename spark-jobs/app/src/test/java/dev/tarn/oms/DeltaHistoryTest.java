@@ -58,9 +58,13 @@ class DeltaHistoryTest {
             tuple("OPTIMIZE", 39L, 0L, false),
             tuple("RESTORE", 37L, 3L, true));
     assertThat(commits)
-        .filteredOn(commit -> commit.operation().equals("MERGE"))
-        .extracting(OmsCommit::rowsWritten)
-        .containsExactly(4L);
+        .extracting(OmsCommit::operation, OmsCommit::rowsWritten)
+        .contains(tuple("MERGE", 4L), tuple("RESTORE", 0L));
+    // Four files in two partitions.
+    assertThat(commits)
+        .filteredOn(commit -> commit.operation().equals("RESTORE"))
+        .extracting(OmsCommit::smallFiles, OmsCommit::surplusFiles)
+        .containsExactly(tuple(4L, 2L));
     assertThat(commits).allMatch(commit -> commit.partitionColumns().equals(List.of("part")));
   }
 
@@ -138,6 +142,10 @@ class DeltaHistoryTest {
 
     assertStoreAgrees();
     assertThat(run.table(gap).message()).contains("has a gap: 1 of the commits 1 to 2");
+    assertThat(run.commits())
+        .filteredOn(commit -> commit.version() == 2)
+        .extracting(OmsCommit::rowsWritten)
+        .containsExactly(1L);
     assertThat(run.table(again).incarnation()).isEqualTo(1);
     assertThat(run.commits())
         .filteredOn(commit -> commit.incarnation() == 1)

@@ -126,15 +126,24 @@ class ExactlyOnceTest {
   }
 
   @Test
-  void aContinuousRefreshFollowsNewTablesAndLeavesNoStream() throws InterruptedException {
+  void aContinuousRefreshFollowsNewTablesPastABrokenOneAndLeavesNoStream()
+      throws InterruptedException {
+    // Its plan is the shortest, and fills a batch.
+    Logs.write(Logs.append(database.resolve("broken"), 2), 0, "{");
+    Logs.append(a, 1);
+    Logs.append(b, 1);
     RecordingReporter reporter = new RecordingReporter();
-    Thread job = new Thread(() -> store.run(reporter, OmsStep.REFRESH, "--triggerInterval=500ms"));
+    Thread job =
+        new Thread(
+            () ->
+                store.run(
+                    reporter, OmsStep.REFRESH, "--triggerInterval=500ms", "--triggerMaxFiles=2"));
     job.start();
     try {
-      awaitProcessed(reporter, 4);
+      awaitProcessed(reporter, 6);
       Logs.append(a, 1);
       Logs.append(database.resolve("later"), 1);
-      awaitProcessed(reporter, 6);
+      awaitProcessed(reporter, 8);
       assertThat(reporter.results(OmsStreamResult.class))
           .extracting(OmsStreamResult::status)
           .containsExactly(OmsStatus.RUNNING);
@@ -145,8 +154,8 @@ class ExactlyOnceTest {
 
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().startsWith("stream execution thread"));
-    store.refresh();
-    Logs.assertHolds(store, Map.of("a", 3, "b", 2, "later", 1));
+    store.run(OmsStep.PROCESS).succeeded();
+    Logs.assertHolds(store, Map.of("a", 4, "b", 3, "later", 1));
   }
 
   private static void awaitProcessed(RecordingReporter reporter, long commits) {

@@ -11,6 +11,7 @@ import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
+import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.contract.oms.SnapshotMode;
 import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.testing.SharedSpark;
@@ -175,5 +176,26 @@ class SourcesTest {
                     .table("oms.actionsnapshots")
                     .selectExpr("concat(substring_index(data_path, '/', -1), commit_version)")))
         .containsExactlyInAnyOrder("staff0", "managed0", "managed1", "managed1");
+  }
+
+  @Test
+  void aTableThatIsSkippedInPathconfigStaysOutAndOneThatIsGoneIsReported() {
+    Stream.of("kept", "secret").forEach(table -> Logs.append(lake.resolve(table), 1));
+    TestStore store = new TestStore(lake + "/**");
+    store.run(OmsStep.CONFIGURE_PATHS).succeeded();
+    SPARK.sql(
+        "UPDATE "
+            + store.sqlName("pathconfig")
+            + " SET skipProcessing = true WHERE path LIKE '%/secret'");
+    store.knownTables = List.of("file:" + lake + "/kept", "file:" + lake + "/dropped");
+
+    TestStore.Run run = store.run(OmsStep.INGEST).succeeded();
+
+    assertThat(run.tableNames()).containsExactly("kept");
+    assertThat(run.reporter().fed(OmsUpdate.class))
+        .map(OmsUpdate::table)
+        .filteredOn(table -> table != null && OmsUpdate.Seen.GONE.equals(table.errorCode()))
+        .extracting(OmsUpdate.Seen::path)
+        .containsExactly("file:" + lake + "/dropped");
   }
 }

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.spark.sql.delta.DeltaLog;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
@@ -50,6 +51,14 @@ class StoreTest {
         made = made.getParent();
       }
     }
+    Logs.delete(store.folder("actionsnapshots"));
+    DeltaLog.clearCache();
+    Path plain =
+        Files.createFile(
+            Files.createDirectory(store.folder("actionsnapshots")).resolve("part-0.parquet"));
+    assertThat(store.run(OmsStep.INITIALIZE).error().message()).contains(plain.toString());
+    Files.delete(plain);
+
     store.run(OmsStep.INITIALIZE, "--checkpointBase=" + checkpoints).succeeded();
 
     assertThat(checkpoint).doesNotExist();

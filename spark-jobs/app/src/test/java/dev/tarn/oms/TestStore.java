@@ -41,6 +41,7 @@ final class TestStore {
   SparkSession engine = SharedSpark.get();
   SnapshotMode snapshots = SnapshotMode.TABLE;
   Map<String, String> conf = Map.of();
+  List<String> knownTables = List.of();
 
   /** The service's watermark, which a test may take back to play a lost report. */
   long reportedThrough;
@@ -106,7 +107,8 @@ final class TestStore {
                 step, arguments, new OmsConf(List.of(conf), faults), AllowedRoots.ANY, faults)
             .registered(
                 snapshots,
-                new OmsSpec.Registration(1, List.copyOf(sources), lakeId, reportedThrough));
+                new OmsSpec.Registration(
+                    1, List.copyOf(sources), lakeId, reportedThrough, knownTables));
     JobError error = null;
     try {
       OmsJob.run(new JobContext("job", engine, roots, reporter), spec);

@@ -27,7 +27,6 @@ import org.apache.iceberg.spark.source.HasIcebergCatalog;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
-import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 
 /**
  * Makes the demo's Iceberg tables: three merge-on-read ones, one for each kind of delete, and a
@@ -52,10 +51,7 @@ public final class DemoTables {
   public static void create(SparkSession spark, String catalogName, String schemaName) {
     CatalogPlugin plugin = spark.sessionState().catalogManager().catalog(catalogName);
     Namespace schema = Namespace.of(schemaName.split("\\.", -1));
-    if (plugin instanceof SupportsNamespaces schemas && !schemas.namespaceExists(schema.levels())) {
-      spark.sql(
-          "CREATE NAMESPACE IDENTIFIER(:name)", Map.of("name", catalogName + "." + schemaName));
-    }
+    spark.sql("CREATE NAMESPACE IF NOT EXISTS " + catalogName + "." + schemaName);
     DemoTables demo = new DemoTables(((HasIcebergCatalog) plugin).icebergCatalog(), schema);
     demo.clear();
     demo.orders();

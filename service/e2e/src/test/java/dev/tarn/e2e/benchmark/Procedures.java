@@ -1,5 +1,6 @@
 package dev.tarn.e2e.benchmark;
 
+import java.io.IOException;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -16,7 +17,7 @@ public final class Procedures {
   private Procedures() {}
 
   /** Takes a schema and a table of the catalog "lake". */
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     try (SparkSession spark = session().getOrCreate()) {
       convert(spark, args[0], args[1], 1 << 20, false);
     }

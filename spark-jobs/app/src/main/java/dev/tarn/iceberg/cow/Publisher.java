@@ -21,6 +21,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.ServiceUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a set of data files the CoW table's content, in one commit with its definition. */
@@ -126,10 +127,6 @@ public final class Publisher {
     if (current == null) {
       written.add(firstFile);
       TableMetadataParser.write(updated, base.io().newOutputFile(firstFile));
-    } else {
-      // A Hadoop catalog checks only that the next version's file is absent. After a long stall it
-      // is, having been cleaned up, and only a refresh tells.
-      current.operations().refresh();
     }
     mayHaveCommitted = true;
     try {
@@ -139,7 +136,10 @@ public final class Publisher {
         catalog.commitSnapshot(current, updated, updated.currentSnapshot().snapshotId());
       }
     } catch (RuntimeException e) {
-      mayHaveCommitted = !(e instanceof CleanableFailure || e instanceof AlreadyExistsException);
+      // Iceberg takes a 503 to a registration for a refusal, but a gateway may have sent it.
+      mayHaveCommitted =
+          e instanceof ServiceUnavailableException
+              || !(e instanceof CleanableFailure || e instanceof AlreadyExistsException);
       throw e;
     }
     if (current == null) {

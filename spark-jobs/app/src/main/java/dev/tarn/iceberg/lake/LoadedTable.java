@@ -6,6 +6,9 @@ import dev.tarn.contract.conversion.TableName;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.hadoop.HadoopTableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +34,20 @@ public record LoadedTable(TableName name, TableOperations operations, TableMetad
   /** Commits a change that was built on this metadata. */
   public void commit(TableMetadata updated) {
     if (!updated.changes().isEmpty()) {
+      refreshIfOnHadoop();
       operations.commit(metadata, updated);
+    }
+  }
+
+  // A Hadoop catalog checks only that the next version's file is absent. After a long stall it is,
+  // having been cleaned up, and only a refresh tells.
+  private void refreshIfOnHadoop() {
+    try {
+      if (operations instanceof HadoopTableOperations) {
+        operations.refresh();
+      }
+    } catch (ValidationException e) {
+      throw new CommitFailedException(e, "%s has moved on", name);
     }
   }
 }

@@ -18,12 +18,19 @@ import org.apache.spark.SparkException;
 
 /** A failure of one table, with a code and a reason that users can read. */
 public final class TableFailure extends RuntimeException {
-  // Thrift and the storage SDKs are optional, and Spark tells of lost executors only in text.
+  // Thrift and the storage SDKs are optional, and Spark tells of its own losses only in text.
   private static final List<String> PASSING_SIGNS =
       List.of(
           "TTransportException",
           "RuntimeMetaException",
           "SdkClientException",
+          "Status Code: 5",
+          "Status Code: 429",
+          "ThrottlingException",
+          "SparkContext was shut down",
+          "stopped SparkContext",
+          "SparkContext has been shutdown",
+          "Master removed our application",
           "ExecutorLostFailure",
           "FetchFailedException");
 

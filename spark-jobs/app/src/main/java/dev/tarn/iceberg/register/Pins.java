@@ -17,7 +17,11 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The tags by which one CoW table keeps its source's maintenance off the files that it lists.
@@ -27,13 +31,17 @@ import org.jspecify.annotations.Nullable;
  * No clock takes part in this.
  */
 public final class Pins {
+  private static final Logger LOG = LoggerFactory.getLogger(Pins.class);
+
   private final LakeCatalog catalog;
   private final LoadedTable source;
+  private final TableName cowName;
   private final String prefix;
 
   public Pins(LakeCatalog catalog, LoadedTable source, TableName cow) {
     this.catalog = catalog;
     this.source = source;
+    this.cowName = cow;
     // The catalog's name is left out: each engine may know it by another.
     this.prefix = "tarn-" + Fingerprint.of(cow.schema() + "/" + cow.table()).substring(12) + "-";
   }
@@ -83,6 +91,8 @@ public final class Pins {
     TableMetadata cow = catalog.reload(earlier).metadata();
     Set<String> unused = in(tagged.metadata());
     unused.removeIf(name -> mayPublish(name, cow));
+    unused.removeAll(namedBy(cow));
+    spareThoseOfRenamedTables(unused, earlier);
     unused.addAll(namedBy(earlier.metadata()));
     unused.removeAll(namedBy(cow));
     unused.retainAll(tagged.metadata().refs().keySet());
@@ -94,12 +104,36 @@ public final class Pins {
    */
   public int releaseAll(@Nullable LoadedTable dropped) {
     Set<String> all = in(source.metadata());
+    spareThoseOfRenamedTables(all, dropped);
     if (dropped != null) {
       all.addAll(namedBy(dropped.metadata()));
     }
     all.retainAll(source.metadata().refs().keySet());
     release(all);
     return all.size();
+  }
+
+  /**
+   * A tag that this table never named is that of a run that died, or of a table that had this name
+   * before.
+   */
+  private void spareThoseOfRenamedTables(Set<String> tags, @Nullable LoadedTable own) {
+    if (own != null) {
+      tags.removeAll(namedBy(own.metadata()));
+    }
+    if (tags.isEmpty()) {
+      return;
+    }
+    for (String name : catalog.tables(cowName.schema())) {
+      try {
+        LoadedTable table = catalog.find(new TableName(cowName.catalog(), cowName.schema(), name));
+        if (table != null) {
+          tags.removeAll(namedBy(table.metadata()));
+        }
+      } catch (ForbiddenException | NotFoundException e) {
+        LOG.info("Cannot tell whether {} is a renamed CoW table: {}", name, e.getMessage());
+      }
+    }
   }
 
   /** When the oldest snapshot that is pinned for the CoW table was committed. */

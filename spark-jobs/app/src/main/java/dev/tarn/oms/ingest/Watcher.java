@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,6 +41,12 @@ final class Watcher {
   private final Map<String, Read> goals = new HashMap<>();
 
   private final Set<Path> unfinished = new TreeSet<>();
+
+  /**
+   * Tables that stopped at a fault. They try one commit a batch, and leave the room to the others.
+   */
+  private final Set<String> stuck = new HashSet<>();
+
   private boolean started;
   private volatile boolean storedAny;
 
@@ -64,6 +71,8 @@ final class Watcher {
     for (TablePlan plan : plan(tables)) {
       if (plan.reads().isEmpty() || hasReachedGoal(plan)) {
         report(plan.table(), plan.from(), 0, plan.reads().isEmpty() ? plan.problem() : null);
+      } else if (stuck.contains(plan.table())) {
+        batch.add(plan.limit(1));
       } else if (room <= 0) {
         unfinished.add(new Path(plan.table()));
       } else {
@@ -156,6 +165,11 @@ final class Watcher {
       return;
     }
     storedAny |= stored;
+    if (advance.problem() == null) {
+      stuck.remove(table);
+    } else {
+      stuck.add(table);
+    }
     report(table, advance.to(), advance.commits(), advance.problem());
     advance.reads().stream()
         .map(Read::note)

@@ -88,13 +88,7 @@ public final class PathConfig {
     try {
       SourceRow.level(source.parameters());
       for (Finder.Found table : finder.tables(SourcePattern.parse(source.path()))) {
-        rows.add(
-            new PathRow(
-                table.folder().toString(),
-                source.parameters(),
-                table.qualifiedName(),
-                source.skip(),
-                source.path()));
+        rows.add(PathRow.foundFor(source, table));
       }
       return rows.isEmpty() && !source.skip()
           ? Problem.of(
@@ -113,6 +107,12 @@ public final class PathConfig {
   private void save(Map<String, PathRow> found, Set<String> failed) {
     TableState state = store.table(OmsTable.PATH_CONFIG).now();
     List<Row> before = state.read().collectAsList();
+    if (!spec.truncatePathConfig()) {
+      before.stream()
+          .map(PathRow::of)
+          .filter(PathRow::isSkippedByUser)
+          .forEach(row -> found.put(row.path(), row));
+    }
     Map<String, PathRow> missing = new TreeMap<>(found);
     List<Row> rows = new ArrayList<>();
     for (Row row : before) {

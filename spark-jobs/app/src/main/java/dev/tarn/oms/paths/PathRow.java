@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.oms.store.Storage;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Row;
@@ -21,6 +22,22 @@ record PathRow(
     @Nullable String qualifiedName,
     boolean skip,
     @Nullable String source) {
+  private static final String SKIPPED_BY = "skippedBy";
+
+  static PathRow foundFor(SourceRow source, Finder.Found table) {
+    Map<String, String> parameters = new HashMap<>(source.parameters());
+    if (source.skip()) {
+      parameters.put(SKIPPED_BY, "source");
+    }
+    return new PathRow(
+        table.folder().toString(), parameters, table.qualifiedName(), source.skip(), source.path());
+  }
+
+  /** Whether skipProcessing was set in this table, by SQL. */
+  boolean isSkippedByUser() {
+    return skip && !parameters.containsKey(SKIPPED_BY);
+  }
+
   static PathRow of(Row row) {
     return new PathRow(
         requireNonNullElse(row.getAs("path"), ""),

@@ -55,6 +55,7 @@ final class CommitFeed {
         row.getAs("total_bytes"),
         row.getAs("num_rows"),
         row.getAs("small_files"),
+        row.getAs("surplus_files"),
         row.getAs("hidden_rows"),
         Layout.texts(row, "partition_columns"),
         Layout.texts(row, "clustering_columns"));

@@ -50,7 +50,7 @@ final class Replay extends AbstractIterator<Row> {
                 "incarnation",
                 "added_version AS commit_version",
                 "added_line AS line",
-                "struct(file_key, add_file.size, num_records, add_file.deletionVector.cardinality, substring_index(input_file_name(), '/', -1) AS holder) AS live");
+                "struct(file_key, add_file.size, add_file.partitionValues, num_records, add_file.deletionVector.cardinality, substring_index(input_file_name(), '/', -1) AS holder) AS live");
     return actions
         .selectExpr(
             "puid",

@@ -6,6 +6,7 @@ import dev.tarn.oms.store.RowOrigin;
 import dev.tarn.oms.store.Schemas;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -67,7 +68,8 @@ final class TableReplay {
           new FileSize(
               file.getAs("size"),
               file.getAs("num_records"),
-              requireNonNullElse(file.<Long>getAs("cardinality"), 0L));
+              requireNonNullElse(file.<Long>getAs("cardinality"), 0L),
+              FileSize.partitionOf(file));
       String holder = file.getAs("holder");
       live.put(
           file.getAs("file_key"),
@@ -124,7 +126,7 @@ final class TableReplay {
       added.count(size, 1);
       // A file is also added again to give it a deletion vector or new statistics.
       if (add.getAs("deletionVector") == null
-          && !live.containsKey(FileKeys.of(row.getAs("path"), add))) {
+          && !(stateKnown && live.containsKey(FileKeys.of(row.getAs("path"), add)))) {
         written.count(size, 1);
       }
     } else if (remove != null) {
@@ -155,6 +157,9 @@ final class TableReplay {
   /** Ends the commit that is being played, if there is one. */
   void finish() {
     if (commit != null) {
+      if (onlyListsFiles()) {
+        written = new Totals();
+      }
       emit(
           null,
           null,
@@ -178,6 +183,7 @@ final class TableReplay {
               ifKnown(table.knownBytes),
               ifKnown(table.rows()),
               ifKnown(table.smallFiles),
+              ifKnown(table.surplusFiles()),
               ifKnown(table.hiddenRows),
               layout.partitionColumns.toArray(),
               layout.clusteringColumns().toArray(),
@@ -189,6 +195,18 @@ final class TableReplay {
     written = new Totals();
     removed = new Totals();
     dataChange = false;
+  }
+
+  private boolean onlyListsFiles() {
+    if (commitInfo == null) {
+      return false;
+    }
+    String operation = requireNonNullElse(commitInfo.getAs("operation"), "");
+    int parameters = commitInfo.fieldIndex("operationParameters");
+    boolean deep =
+        !commitInfo.isNullAt(parameters)
+            && "false".equals(commitInfo.getJavaMap(parameters).get("isShallow"));
+    return Set.of("RESTORE", "CONVERT", "CLONE").contains(operation) && !deep;
   }
 
   private @Nullable Long ifKnown(@Nullable Long figure) {

@@ -1,5 +1,7 @@
 package dev.tarn.oms.process;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Sums over files. A sum with an unknown term is unknown. */
@@ -10,6 +12,7 @@ final class Totals {
   long knownBytes;
   long smallFiles;
   long hiddenRows;
+  private final Map<Integer, Integer> smallByPartition = new HashMap<>();
   private long rows;
   private long withoutBytes;
   private long withoutRows;
@@ -22,13 +25,22 @@ final class Totals {
       withoutBytes += sign;
     } else {
       knownBytes += sign * file.bytes();
-      smallFiles += file.bytes() < SMALL_FILE ? sign : 0;
+      if (file.bytes() < SMALL_FILE) {
+        smallFiles += sign;
+        smallByPartition.merge(file.partition(), sign, Integer::sum);
+        smallByPartition.remove(file.partition(), 0);
+      }
     }
     if (file.records() == null) {
       withoutRows += sign;
     } else {
       rows += sign * (file.records() - file.hidden());
     }
+  }
+
+  /** The small files beyond one per partition. */
+  long surplusFiles() {
+    return smallFiles - smallByPartition.size();
   }
 
   @Nullable Long bytes() {

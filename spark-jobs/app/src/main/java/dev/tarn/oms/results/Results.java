@@ -112,6 +112,17 @@ public final class Results {
     }
   }
 
+  /** A table that was dropped. That is no fault of the job's. */
+  public synchronized void gone(String path) {
+    feed.table(
+        new OmsUpdate.Seen(
+            Storage.uid(path),
+            path,
+            null,
+            OmsUpdate.Seen.GONE,
+            "The table's log is gone. Its history stays."));
+  }
+
   public synchronized void processed(String path, int incarnation, long version, long commits) {
     Tally tally = tally(path);
     tally.processed += commits;

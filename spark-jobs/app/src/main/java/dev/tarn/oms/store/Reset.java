@@ -58,6 +58,9 @@ record Reset(SparkSession spark, Storage storage, Path folder) {
       refuseAllBut(storage.list(entry.getPath()), STORE_ID);
     } else if (table == null || (!old.resetting() && store.table(table).isForeign())) {
       throw refusal(entry);
+    } else if (!old.resetting() && !store.table(table).exists()) {
+      // Data files with no log may be anybody's.
+      refuseAllBut(storage.list(entry.getPath()), Pattern.compile(Storage.LOG));
     } else {
       checkTableFolder(entry.getPath(), true);
     }

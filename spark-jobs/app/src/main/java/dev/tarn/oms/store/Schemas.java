@@ -54,7 +54,7 @@ public final class Schemas {
       """
       data_change BOOLEAN, files_added BIGINT, bytes_added BIGINT, rows_added BIGINT,
       bytes_written BIGINT, rows_written BIGINT, files_removed BIGINT, bytes_removed BIGINT, rows_removed BIGINT,
-      num_files BIGINT, total_bytes BIGINT, num_rows BIGINT, small_files BIGINT, hidden_rows BIGINT,
+      num_files BIGINT, total_bytes BIGINT, num_rows BIGINT, small_files BIGINT, surplus_files BIGINT, hidden_rows BIGINT,
       partition_columns ARRAY<STRING>, clustering_columns ARRAY<STRING>, clustering_physical_names ARRAY<STRING>
       """;
 

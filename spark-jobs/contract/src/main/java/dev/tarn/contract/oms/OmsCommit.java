@@ -28,7 +28,8 @@ public record OmsCommit(
     long bytesAdded,
     @JsonPropertyDescription("Live rows in the added files, copied ones included.")
         @Nullable Long rowsAdded,
-    @JsonPropertyDescription("Of the added files, those that are new: not given a deletion vector.")
+    @JsonPropertyDescription(
+            "Of the added files, those that are new: not restored, cloned or given a deletion vector.")
         long bytesWritten,
     @Nullable Long rowsWritten,
     long filesRemoved,
@@ -39,6 +40,8 @@ public record OmsCommit(
     @Nullable Long totalBytes,
     @Nullable Long numRows,
     @JsonPropertyDescription("The table's files of less than 32 MiB.") @Nullable Long smallFiles,
+    @JsonPropertyDescription("The small files beyond one per partition.")
+        @Nullable Long surplusFiles,
     @JsonPropertyDescription("The table's rows that deletion vectors hide.")
         @Nullable Long hiddenRows,
     List<String> partitionColumns,

@@ -39,9 +39,14 @@ public record OmsSpec(
    * @param key names the store in each {@link OmsUpdate}
    * @param lakeId the id of the store in the lake that the service's rows came from
    * @param reportedThrough the ingest version up to which the service has every commit
+   * @param tables the paths of the tables that the service takes to exist
    */
   public record Registration(
-      long key, List<OmsSource> sources, @Nullable String lakeId, long reportedThrough) {}
+      long key,
+      List<OmsSource> sources,
+      @Nullable String lakeId,
+      long reportedThrough,
+      List<String> tables) {}
 
   /** Whether the job runs until it is cancelled. */
   public boolean continuous() {

@@ -30,7 +30,10 @@ public record OmsUpdate(
       String path,
       @Nullable String qualifiedName,
       @Nullable String errorCode,
-      @Nullable String error) {}
+      @Nullable String error) {
+    /** The error code of a table whose log is no longer there. */
+    public static final String GONE = "TABLE_GONE";
+  }
 
   /** Every commit with an ingest version in this range has been sent. */
   public record CaughtUp(long after, long through) {}
