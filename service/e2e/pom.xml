@@ -91,6 +91,8 @@
             </goals>
             <configuration>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <!-- These tests mostly wait for one JVM to start. -->
+              <forkCount>2</forkCount>
               <argLine>-Xmx2g ${test.jvm.args} ${spark.jvm.args}</argLine>
               <systemPropertyVariables>
                 <tarn.install>${project.basedir}/../dist/target/tarn</tarn.install>

@@ -11,8 +11,8 @@ const message = ['Note', (result) => result.message, 'prose'];
 const RESULTS = {
   conversion: [
     ['Source', (result) => `${result.catalog}.${result.schema}.${result.morTable ?? '*'}`],
-    ['CoW table', (result) => result.cowTable],
     status,
+    ['CoW table', (result) => result.cowTable],
     ['Rows', (result) => count(result.rowCount), 'number'],
     ['Files reused', (result) => count(result.filesReused), 'number'],
     ['Rewritten', (result) => count(result.filesRewritten), 'number'],
@@ -94,7 +94,7 @@ async function log(route) {
     do {
       page = await get(`${route}/logs`, { offset, limit: LOG_PAGE });
       const atEnd = lines.scrollTop + lines.clientHeight >= lines.scrollHeight - 4;
-      lines.append(page.items.map((line) => `${line}\n`).join(''));
+      lines.append(page.items.map((line) => `${line.replace(/\[job \S+] /, '')}\n`).join(''));
       lines.normalize();
       if (atEnd) lines.scrollTop = lines.scrollHeight;
       offset = page.next;

@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.xxhash64;
 
+import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.cow.Ownership;
 import dev.tarn.iceberg.lake.ErrorCode;
 import dev.tarn.iceberg.lake.LoadedTable;
@@ -21,6 +22,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
 import org.apache.spark.sql.Row;
 
 /** What is checked before a sync and after it. */
@@ -47,15 +49,15 @@ final class Checks {
   }
 
   /** Opens one of the source's data files as a reader of the CoW table would. */
-  static void requireReadable(LoadedTable cow, Snapshot snapshot) {
+  static void requireReadable(TableName cow, FileIO io, Snapshot snapshot) {
     Optional<String> file =
-        snapshot.dataManifests(cow.io()).stream()
-            .flatMap(manifest -> Storage.liveLocations(List.of(manifest), cow.io()).stream())
+        snapshot.dataManifests(io).stream()
+            .flatMap(manifest -> Storage.liveLocations(List.of(manifest), io).stream())
             .findFirst();
     if (file.isEmpty()) {
       return;
     }
-    try (InputStream content = cow.io().newInputFile(file.get()).newStream()) {
+    try (InputStream content = io.newInputFile(file.get()).newStream()) {
       if (content.read() < 0) {
         throw new IOException("the file is empty");
       }
@@ -67,7 +69,7 @@ final class Checks {
       throw ErrorCode.FILES_UNREADABLE.because(
           ("%s lists %s but cannot open it (%s). If the catalog vends credentials per table,"
                   + " drop the CoW table and use the CDC method.")
-              .formatted(cow.name(), file.get(), failure.getMessage()));
+              .formatted(cow, file.get(), failure.getMessage()));
     }
   }
 

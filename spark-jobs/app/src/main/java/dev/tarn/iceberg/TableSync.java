@@ -27,6 +27,7 @@ import dev.tarn.iceberg.register.RegisterSync;
 import java.util.function.Consumer;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.TableMetadata;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -86,7 +87,10 @@ final class TableSync {
     SyncMarker upToDate = method.markerIfUpToDate();
     progress.accept(SyncStep.COMPARED);
     if (upToDate != null) {
-      return finish(run, unchanged(run.base(), upToDate), SyncStatus.UP_TO_DATE);
+      Published same = unchanged(run.base(), upToDate);
+      return options.verify() || needsTrim(run)
+          ? finish(run, same, SyncStatus.UP_TO_DATE)
+          : asItIs(run, same);
     }
     if (options.dryRun()) {
       return result.planFor(run.source().head()).work(method.plan()).end(SyncStatus.PLANNED, null);
@@ -115,6 +119,24 @@ final class TableSync {
         head.snapshotId(), marker, new Work(files, 0, 0, 0, false, noRows, noRows, null));
   }
 
+  private boolean needsTrim(SyncRun run) {
+    return History.hasExpired(run.base().metadata(), options.retain())
+        || pins(run).anyUnusedBy(run.base().metadata());
+  }
+
+  /** Most tables of a scheduled run end here, with no further call to the catalog. */
+  private ConversionResult asItIs(SyncRun run, Published same) {
+    TableMetadata cow = run.base().metadata();
+    if (options.method() == Method.REGISTER) {
+      Checks.requireReadable(pair.target(), run.base().io(), cow.currentSnapshot());
+      result.oldestPinAt(pins(run).oldestIn(run.source()));
+    }
+    return result
+        .showing(same.marker(), cow.currentSnapshot(), cow.metadataFileLocation())
+        .work(same.work())
+        .end(SyncStatus.UP_TO_DATE, null);
+  }
+
   private ConversionResult finish(SyncRun run, Published published, SyncStatus status) {
     LoadedTable cow = run.catalog().load(pair.target());
     lastSeen = CowVersion.of(cow);
@@ -128,13 +150,13 @@ final class TableSync {
     // Before the checks, so that a table which fails them every time piles up no pins.
     String trimFault = options.dryRun() ? null : trim(run, cow);
     if (options.method() == Method.REGISTER) {
-      Checks.requireReadable(cow, snapshot);
+      Checks.requireReadable(cow.name(), cow.io(), snapshot);
     }
     if (options.verify()) {
       Checks.requireSameRows(run.staged(), run.source().view(), cow.view(), snapshot.snapshotId());
     }
     if (options.method() == Method.REGISTER) {
-      result.oldestPinAt(pins(run).oldest());
+      result.oldestPinAt(pins(run).oldestIn(run.catalog().reload(run.source())));
     }
     String metadataFile = run.catalog().reload(cow).metadata().metadataFileLocation();
     return result

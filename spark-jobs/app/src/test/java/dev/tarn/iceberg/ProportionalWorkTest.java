@@ -170,4 +170,12 @@ class ProportionalWorkTest {
     append.commit();
     return source;
   }
+
+  @Test
+  void aCopyMadeForAPositionDeleteIsReusedAfterAnEqualityDeleteThatMissesIt() {
+    Source source = new Lake().create("t").append(0, 5).deleteByPosition(1);
+    source.sync();
+
+    assertThat(source.deleteByKey(1).sync().filesRewritten()).isZero();
+  }
 }

@@ -113,8 +113,10 @@ final class Rig implements AutoCloseable {
                         "spark.ui.enabled=false",
                         "--driver-memory",
                         "2g",
-                        "--jars",
-                        Path.of("target/test-classes").toUri().toString(),
+                        "--driver-class-path",
+                        Path.of("target/test-classes").toAbsolutePath()
+                            + ":"
+                            + TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar"),
                         "--class",
                         mainClass,
                         TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar").toString()),
@@ -125,6 +127,8 @@ final class Rig implements AutoCloseable {
 
   /** Checks that tables, given as schema.table, hold the same rows. */
   void agree(String... tables) {
+    // This session caches tables, and Tarn commits from another.
+    Stream.of(tables).map(TableIdentifier::parse).forEach(catalog::invalidateTable);
     assertThat(
             Stream.of(tables)
                 .map(

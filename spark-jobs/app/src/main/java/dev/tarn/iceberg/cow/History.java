@@ -44,6 +44,11 @@ public final class History {
         });
   }
 
+  /** Whether a trim would remove a snapshot. */
+  public static boolean hasExpired(TableMetadata table, Duration retain) {
+    return idsToKeep(table, retain).size() < table.snapshots().size();
+  }
+
   /** Drops the table and deletes the files that are its own. */
   public static void drop(LakeCatalog catalog, LoadedTable cow) {
     TableMetadata metadata = cow.metadata();

@@ -28,7 +28,11 @@ public record LiveRows(long count, long positions) {
     List<FileScanTask> withDeletes =
         files.stream().filter(file -> !file.deletes().isEmpty()).toList();
     Map<String, LiveRows> counted =
-        withDeletes.isEmpty() ? Map.of() : count(staged, table, withDeletes);
+        withDeletes.isEmpty()
+            ? Map.of()
+            : PositionProbe.suits(withDeletes)
+                ? PositionProbe.count(table, withDeletes)
+                : count(staged, table, withDeletes);
     for (FileScanTask task : files) {
       String location = task.file().location();
       LiveRows all = new LiveRows(task.file().recordCount(), 0);

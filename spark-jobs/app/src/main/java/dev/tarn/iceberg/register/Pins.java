@@ -81,6 +81,14 @@ public final class Pins {
   }
 
   /**
+   * Whether the source, as it was loaded, has a tag for the CoW table that none of its snapshots
+   * names.
+   */
+  public boolean anyUnusedBy(TableMetadata cow) {
+    return !namedBy(cow).containsAll(in(source.metadata()));
+  }
+
+  /**
    * Releases the tags that the CoW table needs no more.
    *
    * @param earlier the CoW table before its last trim, whose tags may be from before a rename
@@ -137,8 +145,8 @@ public final class Pins {
   }
 
   /** When the oldest snapshot that is pinned for the CoW table was committed. */
-  public @Nullable Instant oldest() {
-    TableMetadata current = catalog.reload(source).metadata();
+  public @Nullable Instant oldestIn(LoadedTable tagged) {
+    TableMetadata current = tagged.metadata();
     return in(current).stream()
         .map(name -> current.snapshot(current.ref(name).snapshotId()))
         .map(snapshot -> Instant.ofEpochMilli(snapshot.timestampMillis()))
