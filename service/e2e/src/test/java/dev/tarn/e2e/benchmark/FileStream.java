@@ -26,7 +26,9 @@ final class FileStream {
     spark.conf().set("spark.sql.sources.parallelPartitionDiscovery.threshold", Integer.MAX_VALUE);
     spark.conf().set("spark.sql.files.openCostInBytes", 1024);
     spark.conf().set("spark.databricks.delta.snapshotPartitions", 1);
-    rows(spark.read().schema(Schemas.ACTIONS).json(spark.emptyDataset(Encoders.STRING())), "''")
+    rows(
+            spark.read().schema(Schemas.ACTIONS).json(spark.emptyDataset(Encoders.STRING())),
+            "CAST(NULL AS STRING)")
         .write()
         .format("delta")
         .save(table().toString());
