@@ -89,7 +89,7 @@ final class TableReplay {
     Row add = row.getAs("add");
     Row remove = row.getAs("remove");
     if (origin != RowOrigin.CHECKPOINT) {
-      tally(row, add, remove);
+      tally(row, origin, add, remove);
     }
     if (origin == RowOrigin.DETACHED) {
       return;
@@ -116,7 +116,7 @@ final class TableReplay {
     version = row.getAs("commit_version");
   }
 
-  private void tally(Row row, @Nullable Row add, @Nullable Row remove) {
+  private void tally(Row row, RowOrigin origin, @Nullable Row add, @Nullable Row remove) {
     commit = row;
     if (commitInfo == null) {
       commitInfo = row.getAs("commitInfo");
@@ -125,8 +125,10 @@ final class TableReplay {
       FileSize size = FileSize.of(add);
       added.count(size, 1);
       // A file is also added again to give it a deletion vector or new statistics.
-      if (add.getAs("deletionVector") == null
-          && !(stateKnown && live.containsKey(FileKeys.of(row.getAs("path"), add)))) {
+      // A checkpoint at this version lists the commit's own files already.
+      boolean known =
+          origin == RowOrigin.COMMIT && live.containsKey(FileKeys.of(row.getAs("path"), add));
+      if (add.getAs("deletionVector") == null && !known) {
         written.count(size, 1);
       }
     } else if (remove != null) {
