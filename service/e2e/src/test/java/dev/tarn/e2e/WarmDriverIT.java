@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.model.Job;
 import dev.tarn.samples.TableWriter;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,8 +23,12 @@ class WarmDriverIT {
   private static final int JOBS = 500;
   private static final int WARM_UP = 50;
 
+  /** Spark's capped pools that start a thread per task, which ends after a minute without work. */
+  private static final String ELASTIC_POOLS =
+      "\"(block-manager-|shuffle-exchange|ResultQueryStageExecution).*";
+
   /** What a driver holds on to. */
-  private record Held(long heapKilobytes, long threads, long openFiles, long connections) {}
+  private record Held(long heapKilobytes, List<String> threads, long openFiles, long connections) {}
 
   @Test
   void itHoldsNoMoreAfter500JobsAndLeavesWhenTheServiceIsGone(@TempDir Path home) throws Exception {
@@ -37,7 +42,7 @@ class WarmDriverIT {
 
       Held after = held(tarn, driver);
       assertThat(after.connections()).isLessThanOrEqualTo(before.connections());
-      assertThat(after.threads()).isLessThan(before.threads() + 20);
+      assertThat(after.threads()).hasSizeLessThan(before.threads().size() + 20);
       assertThat(after.openFiles()).isLessThan(before.openFiles() + 20);
       assertThat(after.heapKilobytes()).isLessThan(before.heapKilobytes() + 25_000);
       lake.assertConverted("warm", "t");
@@ -62,15 +67,7 @@ class WarmDriverIT {
   }
 
   private static Held held(TarnProcess tarn, ProcessHandle driver) throws Exception {
-    String histogram =
-        Command.run(
-                Map.of(),
-                List.of(
-                    System.getProperty("java.home") + "/bin/jcmd",
-                    String.valueOf(driver.pid()),
-                    "GC.class_histogram"))
-            .expect(0)
-            .strip();
+    String histogram = jcmd(driver, "GC.class_histogram");
     Path process = Path.of("/proc/" + driver.pid());
     try (Connection postgres = tarn.postgres();
         Statement query = postgres.createStatement();
@@ -79,9 +76,28 @@ class WarmDriverIT {
       connections.next();
       return new Held(
           Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1000,
-          process.resolve("task").toFile().list().length,
+          threads(driver),
           process.resolve("fd").toFile().list().length,
           connections.getLong(1));
     }
+  }
+
+  private static List<String> threads(ProcessHandle driver) throws IOException {
+    return jcmd(driver, "Thread.print")
+        .lines()
+        .filter(line -> line.startsWith("\"") && !line.matches(ELASTIC_POOLS))
+        .map(line -> line.substring(1, line.indexOf('"', 1)))
+        .toList();
+  }
+
+  private static String jcmd(ProcessHandle driver, String command) throws IOException {
+    return Command.run(
+            Map.of(),
+            List.of(
+                System.getProperty("java.home") + "/bin/jcmd",
+                String.valueOf(driver.pid()),
+                command))
+        .expect(0)
+        .strip();
   }
 }
