@@ -93,7 +93,7 @@ class Launcher {
   /** YARN and Kubernetes pass the driver no environment but what a setting names. */
   private Optional<Path> propertiesFile(Engine engine, UUID driverId, String launchToken)
       throws IOException {
-    if (!engine.inClusterMode() || engine.masterUrl().startsWith("spark://")) {
+    if (!engine.inClusterMode() || !engine.masterUrl().matches("yarn|k8s://.*")) {
       return Optional.ofNullable(engine.propertiesFile());
     }
     Properties conf = new Properties();
