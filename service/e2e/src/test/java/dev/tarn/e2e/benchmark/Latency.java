@@ -46,6 +46,7 @@ record Latency(Rig rig) {
     for (int round = 0; round <= WARM_ROUNDS; round++) {
       warm.time(round, () -> expectNoWork(Lake.request(schema, "t")));
     }
+    int warmDrivers = rig.tarn.drivers().size();
     for (int round = 1; round <= Rig.ROUNDS; round++) {
       submit.time(
           round,
@@ -65,7 +66,7 @@ record Latency(Rig rig) {
                       .engine("cold")
                       .conf(Map.of("spark.driver.memory", "2g"))));
       // The driver shuts down after its result, and must not slow the next round.
-      await().until(() -> rig.tarn.drivers().size() == 1);
+      await().until(() -> rig.tarn.drivers().size() <= warmDrivers);
     }
     Timings.compare("An unchanged table, driver warm", warm, submit);
     Timings.compare("An unchanged table, driver cold", cold, submit);
