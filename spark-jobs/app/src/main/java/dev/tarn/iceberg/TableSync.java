@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Syncs one pair of tables by either method: compare, publish, check, trim. */
+/** Syncs one pair of tables by either method: compare, publish, trim, check. */
 final class TableSync {
   private static final Logger LOG = LoggerFactory.getLogger(TableSync.class);
   private static final int MAX_ATTEMPTS = 8;
