@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.client.model.Job;
+import dev.tarn.samples.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ class CommandLineIT {
               no-master-cluster: {master: 'spark://127.0.0.1:%2$d', deploy-mode: cluster}
               no-callback: {callback-url: 'http://127.0.0.1:%2$d'}
             """
-                    .formatted(folder, TarnProcess.freePort()));
+                    .formatted(folder, Ports.claim()));
     tarn.environment.remove("TARN_ADMIN_TOKEN");
     Files.writeString(tarn.home.resolve("admin-token"), TarnProcess.TOKEN);
     tarn.start();
@@ -158,7 +159,7 @@ class CommandLineIT {
 
   @Test
   void theLocalAdminTokenGoesToNoOtherUrl() throws Exception {
-    assertThat(cli("jobs", "--url", "http://127.0.0.1:" + TarnProcess.freePort()).err())
+    assertThat(cli("jobs", "--url", "http://127.0.0.1:" + Ports.claim()).err())
         .contains("set TARN_TOKEN");
   }
 

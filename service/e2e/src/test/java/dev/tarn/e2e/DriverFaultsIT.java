@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.util.List;
 import java.util.Map;
@@ -218,20 +217,11 @@ class DriverFaultsIT {
   }
 
   private static String databaseDump() throws Exception {
-    String url =
-        "jdbc:postgresql://127.0.0.1:"
-            + Files.readString(tarn.home.resolve("postgres-port")).strip()
-            + "/tarn";
-    assertThatThrownBy(() -> DriverManager.getConnection(url, "postgres", "guess"))
-        .hasMessageContaining("password");
-    assertThatThrownBy(
-            () ->
-                DriverManager.getConnection(
-                    url, "lake", Files.readString(tarn.home.resolve("lake-password")).strip()))
+    assertThat(Integer.parseInt(tarn.remembered("postgres-port"))).isBetween(20_000, 29_999);
+    assertThatThrownBy(() -> tarn.postgres("postgres", "guess")).hasMessageContaining("password");
+    assertThatThrownBy(() -> tarn.postgres("lake", tarn.remembered("lake-password")))
         .hasMessageContaining("permission denied");
-    try (Connection database =
-            DriverManager.getConnection(
-                url, "tarn", Files.readString(tarn.home.resolve("postgres-password")).strip());
+    try (Connection database = tarn.postgres("tarn", tarn.remembered("postgres-password"));
         ResultSet dump =
             database
                 .createStatement()

@@ -1,5 +1,6 @@
 package dev.tarn.e2e;
 
+import dev.tarn.samples.Ports;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,7 +12,7 @@ import java.time.Duration;
 /** A Postgres process that is not the service's own, and that a test can stop and start. */
 final class ExternalPostgres implements AutoCloseable {
   private final Path folder;
-  private final int port = TarnProcess.freePort();
+  private final int port = Ports.claim();
   private EmbeddedPostgres server;
 
   ExternalPostgres(Path folder) throws IOException {

@@ -3,6 +3,7 @@ package dev.tarn.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tarn.samples.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -36,7 +37,7 @@ final class Neighbours implements AutoCloseable {
 
   /** Starts SeaweedFS with one bucket, and returns its S3 endpoint. */
   String s3() throws IOException {
-    int port = TarnProcess.freePort();
+    int port = Ports.claim();
     Path users =
         Files.writeString(
             folder.resolve("s3.json"),
@@ -67,7 +68,7 @@ final class Neighbours implements AutoCloseable {
             "filer.port",
             "filer.port.grpc",
             "s3.port.grpc")) {
-      command.add("-" + flag + "=" + TarnProcess.freePort());
+      command.add("-" + flag + "=" + Ports.claim());
     }
     start("s3", port, command);
     s3Endpoint = "http://127.0.0.1:" + port;
@@ -107,7 +108,7 @@ final class Neighbours implements AutoCloseable {
 
   /** Starts moto, and returns its Glue endpoint. */
   String glue() throws IOException {
-    int port = TarnProcess.freePort();
+    int port = Ports.claim();
     start(
         "glue",
         port,
@@ -121,8 +122,8 @@ final class Neighbours implements AutoCloseable {
    */
   String sparkCluster() throws IOException {
     String sparkClass = TarnProcess.INSTALL.resolve("spark/bin/spark-class").toString();
-    int master = TarnProcess.freePort();
-    int worker = TarnProcess.freePort();
+    int master = Ports.claim();
+    int worker = Ports.claim();
     String url = "spark://127.0.0.1:" + master;
     start(
         "master",

@@ -9,10 +9,9 @@ import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
+import dev.tarn.samples.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -47,7 +46,7 @@ public final class TarnProcess implements AutoCloseable {
   }
 
   final Path home;
-  final int port = freePort();
+  final int port = Ports.claim();
   public final Service api = new Service("http://127.0.0.1:" + port, TOKEN);
   final Map<String, String> environment =
       new HashMap<>(Map.of("TARN_ADMIN_TOKEN", TOKEN, "TARN_SECRET_KEY", "e2e-secret-key"));
@@ -210,12 +209,17 @@ public final class TarnProcess implements AutoCloseable {
 
   /** A connection to the embedded Postgres. */
   public Connection postgres() throws IOException, SQLException {
+    return postgres("postgres", remembered("postgres-password"));
+  }
+
+  Connection postgres(String role, String password) throws IOException, SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:"
-            + Files.readString(home.resolve("postgres-port")).strip()
-            + "/tarn",
-        "postgres",
-        Files.readString(home.resolve("postgres-password")).strip());
+        "jdbc:postgresql://127.0.0.1:" + remembered("postgres-port") + "/tarn", role, password);
+  }
+
+  /** The content of one of the home's small files. */
+  String remembered(String name) throws IOException {
+    return Files.readString(home.resolve(name)).strip();
   }
 
   String driverOutput(Job job) throws IOException {
@@ -244,14 +248,6 @@ public final class TarnProcess implements AutoCloseable {
     assertThat(
             new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor())
         .isZero();
-  }
-
-  static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   @Override

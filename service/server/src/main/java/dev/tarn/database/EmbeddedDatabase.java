@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,22 +80,35 @@ public final class EmbeddedDatabase implements AutoCloseable {
   }
 
   // Drivers that outlive the service hold the catalog's URL.
-  private int stablePort() throws IOException {
-    int wanted = Integer.parseInt(home.remember("postgres-port", () -> "0"));
-    int port;
-    try {
-      port = tryPort(wanted);
-    } catch (IOException e) {
-      port = tryPort(0);
-      LOG.warn("Port {} is taken; the embedded Postgres moves to {}", wanted, port);
+  private int stablePort() {
+    int wanted = Integer.parseInt(home.remember("postgres-port", () -> String.valueOf(freePort())));
+    if (isFree(wanted)) {
+      return wanted;
     }
+    int port = freePort();
+    LOG.warn("Port {} is taken; the embedded Postgres moves to {}", wanted, port);
     home.write("postgres-port", port + "\n");
     return port;
   }
 
-  private static int tryPort(int port) throws IOException {
+  // Above this range the system hands out ports by itself, and could give ours away before Postgres
+  // binds it.
+  private static int freePort() {
+    return ThreadLocalRandom.current()
+        .ints(1000, 20_000, 30_000)
+        .filter(EmbeddedDatabase::isFree)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "Cannot start the embedded Postgres: no loopback port from 20000 to 29999 is free"));
+  }
+
+  private static boolean isFree(int port) {
     try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+      return socket.isBound();
+    } catch (IOException e) {
+      return false;
     }
   }
 

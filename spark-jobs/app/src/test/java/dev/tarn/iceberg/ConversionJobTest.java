@@ -15,10 +15,9 @@ import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.iceberg.Lake.Outcome;
 import dev.tarn.samples.DemoTables;
+import dev.tarn.samples.Ports;
 import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -198,10 +197,7 @@ class ConversionJobTest {
 
   @Test
   void aCatalogThatDoesNotAnswerIsAPassingFault() throws IOException {
-    int closedPort;
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      closedPort = socket.getLocalPort();
-    }
+    int closedPort = Ports.claim();
     String setting = "spark.sql.catalog.down";
     SharedSpark.get().conf().set(setting, "org.apache.iceberg.spark.SparkCatalog");
     SharedSpark.get().conf().set(setting + ".type", "jdbc");

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.samples.Ports;
 import dev.tarn.testing.SharedSpark;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
@@ -89,6 +90,7 @@ enum TestCatalog {
 
   private static String startPostgres() throws IOException {
     return EmbeddedPostgres.builder()
+        .setPort(Ports.claim())
         .setServerConfig("listen_addresses", "127.0.0.1")
         .start()
         .getJdbcUrl("postgres", "postgres");
