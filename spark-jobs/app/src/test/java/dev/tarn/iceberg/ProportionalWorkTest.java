@@ -80,6 +80,23 @@ class ProportionalWorkTest {
         .containsExactly(1L, 4L, 1L, 0L);
   }
 
+  @Test
+  void cdcOpensOnlyTheMirrorFilesWhoseBoundsAdmitAChangedKey() {
+    Source source = lake.create("t");
+    source.table().updateSpec().addField(Expressions.truncate("id", 3)).commit();
+    source.append(0, 15).sync(CDC);
+    List<String> files =
+        Contents.locations(source.cow()).stream()
+            .map(file -> file.substring("file:".length()))
+            .toList();
+    source.upsert(3, "first of its file").upsert(11, "last of its file");
+
+    Set<String> opened = QuickLocalFileSystem.openedDuring(() -> source.trySync(CDC));
+
+    assertThat(opened).filteredOn(files::contains).hasSize(2);
+    source.assertCowMatches();
+  }
+
   @ParameterizedTest
   @EnumSource(Method.class)
   void anUnchangedTableStartsNoSparkJob(Method method) {

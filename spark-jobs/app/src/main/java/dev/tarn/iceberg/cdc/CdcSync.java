@@ -6,6 +6,7 @@ import dev.tarn.iceberg.cow.CowTable;
 import dev.tarn.iceberg.cow.Publisher;
 import dev.tarn.iceberg.cow.SyncMarker;
 import dev.tarn.iceberg.cow.SyncMethod;
+import dev.tarn.iceberg.cow.SyncMethod.Published;
 import dev.tarn.iceberg.cow.SyncRun;
 import dev.tarn.iceberg.cow.SyncStep;
 import dev.tarn.iceberg.cow.Work;
@@ -95,7 +96,7 @@ public final class CdcSync implements SyncMethod {
     }
     Long syncedId = requireNonNull(SyncMarker.of(base.lastPublished())).sourceSnapshotId();
     Map<String, FileScanTask> before = syncedId == null ? Map.of() : view.filesAt(syncedId);
-    return merge.apply(ChangedFiles.between(run.staged(), view, before, files));
+    return merge.apply(ChangedRows.between(run.staged(), view, before, files));
   }
 
   /** Why the changes since the last sync cannot be merged, or null if they can. */

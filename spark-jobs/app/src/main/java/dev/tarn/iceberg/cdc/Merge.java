@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
@@ -63,7 +64,7 @@ final class Merge {
   }
 
   /** Replaces the mirror's files that hold a key whose row changed, and no others. */
-  MirrorChange apply(ChangedFiles changed) {
+  MirrorChange apply(ChangedRows changed) {
     Collection<FileScanTask> mirrorFiles = mirror.files().values();
     if (changed.isEmpty()) {
       return new MirrorChange(filesOf(mirrorFiles), null, List.of(), List.of(), 0, 0);
@@ -81,10 +82,16 @@ final class Merge {
     long upserted = totals.getLong(2);
     long deleted = totals.getLong(3);
     if (upserted + deleted == 0) {
-      return new MirrorChange(filesOf(mirrorFiles), null, List.of(), changed.after(), 0, 0);
+      return new MirrorChange(filesOf(mirrorFiles), null, List.of(), changed.added().files(), 0, 0);
     }
 
-    Set<String> hit = filesHolding(changes, mirrorFiles);
+    KeyRanges ranges =
+        new KeyRanges(
+            key,
+            Stream.concat(changed.gone().files().stream(), changed.added().files().stream())
+                .toList());
+    Set<String> hit =
+        filesHolding(changes, mirrorFiles.stream().filter(ranges::mayShareKeyWith).toList());
     List<FileScanTask> replaced = new ArrayList<>();
     List<FileScanTask> kept = new ArrayList<>();
     mirrorFiles.forEach(task -> (hit.contains(task.file().location()) ? replaced : kept).add(task));
@@ -92,27 +99,29 @@ final class Merge {
     Dataset<Row> survivors =
         staged.read(mirror, replaced).join(changes.select(KEY), sameKey, "left_anti");
     Dataset<Row> upserts =
-        staged.read(source, changed.after()).join(changes.select(KEY), sameKey, "left_semi");
+        changed.added().read(staged, source).join(changes.select(KEY), sameKey, "left_semi");
     return new MirrorChange(
         filesOf(kept),
         survivors.union(asMirrorRows(upserts)),
         replaced,
-        changed.after(),
+        changed.added().files(),
         upserted,
         deleted);
   }
 
   /** Each key whose row is not what it was, with a digest of the old row and the new, or null. */
-  private Dataset<Row> changedKeys(ChangedFiles changed) {
+  private Dataset<Row> changedKeys(ChangedRows changed) {
     Column digest = sha2(RowText.of(source.metadata().schema()), 256);
     Column none = lit(null).cast("string");
     Dataset<Row> before =
-        staged
-            .read(source, changed.before())
+        changed
+            .gone()
+            .read(staged, source)
             .select(key.value().as(KEY), digest.as(OLD), none.as(NEW));
     Dataset<Row> after =
-        staged
-            .read(source, changed.after())
+        changed
+            .added()
+            .read(staged, source)
             .select(key.value().as(KEY), none.as(OLD), digest.as(NEW));
     return before
         .union(after)
@@ -131,7 +140,7 @@ final class Merge {
             .groupBy("_file")
             .agg(example(col(OLD).isNull()))
             .collectAsList()) {
-      // The key is new in the files that changed, and the mirror has it from one that did not.
+      // The key is new among the rows that changed, and the mirror has it from one that did not.
       if (!file.isNullAt(1)) {
         throw duplicate(file.getStruct(1));
       }

@@ -1,60 +1,49 @@
 package dev.tarn.iceberg.lake;
 
-import static org.apache.spark.sql.functions.bit_xor;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.xxhash64;
-
+import java.io.Serializable;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.FileScanTask;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.roaringbitmap.longlong.LongIterator;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * Which rows of a data file outlive its deletes.
  *
- * @param positions a hash of the live rows' positions, or 0 if all or none are live
+ * @param positions a hash of the deleted rows' positions, or 0 if there are none
  */
-public record LiveRows(long count, long positions) {
+public record LiveRows(long count, long positions) implements Serializable {
+  private static final long SEED = 42;
+
   /**
    * Finds the live rows of each file, by location. A delete file may apply to many data files and
-   * hit few, so this reads the deletes and the columns that they match on, and nothing else.
+   * hit few.
    */
   public static Map<String, LiveRows> probe(
-      StagedFiles staged, TableView table, Collection<FileScanTask> files) {
+      StagedFiles staged, TableView view, Collection<FileScanTask> files) {
     Map<String, LiveRows> live = new HashMap<>();
+    files.forEach(
+        file -> live.put(file.file().location(), new LiveRows(file.file().recordCount(), 0)));
     List<FileScanTask> withDeletes =
         files.stream().filter(file -> !file.deletes().isEmpty()).toList();
-    Map<String, LiveRows> counted =
-        withDeletes.isEmpty()
-            ? Map.of()
-            : PositionProbe.suits(withDeletes)
-                ? PositionProbe.count(table, withDeletes)
-                : count(staged, table, withDeletes);
-    for (FileScanTask task : files) {
-      String location = task.file().location();
-      LiveRows all = new LiveRows(task.file().recordCount(), 0);
-      LiveRows found =
-          task.deletes().isEmpty() ? all : counted.getOrDefault(location, new LiveRows(0, 0));
-      live.put(location, found.count == all.count ? all : found);
+    DeletedRows deleted = DeletedRows.of(view.metadata());
+    List<LiveRows> found =
+        staged.workers().map(view, withDeletes, (table, file) -> of(file, deleted.in(table, file)));
+    for (int i = 0; i < found.size(); i++) {
+      live.put(withDeletes.get(i).file().location(), found.get(i));
     }
     return live;
   }
 
-  private static Map<String, LiveRows> count(
-      StagedFiles staged, TableView table, List<FileScanTask> files) {
-    Map<String, LiveRows> live = new HashMap<>();
-    for (Row row :
-        staged
-            .read(table, files)
-            .select(col("_file"), col("_pos"))
-            .groupBy("_file")
-            .agg(functions.count("*"), bit_xor(xxhash64(col("_pos"))))
-            .collectAsList()) {
-      live.put(row.getString(0), new LiveRows(row.getLong(1), row.getLong(2)));
+  private static LiveRows of(FileScanTask file, Roaring64NavigableMap deleted) {
+    long count = file.file().recordCount();
+    long hash = 0;
+    for (LongIterator positions = deleted.getLongIterator(); positions.hasNext(); count--) {
+      hash ^= XXH64.hashLong(positions.next(), SEED);
     }
-    return live;
+    return new LiveRows(count, hash);
   }
 }

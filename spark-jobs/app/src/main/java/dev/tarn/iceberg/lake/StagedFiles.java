@@ -15,6 +15,7 @@ import org.apache.iceberg.spark.FileRewriteCoordinator;
 import org.apache.iceberg.spark.ScanTaskSetManager;
 import org.apache.iceberg.spark.SparkReadOptions;
 import org.apache.iceberg.spark.SparkTableCache;
+import org.apache.iceberg.spark.SparkWriteConf;
 import org.apache.iceberg.spark.SparkWriteOptions;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,10 +35,12 @@ public final class StagedFiles implements AutoCloseable {
       Pattern.compile("(\\d{5,})-\\d+-\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}[^/]*$");
 
   private final SparkSession spark;
+  private final FileWorkers workers;
   private final List<Runnable> releases = new ArrayList<>();
 
   public StagedFiles(SparkSession spark) {
     this.spark = spark;
+    this.workers = new FileWorkers(spark);
   }
 
   /** Why the Iceberg on the class path cannot be used, or null. A cluster's jar wins over ours. */
@@ -101,6 +104,11 @@ public final class StagedFiles implements AutoCloseable {
     return List.copyOf(FileRewriteCoordinator.get().fetchNewFiles(table, id));
   }
 
+  /** The format and the compression that the table and the session ask for. */
+  public SparkWriteConf writeConf(TableView view) {
+    return new SparkWriteConf(spark, view.asTable(view.name().toString()));
+  }
+
   /** The Spark partition that wrote a file. */
   public static int partitionThatWrote(DataFile file) {
     Matcher name = WRITTEN_BY_PARTITION.matcher(file.location());
@@ -115,6 +123,10 @@ public final class StagedFiles implements AutoCloseable {
   public Dataset<Row> cache(Dataset<Row> rows) {
     releases.add(0, rows::unpersist);
     return rows.persist();
+  }
+
+  public FileWorkers workers() {
+    return workers;
   }
 
   public SparkSession spark() {
@@ -137,5 +149,6 @@ public final class StagedFiles implements AutoCloseable {
   @Override
   public void close() {
     releases.forEach(Runnable::run);
+    workers.close();
   }
 }

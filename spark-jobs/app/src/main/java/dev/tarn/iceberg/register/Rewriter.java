@@ -8,6 +8,7 @@ import dev.tarn.iceberg.lake.FileSlice;
 import dev.tarn.iceberg.lake.StagedFiles;
 import dev.tarn.iceberg.lake.Storage;
 import dev.tarn.iceberg.lake.TableView;
+import dev.tarn.iceberg.parquet.ParquetCopies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,7 @@ final class Rewriter {
     return outputs;
   }
 
-  /** One task per file, and several for a large file while cores would idle. No row is shuffled. */
+  /** A large file is cut into slices while cores would idle. No row is shuffled. */
   private void rewriteSingly(List<Integer> groups) {
     long bytes = groups.stream().mapToLong(group -> inputs(group).get(0).length()).sum();
     long perCore = bytes / staged.spark().sparkContext().defaultParallelism() + 1;
@@ -68,8 +69,22 @@ final class Rewriter {
         groupOfSlice.add(group);
       }
     }
-    if (!slices.isEmpty()) {
-      write(staged.readApart(source, slices), groupOfSlice);
+
+    List<ParquetCopies.Copy> copies = ParquetCopies.of(staged, source, slices, maxFileSize());
+    List<Integer> left = new ArrayList<>();
+    for (int slice = 0; slice < slices.size(); slice++) {
+      ParquetCopies.Copy copy = copies.get(slice);
+      if (!copy.done()) {
+        left.add(slice);
+      } else if (copy.file() != null) {
+        written.add(copy.file().location());
+        outputs.get(groupOfSlice.get(slice)).add(copy.file());
+      }
+    }
+    if (!left.isEmpty()) {
+      write(
+          staged.readApart(source, left.stream().map(slices::get).toList()),
+          left.stream().map(groupOfSlice::get).toList());
     }
   }
 

@@ -1,0 +1,216 @@
+package dev.tarn.iceberg;
+
+import static dev.tarn.contract.conversion.Method.REGISTER;
+import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.Maps;
+import dev.tarn.iceberg.lake.FileSlice;
+import dev.tarn.iceberg.lake.LakeCatalogs;
+import dev.tarn.iceberg.lake.StagedFiles;
+import dev.tarn.iceberg.lake.Storage;
+import dev.tarn.iceberg.lake.TableView;
+import dev.tarn.iceberg.parquet.ParquetCopies;
+import dev.tarn.iceberg.parquet.ParquetCopies.Copy;
+import dev.tarn.testing.SharedSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
+import org.apache.spark.SparkException;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A file that is copied value by value is as good as one that Spark writes from the same rows. */
+class ParquetCopyTest {
+  private static final String ROWS =
+      """
+      SELECT id, CAST(id % 2 AS INT) AS part, IF(id % 7 = 0, NULL, id % 3 = 0) AS flag, CAST(id AS FLOAT) AS real,
+        CASE id % 11 WHEN 0 THEN NULL WHEN 1 THEN double('NaN') WHEN 2 THEN -0.0D ELSE id / 3 END AS ratio,
+        IF(id % 5 = 0, NULL, sha1(string(id))) AS text, binary(string(id % 4)) AS bytes, CAST(id / 7 AS DECIMAL(30, 5)) AS money,
+        timestamp_micros(id) AS at, date_add(DATE '2020-01-01', int(id)) AS day, CAST(NULL AS DOUBLE) AS nothing,
+        CASE id % 4 WHEN 0 THEN NULL WHEN 1 THEN array() ELSE array(array(id, NULL), NULL, sequence(0, id % 5)) END AS lists,
+        IF(id % 6 = 0, NULL, map(string(id), named_struct('a', id / 2, 'b', array('x', NULL)), 'none', NULL)) AS entries,
+        IF(id % 9 = 0, NULL, named_struct('inner', IF(id % 2 = 0, NULL, id / 4), 'name', string(id), 'always', named_struct('n', id))) AS nested
+      FROM range(0, 3000, 1, 1)""";
+  private static final String COLUMNS =
+      "id, part, flag, real, string(ratio), text, hex(bytes), money, at, day, nothing, to_json(lists), to_json(entries), to_json(nested)";
+
+  /** The first row, the last, a run longer than a row group, and scattered ones. */
+  private static final String DELETED = "id IN (0, 2999) OR id BETWEEN 900 AND 1700 OR id % 13 = 4";
+
+  private final Lake lake = new Lake();
+
+  @ParameterizedTest
+  @CsvSource({"2, zstd, v1", "3, gzip, v2"})
+  void everyTypeKeepsItsValuesAndGetsTheMetricsThatSparkGives(
+      int format, String codec, String pages) {
+    Source source = create("t", format, codec, pages, ROWS);
+    Source expected =
+        create(
+            "expected",
+            format,
+            codec,
+            pages,
+            "SELECT * FROM (" + ROWS + ") WHERE NOT (" + DELETED + ")");
+    assertThat(Contents.files(source.table()).get(0).file().splitOffsets()).hasSizeGreaterThan(4);
+    lake.sql("DELETE FROM $.t WHERE " + DELETED);
+
+    assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(true);
+    assertThat(source.trySync(REGISTER, "--verify=true").status()).isEqualTo(SYNCED);
+
+    source.assertCowMatchesInSpark(
+        COLUMNS + (format == 3 ? ", _row_id, _last_updated_sequence_number" : ""));
+    assertThat(metrics(source.cow())).isEqualTo(metrics(expected.table()));
+  }
+
+  @Test
+  void theSlicesOfAFileHoldEachLiveRowOnce() {
+    Source source = create("t", 2, "zstd", "v1", ROWS);
+    lake.sql("DELETE FROM $.t WHERE " + DELETED);
+    source.deleteByKey(2500);
+
+    List<Copy> copies = copies(source, 10_000);
+
+    assertThat(copies).hasSizeGreaterThan(4).allMatch(Copy::done);
+    AppendFiles append = create("sliced", 2, "zstd", "v1", ROWS + " LIMIT 0").table().newAppend();
+    copies.stream().map(Copy::file).filter(Objects::nonNull).forEach(append::appendFile);
+    append.commit();
+    assertThat(lake.sql("SELECT " + COLUMNS + " FROM $.sliced"))
+        .containsExactlyInAnyOrderElementsOf(lake.sql("SELECT " + COLUMNS + " FROM $.t"));
+  }
+
+  @Test
+  void rowIdsOutliveACopyOfACopyBesideAVariant() {
+    Source source =
+        create(
+            "t",
+            3,
+            "zstd",
+            "v1",
+            "SELECT id, parse_json(to_json(struct(id))) AS doc FROM range(0, 9, 1, 1)");
+    for (int id : List.of(2, 5)) {
+      lake.sql("DELETE FROM $.t WHERE id = " + id);
+      String columns = "id, to_json(doc), _row_id, _last_updated_sequence_number";
+      List<Row> before = lake.sql("SELECT " + columns + " FROM $.t");
+      assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(true);
+
+      assertThat(source.trySync(REGISTER, "--compact_source=true").sourceCompacted()).isTrue();
+
+      assertThat(lake.sql("SELECT " + columns + " FROM $.t_cow"))
+          .containsExactlyInAnyOrderElementsOf(before);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ADD COLUMN extra INT",
+        "ADD PARTITION FIELD name",
+        "WRITE ORDERED BY name DESC",
+        "SET TBLPROPERTIES ('write.format.default' = 'orc')"
+      })
+  void aFileThatMustChangeInAnotherWayIsLeftToSpark(String change) {
+    Source source = lake.create("t").append(0, 5).deleteByPosition(1);
+    lake.sql("ALTER TABLE $.t " + change);
+
+    assertThat(copies(source, Long.MAX_VALUE)).containsExactly(new Copy(false, null));
+    assertThat(source.sync().filesRewritten()).isEqualTo(1);
+  }
+
+  @Test
+  void columnsAreFollowedByTheirIdsAndDroppedOnesAreLeftOut() {
+    Source source = create("t", 2, "zstd", "v1", ROWS);
+    lake.sql("DELETE FROM $.t WHERE " + DELETED);
+    for (String change :
+        List.of(
+            "DROP COLUMN text",
+            "DROP COLUMN nested.name",
+            "RENAME COLUMN bytes TO text",
+            "ALTER COLUMN ratio FIRST")) {
+      lake.sql("ALTER TABLE $.t " + change);
+    }
+
+    assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(true);
+    assertThat(source.trySync(REGISTER, "--verify=true").status()).isEqualTo(SYNCED);
+
+    lake.sql("ALTER TABLE $.t ALTER COLUMN part TYPE BIGINT");
+    assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(false);
+  }
+
+  @Test
+  void aShreddedVariantIsLeftToSpark() {
+    Source source = create("t", 3, "zstd", "v1", "SELECT 1L AS id, parse_json('1') AS doc LIMIT 0");
+    lake.sql("ALTER TABLE $.t SET TBLPROPERTIES ('write.parquet.shred-variants' = 'true')");
+    lake.sql("INSERT INTO $.t SELECT id, parse_json(to_json(struct(id))) FROM range(0, 9, 1, 1)");
+    source.deleteByPosition(2);
+
+    assertThat(copies(source, Long.MAX_VALUE)).containsExactly(new Copy(false, null));
+    assertThat(source.trySync(REGISTER, "--verify=true").status()).isEqualTo(SYNCED);
+  }
+
+  @Test
+  void aCopyThatFailsLeavesNoFile() throws IOException {
+    Source source = lake.create("t");
+    for (long first = 0; first < 120; first += 10) {
+      source.append(first, first + 10).deleteByPosition(first);
+    }
+    List<FileScanTask> files = Contents.files(source.table());
+    Files.writeString(
+        Path.of(files.get(11).file().location().replaceFirst("^file:", "")), "damaged");
+    List<Path> before = Contents.onDisk(source.table());
+
+    assertThatThrownBy(() -> copies(source, Long.MAX_VALUE)).isInstanceOf(SparkException.class);
+
+    await().untilAsserted(() -> assertThat(Contents.onDisk(source.table())).isEqualTo(before));
+  }
+
+  private Source create(String name, int format, String codec, String pages, String rows) {
+    lake.sql(
+        """
+        CREATE TABLE $.%s USING iceberg TBLPROPERTIES ('format-version' = '%d', 'write.delete.mode' = 'merge-on-read',
+          'write.parquet.compression-codec' = '%s', 'write.parquet.page-version' = '%s',
+          'write.parquet.row-group-size-bytes' = '40000', 'write.parquet.page-row-limit' = '100') AS %s"""
+            .formatted(name, format, codec, pages, rows));
+    return new Source(lake, name);
+  }
+
+  private List<Copy> copies(Source source, long sliceBytes) {
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get());
+        StagedFiles staged = new StagedFiles(SharedSpark.get())) {
+      TableView view = catalogs.get(lake.catalogName).load(lake.name(source.name())).view();
+      List<FileSlice> slices =
+          view.files().values().stream()
+              .flatMap(file -> FileSlice.cut(file, sliceBytes).stream())
+              .toList();
+      return ParquetCopies.of(staged, view, slices, Long.MAX_VALUE);
+    }
+  }
+
+  /** Those of the table's one file, without its lineage columns. */
+  private static List<Map<Integer, ?>> metrics(Table table) {
+    DataFile file = Storage.drain(table.newScan().includeColumnStats().planFiles()).get(0).file();
+    return Stream.of(
+            file.valueCounts(),
+            file.nullValueCounts(),
+            file.nanValueCounts(),
+            file.lowerBounds(),
+            file.upperBounds())
+        .<Map<Integer, ?>>map(
+            values ->
+                Map.copyOf(Maps.filterKeys(values, id -> table.schema().findField(id) != null)))
+        .toList();
+  }
+}
