@@ -36,7 +36,7 @@ record JobLists(Rig rig) {
 
   private Timings measure() throws Exception {
     Timings took = new Timings();
-    for (int round = 0; round <= ROUNDS; round++) {
+    for (int round = 0; round < Timings.WARM_UP + ROUNDS; round++) {
       String id =
           DigestUtils.md5Hex(String.valueOf(1 + round * 47))
               .replaceFirst("(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-");

@@ -38,7 +38,7 @@ final class LargeTable {
       Timings tarn = new Timings();
       Timings tuned = new Timings();
       Timings all = new Timings();
-      for (int round = 0; round <= Rig.ROUNDS; round++) {
+      for (int round = 0; round < Timings.ROUNDS; round++) {
         String ours = copy(base, dirty);
         String theirs = copy(base, dirty);
         tarn.time(round, () -> rig.convert(Lake.request(schema, ours)));
@@ -61,7 +61,7 @@ final class LargeTable {
     Table base = base();
     Timings tarn = new Timings();
     Timings tuned = new Timings();
-    for (int round = 0; round <= Rig.ROUNDS; round++) {
+    for (int round = 0; round < Timings.ROUNDS; round++) {
       String ours = copy(base, 0);
       String theirs = copy(base, 0);
       double ourTime = 0;
@@ -89,7 +89,7 @@ final class LargeTable {
     rig.convert(request);
     Timings tarn = new Timings();
     Timings rebuild = new Timings();
-    for (int round = 0; round <= Rig.ROUNDS; round++) {
+    for (int round = 0; round < Timings.ROUNDS; round++) {
       rig.spark.sql(
           "UPDATE %s SET amount = amount + 1 WHERE part = %d AND id %% 50 = 0"
               .formatted(source, round));

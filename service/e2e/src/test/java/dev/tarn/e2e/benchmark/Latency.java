@@ -14,7 +14,7 @@ import org.apache.iceberg.Table;
 
 /** From request to result on a small table, beside spark-submit. */
 record Latency(Rig rig) {
-  private static final int WARM_ROUNDS = 9;
+  private static final int WARM_ROUNDS = Timings.WARM_UP + 9;
 
   void run() throws Exception {
     String ours = rig.name();
@@ -23,7 +23,7 @@ record Latency(Rig rig) {
         Stream.of(ours, theirs).map(schema -> SmallTables.create(rig, schema, "t", 20)).toList();
     Timings warm = new Timings();
     Timings submit = new Timings();
-    for (int round = 0; round <= Rig.ROUNDS; round++) {
+    for (int round = 0; round < Timings.ROUNDS; round++) {
       for (Table table : tables) {
         SmallTables.deleteFirstOfFile(table, round);
       }
@@ -43,11 +43,11 @@ record Latency(Rig rig) {
     Timings warm = new Timings();
     Timings cold = new Timings();
     Timings submit = new Timings();
-    for (int round = 0; round <= WARM_ROUNDS; round++) {
+    for (int round = 0; round < WARM_ROUNDS; round++) {
       warm.time(round, () -> expectNoWork(Lake.request(schema, "t")));
     }
     int warmDrivers = rig.tarn.drivers().size();
-    for (int round = 1; round <= Rig.ROUNDS; round++) {
+    for (int round = Timings.WARM_UP; round < Timings.ROUNDS; round++) {
       submit.time(
           round,
           () ->

@@ -24,7 +24,7 @@ record ManyTables(Rig rig) {
     rig.convert(whole(ours));
     Timings tarn = new Timings();
     Timings procedures = new Timings();
-    for (int round = 0; round <= Rig.ROUNDS; round++) {
+    for (int round = 0; round < Timings.ROUNDS; round++) {
       List<String> changed = List.of("t" + round, "t" + (100 + round));
       changed.forEach(
           table ->
@@ -60,8 +60,7 @@ record ManyTables(Rig rig) {
     new TableWriter(SmallTables.create(rig, schema, "t", files))
         .deleteByKey("id", LongStream.range(0, files / 10).map(hit -> 100 * hit).boxed().toList());
     Timings took = new Timings();
-    took.time(
-        1,
+    took.once(
         () ->
             assertThat(rig.convert(whole(schema).conf(Rig.SMALL_HEAP)).get(0).getFilesRewritten())
                 .isEqualTo(files / 10));
@@ -75,8 +74,7 @@ record ManyTables(Rig rig) {
     IntStream.range(0, tables / 10)
         .forEach(hit -> SmallTables.deleteFirstOfFile(load(schema, "t" + 10 * hit), 0));
     Timings took = new Timings();
-    took.time(
-        1,
+    took.once(
         () ->
             assertThat(
                     rig.convert(whole(schema).conf(Rig.SMALL_HEAP)).stream()

@@ -30,7 +30,6 @@ import org.apache.spark.sql.SparkSession;
  * disk.
  */
 final class Rig implements AutoCloseable {
-  static final int ROUNDS = 3;
 
   /** For jobs whose driver is held to 1 GB. */
   static final Map<String, String> SMALL_HEAP = Map.of("spark.driver.memory", "1g");

@@ -25,7 +25,7 @@ record Stores(Rig rig) {
     Path lake = lake(200, 100);
     Timings tarn = new Timings();
     Timings fileStream = new Timings();
-    for (int round = 0; round <= Rig.ROUNDS; round++) {
+    for (int round = 0; round < Timings.ROUNDS; round++) {
       String store = declare(lake, SnapshotMode.TABLE);
       rig.finish(rig.tarn.api.oms().initializeStore(store, null, new OmsRequest()));
       FileStream baseline = new FileStream(rig.spark, rig.data(rig.name()));
@@ -63,7 +63,7 @@ record Stores(Rig rig) {
         "The same, table", refresh(largeStore, 200 * 1000), refresh(smallStore, 200 * 100));
     Timings onSmall = new Timings();
     Timings onLarge = new Timings();
-    for (int round = 1; round <= Rig.ROUNDS; round++) {
+    for (int round = Timings.WARM_UP; round < Timings.ROUNDS; round++) {
       append(small, 200, 1);
       append(large, 200, 1);
       onSmall.add(round, refresh(smallStore, 200).median());
@@ -84,8 +84,7 @@ record Stores(Rig rig) {
   private Timings refresh(String store, int newCommits) throws Exception {
     long before = commitsInPostgres(store);
     Timings took = new Timings();
-    took.time(
-        1,
+    took.once(
         () ->
             rig.finish(
                 rig.tarn

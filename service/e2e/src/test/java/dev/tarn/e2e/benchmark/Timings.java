@@ -7,6 +7,13 @@ import java.util.Locale;
 
 /** The times of one side of a comparison. */
 final class Timings {
+  /**
+   * The first rounds do not count: on two cores, the JIT compiler takes up to half of their time.
+   */
+  static final int WARM_UP = 4;
+
+  static final int ROUNDS = WARM_UP + 3;
+
   interface Work {
     void run() throws Exception;
   }
@@ -19,15 +26,18 @@ final class Timings {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  /** Round 0 warms up, and does not count. */
   void add(int round, double took) {
-    if (round > 0) {
+    if (round >= WARM_UP) {
       seconds.add(took);
     }
   }
 
   void time(int round, Work work) throws Exception {
     add(round, of(work));
+  }
+
+  void once(Work work) throws Exception {
+    seconds.add(of(work));
   }
 
   double median() {

@@ -34,6 +34,7 @@ final class ActionRows {
 
   private static final StructField[] ACTIONS = Schemas.ACTIONS.fields();
   private static final Set<String> KNOWN = Set.of(Schemas.ACTIONS.fieldNames());
+  private static final Set<String> BOOLEANS = Set.of("true", "false");
   private static final long YEAR_10000 = 253_402_300_800_000L;
 
   private ActionRows() {}
@@ -107,7 +108,7 @@ final class ActionRows {
       return UTF8String.fromString(json.isValueNode() ? json.asText() : json.toString());
     }
     if (type.equals(DataTypes.BooleanType)) {
-      return json.asText().matches("true|false") ? json.asBoolean() : null;
+      return BOOLEANS.contains(json.asText()) ? json.asBoolean() : null;
     }
     if (type.equals(DataTypes.TimestampType)) {
       Long millis = millis(json);

@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ final class LogReader implements PartitionReader<InternalRow> {
   private long fingerprint;
   private long line;
 
-  private record Fetch(Read read, Future<byte[]> bytes) {}
+  private record Fetch(Read read, Path file, Future<byte[]> bytes) {}
 
   LogReader(Storage storage, List<Read> reads) {
     this.storage = storage;
@@ -85,20 +86,19 @@ final class LogReader implements PartitionReader<InternalRow> {
     while (!waiting.isEmpty() && fetches.size() < FILES_AHEAD && bytes < BYTES_AHEAD) {
       Read read = waiting.remove();
       bytes += read.entry().size();
+      Path path = read.file();
       fetches.add(
           new Fetch(
               read,
+              path,
               threads.submit(
-                  () ->
-                      read.origin() == RowOrigin.CHECKPOINT
-                          ? new byte[0]
-                          : storage.read(read.file()))));
+                  () -> read.origin() == RowOrigin.CHECKPOINT ? new byte[0] : storage.read(path))));
     }
   }
 
   private Actions open(Fetch fetch) throws IOException, ExecutionException, InterruptedException {
     Read read = fetch.read();
-    file = read.file().toString();
+    file = fetch.file().toString();
     line = 0;
     if (read.origin() == RowOrigin.CHECKPOINT) {
       millis = read.entry().modified();
