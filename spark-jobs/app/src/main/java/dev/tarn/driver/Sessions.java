@@ -37,6 +37,7 @@ final class Sessions {
     settings.forEach(conf::set);
     if (SparkSession.getDefaultSession().isEmpty()) {
       Preflight.check(conf.get("spark.master", ""));
+      LocalFiles.install(conf);
     }
     conf.set(
         EXTENSIONS,

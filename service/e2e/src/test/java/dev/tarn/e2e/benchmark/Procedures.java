@@ -1,10 +1,12 @@
 package dev.tarn.e2e.benchmark;
 
+import dev.tarn.driver.LocalFiles;
 import java.io.IOException;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.spark.Spark3Util;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -24,7 +26,10 @@ public final class Procedures {
   }
 
   static SparkSession.Builder session() {
+    SparkConf conf = new SparkConf().setMaster("local[*]");
+    LocalFiles.install(conf);
     return SparkSession.builder()
+        .config(conf)
         .config("spark.sql.extensions", EXTENSION)
         .config("spark.ui.enabled", false)
         .config("spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors())

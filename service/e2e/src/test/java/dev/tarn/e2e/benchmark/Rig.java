@@ -53,7 +53,6 @@ final class Rig implements AutoCloseable {
             .start();
     SparkSession.Builder builder =
         Procedures.session()
-            .master("local[*]")
             .config("spark.sql.warehouse.dir", data("warehouse").toString())
             .config(
                 "spark.sql.catalog.spark_catalog",

@@ -1,12 +1,12 @@
 package dev.tarn.iceberg.cdc;
 
-import static java.util.Objects.requireNonNull;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.udf;
 
 import dev.tarn.iceberg.lake.DeletedRows;
 import dev.tarn.iceberg.lake.StagedFiles;
 import dev.tarn.iceberg.lake.TableView;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -67,35 +68,48 @@ record ChangedRows(Side gone, Side added) {
       Map<String, FileScanTask> own,
       Map<String, FileScanTask> other) {
     List<FileScanTask> files = new ArrayList<>();
-    List<FileScanTask> mayDiffer = new ArrayList<>();
+    List<Twins> mayDiffer = new ArrayList<>();
     own.forEach(
         (location, file) -> {
           FileScanTask twin = other.get(location);
           if (twin == null) {
             files.add(file);
           } else if (!DeleteFileSet.of(file.deletes()).containsAll(twin.deletes())) {
-            mayDiffer.add(file);
+            mayDiffer.add(new Twins(file, twin));
           }
         });
     // One equality delete may apply to every file and hit a single one.
     Map<String, Roaring64NavigableMap> only = new HashMap<>();
-    DeletedRows deleted = DeletedRows.of(source.metadata());
-    List<FileScanTask> both =
-        mayDiffer.stream()
-            .flatMap(file -> Stream.of(file, requireNonNull(other.get(file.file().location()))))
-            .toList();
+    DeletedRows deleted =
+        DeletedRows.of(
+            source.metadata(),
+            mayDiffer.stream().flatMap(twins -> Stream.of(twins.own(), twins.other())).toList());
     Iterator<Roaring64NavigableMap> found =
-        staged.workers().map(source, both, deleted::in).iterator();
-    for (FileScanTask file : mayDiffer) {
-      Roaring64NavigableMap deletedHere = found.next();
-      Roaring64NavigableMap onlyThere = new Roaring64NavigableMap();
-      onlyThere.or(found.next());
-      onlyThere.andNot(deletedHere);
-      if (onlyThere.getLongIterator().hasNext()) {
-        files.add(file);
-        only.put(file.file().location(), onlyThere);
+        staged
+            .workers()
+            .map(
+                source,
+                mayDiffer,
+                twins -> twins.own().length(),
+                (table, twins) -> twins.liveOnlyInOwn(table, deleted))
+            .iterator();
+    for (Twins twins : mayDiffer) {
+      Roaring64NavigableMap positions = found.next();
+      if (positions.getLongIterator().hasNext()) {
+        files.add(twins.own());
+        only.put(twins.own().file().location(), positions);
       }
     }
     return new Side(files, only);
+  }
+
+  /** One file, with the deletes of each snapshot. */
+  private record Twins(FileScanTask own, FileScanTask other) implements Serializable {
+    Roaring64NavigableMap liveOnlyInOwn(Table table, DeletedRows deleted) {
+      Roaring64NavigableMap positions = new Roaring64NavigableMap();
+      positions.or(deleted.in(table, other));
+      positions.andNot(deleted.in(table, own));
+      return positions;
+    }
   }
 }

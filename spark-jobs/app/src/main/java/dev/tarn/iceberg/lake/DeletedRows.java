@@ -1,50 +1,61 @@
 package dev.tarn.iceberg.lake;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.DeleteFilter;
-import org.apache.iceberg.data.DeleteLoader;
-import org.apache.iceberg.data.IdentityPartitionConverters;
-import org.apache.iceberg.data.InternalRecordWrapper;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.deletes.DeleteCounter;
-import org.apache.iceberg.formats.FormatModelRegistry;
-import org.apache.iceberg.formats.ReadBuilder;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.util.PartitionUtil;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * Finds the positions that a data file's deletes hit. It reads the deletes and the columns that
  * they match on, and nothing else.
  *
- * @param droppedFields by id; an equality delete may be older than the drop of its column
+ * @param keys for the field ids of each kind of equality delete, those columns
  */
-public record DeletedRows(Map<Integer, Types.NestedField> droppedFields) implements Serializable {
-  public static DeletedRows of(TableMetadata table) {
-    Map<Integer, Types.NestedField> dropped = new HashMap<>(Schema.indexFields(table.schemas()));
-    dropped.keySet().removeIf(id -> table.schema().findField(id) != null);
-    return new DeletedRows(dropped);
+public record DeletedRows(Map<Set<Integer>, Schema> keys) implements Serializable {
+  /** For these files of the table. */
+  public static DeletedRows of(TableMetadata table, Collection<? extends FileScanTask> files) {
+    Map<Set<Integer>, Schema> keys = new HashMap<>();
+    for (FileScanTask file : files) {
+      equalityDeletes(file)
+          .keySet()
+          .forEach(ids -> keys.computeIfAbsent(ids, absent -> columns(table, ids)));
+    }
+    return new DeletedRows(keys);
+  }
+
+  // A delete may be older than the drop of its column.
+  private static Schema columns(TableMetadata table, Set<Integer> ids) {
+    return Stream.concat(Stream.of(table.schema()), Lists.reverse(table.schemas()).stream())
+        .filter(schema -> ids.stream().allMatch(id -> schema.findField(id) != null))
+        .findFirst()
+        .map(schema -> TypeUtil.select(schema, ids))
+        .orElseThrow(
+            () ->
+                ErrorCode.UNSUPPORTED_TABLE.because(
+                    "an equality delete matches on the fields "
+                        + ids
+                        + ", and none of its schemas has them."));
+  }
+
+  private static Map<Set<Integer>, List<DeleteFile>> equalityDeletes(FileScanTask file) {
+    return file.deletes().stream()
+        .filter(delete -> delete.content() == FileContent.EQUALITY_DELETES)
+        .collect(Collectors.groupingBy(delete -> Set.copyOf(delete.equalityFieldIds())));
   }
 
   /**
@@ -52,98 +63,38 @@ public record DeletedRows(Map<Integer, Types.NestedField> droppedFields) impleme
    * changed.
    */
   public Roaring64NavigableMap in(Table table, FileScanTask file) {
-    DeleteCache cache = DeleteCache.of(table);
-    return cache.get(
-        List.of(file.file().location(), file.start(), file.length(), Fingerprint.ofDeletes(file)),
-        () -> find(table, file, new Filter(table, file, this, cache)));
+    return DeleteCache.of(table)
+        .get(
+            List.of(
+                file.file().location(), file.start(), file.length(), Fingerprint.ofDeletes(file)),
+            () -> {
+              Roaring64NavigableMap deleted = byPosition(table, file);
+              equalityDeletes(file)
+                  .forEach(
+                      (ids, deletes) ->
+                          new EqualityDeletes(table, requireNonNull(keys.get(ids)), deletes)
+                              .forEachHit(file, deleted::addLong));
+              return deleted;
+            });
   }
 
-  private static Roaring64NavigableMap find(Table table, FileScanTask file, Filter filter) {
+  private static Roaring64NavigableMap byPosition(Table table, FileScanTask file) {
     Roaring64NavigableMap deleted = new Roaring64NavigableMap();
-    if (filter.hasPosDeletes()) {
-      long rows = file.file().recordCount();
-      filter
-          .deletedRowPositions()
+    List<DeleteFile> deletes =
+        file.deletes().stream()
+            .filter(delete -> delete.content() == FileContent.POSITION_DELETES)
+            .toList();
+    if (!deletes.isEmpty()) {
+      DeleteCache.of(table)
+          .loader(table.io(), deletes.size())
+          .loadPositionDeletes(deletes, file.file().location())
           .forEach(
               position -> {
-                if (position < rows) {
+                if (position < file.file().recordCount()) {
                   deleted.addLong(position);
                 }
               });
     }
-    if (filter.hasEqDeletes()) {
-      Predicate<Record> isLive = filter.eqDeletedRowFilter();
-      try (CloseableIterable<Record> rows = read(table, file, filter.requiredSchema())) {
-        for (Record row : rows) {
-          if (!isLive.test(row)) {
-            deleted.addLong(row.get(0, Long.class));
-          }
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
     return deleted;
-  }
-
-  private static CloseableIterable<Record> read(Table table, FileScanTask file, Schema columns) {
-    ReadBuilder<Record, Object> reader =
-        FormatModelRegistry.readBuilder(
-            file.file().format(), Record.class, table.io().newInputFile(file.file()));
-    String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    if (mapping != null) {
-      reader.withNameMapping(NameMappingParser.fromJson(mapping));
-    }
-    return reader
-        .project(columns)
-        .idToConstant(
-            PartitionUtil.constantsMap(file, IdentityPartitionConverters::convertConstant))
-        .split(file.start(), file.length())
-        .reuseContainers()
-        .build();
-  }
-
-  /** Its rows start with their position. */
-  private static final class Filter extends DeleteFilter<Record> {
-    private final FileIO io;
-    private final DeleteCache cache;
-    private final InternalRecordWrapper wrapper;
-
-    Filter(Table table, FileScanTask file, DeletedRows rows, DeleteCache cache) {
-      super(
-          file.file().location(),
-          file.deletes(),
-          rows.droppedFields::get,
-          columns(table.schema(), file),
-          new DeleteCounter(),
-          true);
-      this.io = table.io();
-      this.cache = cache;
-      this.wrapper = new InternalRecordWrapper(requiredSchema().asStruct());
-    }
-
-    private static Schema columns(Schema schema, FileScanTask file) {
-      Set<Integer> keys =
-          file.deletes().stream()
-              .filter(delete -> delete.content() == FileContent.EQUALITY_DELETES)
-              .flatMap(delete -> delete.equalityFieldIds().stream())
-              .collect(Collectors.toSet());
-      return TypeUtil.join(new Schema(MetadataColumns.ROW_POSITION), TypeUtil.select(schema, keys));
-    }
-
-    @Override
-    protected StructLike asStructLike(Record row) {
-      return wrapper.wrap(row);
-    }
-
-    @Override
-    protected InputFile getInputFile(String location) {
-      return io.newInputFile(location);
-    }
-
-    @Override
-    protected DeleteLoader newDeleteLoader() {
-      return cache.loader(io);
-    }
   }
 }

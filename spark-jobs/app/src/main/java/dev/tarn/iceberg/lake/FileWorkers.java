@@ -4,8 +4,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
-import org.apache.iceberg.FileScanTask;
+import java.util.function.ToLongFunction;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.spark.source.SerializableTableWithSize;
@@ -21,12 +22,15 @@ public final class FileWorkers implements AutoCloseable {
   private static final long OPEN_COST = 1 << 20;
   private static final long MAX_TASK_BYTES = 128 << 20;
 
+  private static final long MAX_BATCH_BYTES = 64 << 20;
+  private static final long TASKS_PER_CORE = 4;
+
   private final JavaSparkContext spark;
   private final IdentityHashMap<TableMetadata, Broadcast<Table>> shipped = new IdentityHashMap<>();
 
   /** Runs on an executor. Its result must be serializable. */
-  public interface FileWork<R> extends Serializable {
-    R apply(Table table, FileScanTask file) throws IOException;
+  public interface FileWork<F, R> extends Serializable {
+    R apply(Table table, F file) throws IOException;
   }
 
   FileWorkers(SparkSession session) {
@@ -34,42 +38,49 @@ public final class FileWorkers implements AutoCloseable {
   }
 
   /** The results, in the order of the files. */
-  public <R> List<R> map(TableView view, List<? extends FileScanTask> files, FileWork<R> work) {
-    if (files.isEmpty()) {
-      return List.of();
+  public <F extends Serializable, R> List<R> map(
+      TableView view, List<F> files, ToLongFunction<F> bytes, FileWork<F, R> work) {
+    List<R> results = new ArrayList<>();
+    Iterator<List<F>> shares = share(files, bytes).iterator();
+    while (shares.hasNext()) {
+      // Each share repeats the delete files that apply to it, so all at once may not fit in memory.
+      List<byte[]> batch = new ArrayList<>();
+      for (long size = 0;
+          shares.hasNext() && size < MAX_BATCH_BYTES;
+          size += batch.get(batch.size() - 1).length) {
+        batch.add(pack(shares.next()));
+      }
+      Broadcast<Table> table = ship(view);
+      spark
+          .parallelize(batch, batch.size())
+          .map(share -> pack(run(table.value(), unpack(share), work)))
+          .collect()
+          .forEach(packed -> results.addAll(unpack(packed)));
     }
-    Broadcast<Table> table =
-        shipped.computeIfAbsent(
-            view.metadata(),
-            metadata ->
-                spark.broadcast(
-                    SerializableTableWithSize.copyOf(view.asTable(view.name().toString()))));
-    List<byte[]> shares = share(List.copyOf(files)).stream().map(FileWorkers::pack).toList();
-    return spark
-        .parallelize(shares, shares.size())
-        .map(share -> pack(run(table.value(), unpack(share), work)))
-        .collect()
-        .stream()
-        .flatMap(results -> FileWorkers.<R>unpack(results).stream())
-        .toList();
+    return results;
+  }
+
+  private Broadcast<Table> ship(TableView view) {
+    return shipped.computeIfAbsent(
+        view.metadata(),
+        metadata ->
+            spark.broadcast(
+                SerializableTableWithSize.copyOf(view.asTable(view.name().toString()))));
   }
 
   /** Runs of neighbours, so the files keep their order. */
-  private List<List<FileScanTask>> share(List<FileScanTask> files) {
-    long total = files.stream().mapToLong(FileWorkers::weight).sum();
-    long perTask = Math.min(MAX_TASK_BYTES, total / (4L * spark.defaultParallelism()) + 1);
-    return new BinPacking.ListPacker<FileScanTask>(perTask, 1, false)
-        .pack(files, FileWorkers::weight);
+  private <F> List<List<F>> share(List<F> files, ToLongFunction<F> bytes) {
+    long total = files.stream().mapToLong(bytes).sum() + OPEN_COST * files.size();
+    long perTask =
+        Math.min(MAX_TASK_BYTES, total / (TASKS_PER_CORE * spark.defaultParallelism()) + 1);
+    return new BinPacking.ListPacker<F>(perTask, 1, false)
+        .pack(files, file -> bytes.applyAsLong(file) + OPEN_COST);
   }
 
-  private static long weight(FileScanTask file) {
-    return file.length() + OPEN_COST;
-  }
-
-  private static <R> List<R> run(Table table, List<FileScanTask> files, FileWork<R> work)
+  private static <F, R> List<R> run(Table table, List<F> files, FileWork<F, R> work)
       throws IOException {
     List<R> results = new ArrayList<>();
-    for (FileScanTask file : files) {
+    for (F file : files) {
       results.add(work.apply(table, file));
       TaskContext.get().killTaskIfInterrupted();
     }
@@ -88,7 +99,10 @@ public final class FileWorkers implements AutoCloseable {
   @Override
   public void close() {
     if (!spark.sc().isStopped()) {
-      shipped.values().forEach(Broadcast::destroy);
+      for (Broadcast<Table> table : shipped.values()) {
+        DeleteCache.forget(table.value());
+        table.destroy();
+      }
     }
   }
 }

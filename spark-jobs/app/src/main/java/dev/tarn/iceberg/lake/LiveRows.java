@@ -29,9 +29,15 @@ public record LiveRows(long count, long positions) implements Serializable {
         file -> live.put(file.file().location(), new LiveRows(file.file().recordCount(), 0)));
     List<FileScanTask> withDeletes =
         files.stream().filter(file -> !file.deletes().isEmpty()).toList();
-    DeletedRows deleted = DeletedRows.of(view.metadata());
+    DeletedRows deleted = DeletedRows.of(view.metadata(), withDeletes);
     List<LiveRows> found =
-        staged.workers().map(view, withDeletes, (table, file) -> of(file, deleted.in(table, file)));
+        staged
+            .workers()
+            .map(
+                view,
+                withDeletes,
+                FileScanTask::length,
+                (table, file) -> of(file, deleted.in(table, file)));
     for (int i = 0; i < found.size(); i++) {
       live.put(withDeletes.get(i).file().location(), found.get(i));
     }

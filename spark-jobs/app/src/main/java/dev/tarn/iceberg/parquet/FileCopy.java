@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.parquet;
 
 import dev.tarn.iceberg.lake.DeletedRows;
+import dev.tarn.iceberg.lake.FileSlice;
 import dev.tarn.iceberg.lake.FileWorkers;
 import dev.tarn.iceberg.lake.Storage;
 import java.io.IOException;
@@ -29,10 +30,10 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  */
 record FileCopy(
     DeletedRows deleted, Map<String, String> writeProperties, CollectionAccumulator<String> written)
-    implements FileWorkers.FileWork<ParquetCopies.Copy> {
+    implements FileWorkers.FileWork<FileSlice, ParquetCopies.Copy> {
 
   @Override
-  public ParquetCopies.Copy apply(Table table, FileScanTask file) throws IOException {
+  public ParquetCopies.Copy apply(Table table, FileSlice file) throws IOException {
     boolean lineage = TableUtil.supportsRowLineage(table);
     Schema schema = lineage ? MetadataColumns.schemaWithRowLineage(table.schema()) : table.schema();
     DataWriter<RowCopy> writer = null;

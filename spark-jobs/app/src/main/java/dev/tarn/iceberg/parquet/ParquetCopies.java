@@ -46,10 +46,15 @@ public final class ParquetCopies {
     CollectionAccumulator<String> written = staged.spark().sparkContext().collectionAccumulator();
     FileCopy work =
         new FileCopy(
-            DeletedRows.of(view.metadata()), new HashMap<>(conf.writeProperties()), written);
+            DeletedRows.of(view.metadata(), slices),
+            new HashMap<>(conf.writeProperties()),
+            written);
     try {
       Iterator<Copy> copies =
-          staged.workers().map(view, slices.stream().filter(suits).toList(), work).iterator();
+          staged
+              .workers()
+              .map(view, slices.stream().filter(suits).toList(), FileSlice::length, work)
+              .iterator();
       return slices.stream()
           .map(slice -> suits.test(slice) ? copies.next() : new Copy(false, null))
           .toList();

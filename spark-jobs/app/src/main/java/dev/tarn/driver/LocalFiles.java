@@ -1,0 +1,61 @@
+package dev.tarn.driver;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.spark.SparkConf;
+import org.apache.spark.deploy.SparkHadoopUtil;
+
+/**
+ * Hadoop's local file system, which without its native library starts two chmod processes for every
+ * file that it creates. This one starts none.
+ */
+public final class LocalFiles extends LocalFileSystem {
+  private static final String SETTING = "spark.hadoop.fs.file.impl";
+
+  public LocalFiles() {
+    super(new Raw());
+  }
+
+  /**
+   * For a Spark that is about to start. Only a local one gets it, and an engine's own choice
+   * stands.
+   */
+  public static void install(SparkConf conf) {
+    if (conf.get("spark.master", "").startsWith("local") && !conf.contains(SETTING)) {
+      conf.set(SETTING, LocalFiles.class.getName());
+      try {
+        // Hadoop would keep the one that spark-submit opened.
+        FileSystem.getLocal(new Configuration(false)).close();
+        FileSystem.getLocal(SparkHadoopUtil.get().newConfiguration(conf));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  /** As on HDFS. A Hadoop catalog commits by renaming. */
+  @Override
+  public boolean rename(Path from, Path to) throws IOException {
+    return !pathToFile(to).isFile() && super.rename(from, to);
+  }
+
+  private static final class Raw extends RawLocalFileSystem {
+    @Override
+    public void setPermission(Path path, FsPermission permission) throws IOException {
+      if (permission.getStickyBit()) {
+        super.setPermission(path, permission);
+      } else {
+        Files.setPosixFilePermissions(
+            pathToFile(path).toPath(), PosixFilePermissions.fromString(permission.toString()));
+      }
+    }
+  }
+}
