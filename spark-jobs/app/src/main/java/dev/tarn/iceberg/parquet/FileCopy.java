@@ -1,5 +1,7 @@
 package dev.tarn.iceberg.parquet;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import dev.tarn.iceberg.lake.DeletedRows;
 import dev.tarn.iceberg.lake.FileSlice;
 import dev.tarn.iceberg.lake.FileWorkers;
@@ -21,7 +23,6 @@ import org.apache.iceberg.parquet.Parquet;
 import org.apache.spark.TaskContext;
 import org.apache.spark.util.CollectionAccumulator;
 import org.apache.spark.util.TaskFailureListener;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * Copies the live rows of a Parquet file, or of a slice, on an executor.
@@ -36,6 +37,7 @@ record FileCopy(
   public ParquetCopies.Copy apply(Table table, FileSlice file) throws IOException {
     boolean lineage = TableUtil.supportsRowLineage(table);
     Schema schema = lineage ? MetadataColumns.schemaWithRowLineage(table.schema()) : table.schema();
+    PeekingIterator<Long> gone = Iterators.peekingIterator(deleted.in(table, file).iterator());
     DataWriter<RowCopy> writer = null;
     try (CloseableIterable<RowCopy> rowGroups =
         Parquet.read(table.io().newInputFile(file.file()))
@@ -48,7 +50,7 @@ record FileCopy(
         if (!rows.fits()) {
           return new ParquetCopies.Copy(false, null);
         }
-        Roaring64NavigableMap gone = deleted.in(table, file);
+
         while (rows.findRow(gone)) {
           writer = writer == null ? open(table, file, schema, rows) : writer;
           writer.write(rows);

@@ -19,10 +19,7 @@ import org.apache.iceberg.spark.SparkWriteConf;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rewrites Parquet files that need only lose rows. Their values never become Spark rows, which
- * saves half the time.
- */
+/** Rewrites Parquet files that need only lose rows. Their values never become Spark rows. */
 public final class ParquetCopies {
   private ParquetCopies() {}
 

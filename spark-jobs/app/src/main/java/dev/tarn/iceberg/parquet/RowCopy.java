@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.parquet;
 
+import com.google.common.collect.PeekingIterator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,6 @@ import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ColumnChunkM
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * Sits between Iceberg's Parquet reader, which gives it row groups, and Iceberg's writer, which
@@ -54,14 +54,23 @@ final class RowCopy implements VectorizedReader<RowCopy>, ParquetValueWriter<Row
     return columns.length > 0;
   }
 
-  /** Moves to the row group's next row that is not deleted, if it has one. */
-  boolean findRow(Roaring64NavigableMap deleted) {
-    for (; position < end && deleted.contains(position); position++) {
+  /**
+   * Moves to the row group's next row that is not deleted, if it has one. The positions must rise.
+   */
+  boolean findRow(PeekingIterator<Long> deleted) {
+    for (; position < end && isNext(deleted); position++) {
       for (ColumnCopy column : columns) {
         column.skipRow();
       }
     }
     return position < end;
+  }
+
+  private boolean isNext(PeekingIterator<Long> deleted) {
+    while (deleted.hasNext() && deleted.peek() < position) {
+      deleted.next();
+    }
+    return deleted.hasNext() && deleted.peek() == position;
   }
 
   @Override

@@ -55,9 +55,10 @@ final class StoredColumn implements ColumnCopy {
   @Override
   public void copyRow() {
     ColumnWriter out = requireNonNull(writer);
-    do {
+    copyValue(out, 0, levels[in.currentDefinitionLevel()]);
+    while (rowGoesOn()) {
       copyValue(out, in.currentRepetitionLevel(), levels[in.currentDefinitionLevel()]);
-    } while (rowGoesOn());
+    }
   }
 
   @Override
