@@ -5,6 +5,7 @@ import dev.tarn.settings.EngineSettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.net.URI;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,14 +45,28 @@ public record Engine(
     Properties properties = new Properties();
     try (Reader reader = Files.newBufferedReader(file)) {
       properties.load(reader);
+    } catch (CharacterCodingException e) {
+      throw notUtf8(file);
     } catch (IOException | IllegalArgumentException e) {
       throw new IOException(setting("properties-file") + " cannot be read: " + e, e);
+    }
+    // Spark reads the file too, and would pass over a setting behind the mark.
+    if (properties.stringPropertyNames().stream().anyMatch(key -> key.startsWith("\uFEFFspark."))) {
+      throw notUtf8(file);
     }
     Map<String, String> conf = new TreeMap<>();
     properties
         .stringPropertyNames()
         .forEach(key -> conf.put(key, properties.getProperty(key).strip()));
     return conf;
+  }
+
+  private IOException notUtf8(Path file) {
+    return new IOException(
+        setting("properties-file")
+            + " cannot be read: save "
+            + file
+            + " as UTF-8 with no byte-order mark");
   }
 
   /**
