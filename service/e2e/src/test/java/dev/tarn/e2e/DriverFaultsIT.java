@@ -39,7 +39,7 @@ class DriverFaultsIT {
             .settings(
                 """
             tarn:
-              jobs: {lease: 6s, retry-delay: 0s, drain: 3m}
+              jobs: {lease: 15s, retry-delay: 0s, drain: 3m}
               engines:
                 local:
                   allowed-conf: [spark.hadoop.wxd.apikey, spark.sql.catalog.leaky*]
@@ -182,10 +182,13 @@ class DriverFaultsIT {
                     "spark.sql.catalog.leaky.uri",
                     "jdbc:none:db?password=" + secret));
     Job job = tarn.submit(request);
-    tarn.awaitSpark(job, 1);
     ProcessHandle driver = tarn.processOf(job);
+    // The launch script becomes the JVM.
     String process =
-        Files.readString(Path.of("/proc/" + driver.pid() + "/cmdline"))
+        await()
+                .until(
+                    () -> Files.readString(Path.of("/proc/" + driver.pid() + "/cmdline")),
+                    command -> command.contains("-Xmx"))
             + Files.readString(Path.of("/proc/" + driver.pid() + "/environ"));
     tarn.awaitEnd(job);
 

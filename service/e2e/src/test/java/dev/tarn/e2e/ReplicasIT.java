@@ -50,7 +50,7 @@ class ReplicasIT {
     String settings =
         """
         tarn:
-          jobs: {lease: 6s, max-queued: 10000}
+          jobs: {lease: 15s, max-queued: 10000}
           engines:
             local: {max-running: %1$d, allowed-roots: ['%2$s'], callback-url: ['%3$s', '%4$s']}
             queueing: {max-running: %1$d, spark-home: '%5$s'}

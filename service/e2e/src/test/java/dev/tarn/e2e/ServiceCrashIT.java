@@ -9,6 +9,7 @@ import dev.tarn.client.model.JobState;
 import dev.tarn.client.model.SyncStatus;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -37,11 +38,11 @@ class ServiceCrashIT {
 
   private void crash(TarnProcess tarn, String catalogFile) throws Exception {
     Path queueing = SparkHomes.queueing(folder.resolve("queueing"));
-    // The restart takes longer than this lease, so the time without a service must not count.
+
     tarn.settings(
             """
         tarn:
-          jobs: {lease: 6s}
+          jobs: {lease: 15s}
           engines:
             local: {max-running: 1}
             queueing: {spark-home: '%s', properties-file: %s}
@@ -61,9 +62,12 @@ class ServiceCrashIT {
         .containsExactly(JobState.STARTING, JobState.QUEUED);
 
     tarn.kill();
+    Instant leaseEnd = Instant.now().plusSeconds(15);
     held.release();
     await().until(() -> tarn.driverOutput(running).contains("running_cow: SYNCED"));
     assertThat(driver.isAlive()).isTrue();
+    // The time without a service must not count.
+    await().until(() -> Instant.now().isAfter(leaseEnd));
     tarn.start();
     Files.createFile(queueing.resolve("go"));
 

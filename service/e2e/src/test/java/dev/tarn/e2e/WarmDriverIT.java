@@ -72,7 +72,8 @@ class WarmDriverIT {
     try (Connection postgres = tarn.postgres();
         Statement query = postgres.createStatement();
         ResultSet connections =
-            query.executeQuery("SELECT count(*) FROM pg_stat_activity WHERE datname = 'lake'")) {
+            query.executeQuery(
+                "SELECT count(*) FROM pg_stat_activity WHERE datname = 'lake' AND backend_type = 'client backend'")) {
       connections.next();
       return new Held(
           Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1000,

@@ -13,7 +13,12 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.ReadinessState;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.event.TransactionalEventListener;
 
@@ -35,6 +40,7 @@ class ControlLoop implements SmartLifecycle {
   private final Duration drain;
   private final Clock clock;
   private volatile @Nullable Instant stopBy;
+  private volatile boolean draining;
   private Instant nextTick = Instant.MIN;
 
   ControlLoop(
@@ -57,12 +63,19 @@ class ControlLoop implements SmartLifecycle {
     changes.signal();
   }
 
+  /** Comes before readiness turns off, and so before {@link #stop}. */
+  @EventListener
+  @Order(Ordered.HIGHEST_PRECEDENCE)
+  void readinessChanged(AvailabilityChangeEvent<ReadinessState> event) {
+    draining = event.getState() == ReadinessState.REFUSING_TRAFFIC;
+  }
+
   private void run() {
     try {
       while (stopBy == null) {
         int mark = changes.mark();
         watch();
-        if (!attempt(dispatcher::dispatch)) {
+        if (draining || !attempt(dispatcher::dispatch)) {
           changes.await(mark, POLL);
         }
       }
