@@ -87,7 +87,6 @@ record ManyTables(Rig rig) {
   private String schema(int tables, int files) {
     String schema = rig.name();
     IntStream.range(0, tables)
-        .parallel()
         .forEach(table -> SmallTables.create(rig, schema, "t" + table, files));
     return schema;
   }

@@ -127,7 +127,6 @@ record Stores(Rig rig) {
                 : List.of(
                     new DeltaLogWriter.DataFile("part-" + version + ".parquet", 1 << 20, 10_000));
     IntStream.range(0, tables)
-        .parallel()
         .forEach(
             table -> {
               DeltaLogWriter log =
