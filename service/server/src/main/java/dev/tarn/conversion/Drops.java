@@ -56,6 +56,7 @@ public class Drops implements JobType {
             request.schema(),
             request.morTable(),
             null,
+            null,
             request.cowSchema(),
             null,
             null,

@@ -118,6 +118,7 @@ final class ResultBuilder {
         catalog,
         schema.toString(),
         morTable,
+        catalog,
         cowSchema.toString(),
         cowTable,
         method,

@@ -82,6 +82,7 @@ final class TableSync {
     SyncMethod method =
         switch (options.method()) {
           case REGISTER -> new RegisterSync(run);
+          case MIRROR -> throw ErrorCode.UNSUPPORTED_TABLE.because("MIRROR is not available.");
           case CDC -> new CdcSync(run, pair.primaryKey());
         };
     SyncMarker upToDate = method.markerIfUpToDate();

@@ -11,6 +11,8 @@ public record ConversionResult(
     @JsonPropertyDescription(
             "Absent when a whole-schema entry failed before its tables were listed.")
         @Nullable String morTable,
+    @JsonPropertyDescription("Absent in the results of releases that had no MIRROR.")
+        @Nullable String cowCatalog,
     String cowSchema,
     @Nullable String cowTable,
     @Nullable Method method,

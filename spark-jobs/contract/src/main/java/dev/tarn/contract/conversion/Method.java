@@ -5,5 +5,7 @@ public enum Method {
   /** It shares the source's clean data files. */
   REGISTER,
   /** It is an independent copy, into which changes are merged by key. */
-  CDC
+  CDC,
+  /** It is an independent copy, kept file by file. */
+  MIRROR
 }

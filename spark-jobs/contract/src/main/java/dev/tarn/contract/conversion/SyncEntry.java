@@ -17,17 +17,27 @@ public record SyncEntry(
     Namespace schema,
     @Nullable String morTable,
     @Nullable String cowTable,
+    String cowCatalog,
     Namespace cowSchema,
     @Nullable String cowLocation,
     List<String> primaryKey,
     List<String> exclude) {
 
   public SyncEntry {
+    // Jobs that an earlier release stored have none.
+    cowCatalog = requireNonNullElse(cowCatalog, catalog);
     primaryKey = List.copyOf(primaryKey);
     exclude = List.copyOf(exclude);
     if (morTable == null && cowTable != null) {
       throw new IllegalArgumentException("Cannot give one cowTable to a whole schema");
     }
+  }
+
+  /** Why this method cannot convert the entry, or null. */
+  public @Nullable String faultWith(Method method) {
+    return method == Method.MIRROR || cowCatalog.equals(catalog)
+        ? null
+        : "must be the source's catalog, unless the method is MIRROR";
   }
 
   /** The full name of one of this entry's sources. */
@@ -37,6 +47,6 @@ public record SyncEntry(
 
   /** The CoW table of one of this entry's sources. */
   public TableName target(String table) {
-    return new TableName(catalog, cowSchema, requireNonNullElse(cowTable, table + "_cow"));
+    return new TableName(cowCatalog, cowSchema, requireNonNullElse(cowTable, table + "_cow"));
   }
 }

@@ -27,6 +27,8 @@ public record SyncInput(
         @Nullable String morTable,
     @JsonPropertyDescription("The CoW table's name. Default: {morTable}_cow.")
         @Nullable String cowTable,
+    @JsonPropertyDescription("The CoW table's catalog, for MIRROR. Default: the source's.")
+        @Nullable String cowCatalog,
     @JsonPropertyDescription("The CoW table's schema. Default: the source's.")
         @Nullable String cowSchema,
     @JsonPropertyDescription(
@@ -66,6 +68,8 @@ public record SyncInput(
     Namespace sourceSchema = faults.require("schema", schema, Namespace::parse);
     String source = faults.parse("morTable", morTable, SyncInput::oneTable);
     String target = faults.parse("cowTable", blankToNull(cowTable), SyncInput::oneTable);
+    String targetCatalog =
+        faults.parse("cowCatalog", blankToNull(cowCatalog), Namespace::parsePart);
     Namespace targetSchema = faults.parse("cowSchema", blankToNull(cowSchema), Namespace::parse);
     String location = faults.parse("cowLocation", blankToNull(cowLocation), roots::check);
     List<String> key = names("primaryKey", primaryKey, faults);
@@ -86,6 +90,7 @@ public record SyncInput(
         sourceSchema,
         source,
         target,
+        requireNonNullElse(targetCatalog, catalogName),
         requireNonNullElse(targetSchema, sourceSchema),
         location,
         key,
