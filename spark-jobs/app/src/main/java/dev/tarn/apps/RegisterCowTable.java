@@ -2,7 +2,7 @@ package dev.tarn.apps;
 
 import dev.tarn.contract.conversion.Method;
 
-/** Converts tables by the REGISTER method under plain spark-submit. */
+/** Converts tables under plain spark-submit, by REGISTER unless {@code --method} says otherwise. */
 public final class RegisterCowTable {
   private RegisterCowTable() {}
 

@@ -1,5 +1,7 @@
 package dev.tarn.contract.conversion;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
@@ -22,12 +24,13 @@ public final class ConversionFlags {
           "--database",
           "--mor_table",
           "--cow_table",
+          "--cow_catalog",
           "--cow_schema",
           "--cow_location",
           "--primary_key",
           "--exclude");
   private static final List<String> JOB_FLAGS =
-      List.of("--sync_json", "--parallelism", "--output_path", "--retain");
+      List.of("--method", "--sync_json", "--parallelism", "--output_path", "--retain");
   private static final List<String> VALUED =
       Stream.concat(ENTRY_FLAGS.stream(), JOB_FLAGS.stream()).toList();
   private static final List<String> SWITCHES =
@@ -37,18 +40,35 @@ public final class ConversionFlags {
 
   private ConversionFlags() {}
 
-  /** Returns the spec, or throws with these faults and all that were collected before. */
+  /**
+   * Returns the spec, or throws with these faults and all that were collected before.
+   *
+   * @param method that of the main class; {@code --method} may replace any but CDC
+   */
   public static ConversionSpec parse(
       Method method, List<String> arguments, AllowedRoots roots, Faults faults) {
     Map<String, String> flags = Flags.parse(arguments, VALUED, SWITCHES, faults);
     Map<String, Object> job = new LinkedHashMap<>(flags);
     job.keySet().removeAll(ENTRY_FLAGS);
-    job.put("method", method.name());
+    job.put("--method", chosen(method, flags, faults).name());
     if (!flags.containsKey("--sync_json") || ENTRY_FLAGS.stream().anyMatch(flags::containsKey)) {
       job.put("syncs", entries(flags, faults));
     }
     Faults byFlag = faults.renaming(ConversionFlags::flagOf);
     return Binder.bind(job, ConversionInput.class, byFlag).toSpec(roots, byFlag);
+  }
+
+  private static Method chosen(Method ofClass, Map<String, String> flags, Faults faults) {
+    Method given =
+        faults.parse(
+            "--method",
+            flags.get("--method"),
+            name -> Names.oneOf(Method.values(), Names.trim(name)));
+    if (ofClass == Method.CDC && given != null && given != Method.CDC) {
+      faults.add(
+          "--method", "must be CDC with the class CDCSync; use RegisterCowTable for " + given);
+    }
+    return requireNonNullElse(given, ofClass);
   }
 
   private static List<Map<String, Object>> entries(Map<String, String> flags, Faults faults) {

@@ -21,15 +21,15 @@ public record ConversionInput(
     @JsonPropertyDescription("A folder to which each run adds a Parquet file of its results.")
         @Nullable String outputPath,
     @JsonPropertyDescription(
-            "Also commit the rewritten files to the source's main branch. Default: false.")
+            "Also commit the rewritten files to the source's main branch. REGISTER only. Default: false.")
         @Nullable Boolean compactSource,
     @JsonPropertyDescription(
-            "Rewrite small clean files along with those that lose rows. Default: false.")
+            "Rewrite small clean files along with those that lose rows. REGISTER and MIRROR only. Default: false.")
         @Nullable Boolean mergeSmallFiles,
     @JsonPropertyDescription("How long a superseded CoW snapshot stays readable. Default: 24h.")
         @Nullable String retain,
     @JsonPropertyDescription(
-            "Compare row counts and a checksum of both tables after the sync. Default: false.")
+            "Compare both tables' rows before publishing; publish nothing if they differ. Default: false.")
         @Nullable Boolean verify,
     @JsonPropertyDescription("Report what would be rewritten, and change no table. Default: false.")
         @Nullable Boolean dryRun) {
@@ -44,16 +44,16 @@ public record ConversionInput(
     } else if (syncs != null && !syncs.isEmpty() && syncJson != null) {
       faults.add("syncJson", "cannot be combined with a list of tables");
     }
+    SyncOptions options = options(faults);
     // Generated clients send an empty list for one that was never set.
     List<SyncEntry> entries =
         syncs == null || (syncs.isEmpty() && syncJson != null)
             ? List.of()
-            : SyncInput.validate(syncs, roots, faults);
+            : SyncInput.validate(syncs, options.method(), roots, faults);
     String batchFile = faults.parse("syncJson", syncJson, roots::check);
     String output = faults.parse("outputPath", outputPath, roots::check);
     int threads =
         faults.inRange("parallelism", parallelism, 1, MAX_PARALLELISM, DEFAULT_PARALLELISM);
-    SyncOptions options = options(faults);
     faults.throwIfAny();
     return new ConversionSpec(entries, batchFile, options, threads, output);
   }
@@ -68,11 +68,13 @@ public record ConversionInput(
             requireNonNullElse(faults.parse("retain", retain, Durations::parse), defaults.retain()),
             requireNonNullElse(verify, defaults.verify()),
             requireNonNullElse(dryRun, defaults.dryRun()));
-    if (options.method() == Method.CDC && options.compactSource()) {
-      faults.add("compactSource", "applies only to REGISTER; CDC never writes to the source");
+    if (options.method() != Method.REGISTER && options.compactSource()) {
+      faults.add(
+          "compactSource",
+          "applies only to REGISTER; " + options.method() + " never writes to the source");
     }
     if (options.method() == Method.CDC && options.mergeSmallFiles()) {
-      faults.add("mergeSmallFiles", "applies only to REGISTER");
+      faults.add("mergeSmallFiles", "applies only to REGISTER and MIRROR");
     }
     return options;
   }

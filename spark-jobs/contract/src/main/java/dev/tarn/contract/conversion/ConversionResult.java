@@ -1,5 +1,7 @@
 package dev.tarn.contract.conversion;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -45,4 +47,9 @@ public record ConversionResult(
     @Nullable String message) {
   /** The value of {@code kind} in these results. */
   public static final String KIND = "conversion";
+
+  /** The CoW table's catalog, also in a result that names none. */
+  public String targetCatalog() {
+    return requireNonNullElse(cowCatalog, catalog);
+  }
 }

@@ -41,9 +41,13 @@ public record SyncInput(
 
   public static final int MAX_ENTRIES = 10_000;
 
-  /** Checks a list of entries, each alone and against the others; returns those that are usable. */
+  /**
+   * Checks a list of entries, each alone and against the others; returns those that are usable.
+   *
+   * @param method null for a batch file, which names none
+   */
   public static List<SyncEntry> validate(
-      List<SyncInput> inputs, AllowedRoots roots, Faults faults) {
+      List<SyncInput> inputs, @Nullable Method method, AllowedRoots roots, Faults faults) {
     if (inputs.isEmpty()) {
       faults.add("syncs", "names no tables; give at least one entry");
     }
@@ -53,9 +57,14 @@ public record SyncInput(
     }
     Map<Integer, SyncEntry> entries = new LinkedHashMap<>();
     for (int i = 0; i < inputs.size(); i++) {
-      SyncEntry entry = inputs.get(i).toEntry(roots, faults.under("syncs").item(i));
+      Faults ofEntry = faults.under("syncs").item(i);
+      SyncEntry entry = inputs.get(i).toEntry(roots, ofEntry);
       if (entry != null) {
         entries.put(i, entry);
+        String fault = method == null ? null : entry.faultWith(method);
+        if (fault != null) {
+          ofEntry.add("cowCatalog", fault);
+        }
       }
     }
     checkTargets(entries, faults.under("syncs"));

@@ -52,6 +52,37 @@ class ConversionFlagsTest {
             });
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"MIRROR", "mirror", "Mirror"})
+  void aMirrorMayLieInAnotherCatalog(String method) {
+    ConversionSpec spec =
+        parse(
+            "--catalog lake --schema s --mor_table t --cow_table t --cow_catalog serving --merge_small_files --method "
+                + method);
+
+    assertThat(spec.options().method()).isEqualTo(Method.MIRROR);
+    assertThat(spec.syncs().get(0).target("t")).hasToString("serving.s.t");
+  }
+
+  @Test
+  void anyMethodMayNameTheSourcesOwnCatalog() {
+    assertThat(parse("--catalog lake --schema s --cow_catalog lake").syncs().get(0).target("t"))
+        .hasToString("lake.s.t_cow");
+  }
+
+  @Test
+  void theClassForCdcTakesNoOtherMethod() {
+    assertThat(parse(Method.CDC, "--sync_json f --method cdc").options().method())
+        .isEqualTo(Method.CDC);
+    assertThat(
+            catchThrowableOfType(
+                    InvalidInputException.class,
+                    () -> parse(Method.CDC, "--sync_json f --method MIRROR"))
+                .faults())
+        .extracting(Fault::field)
+        .containsExactly("--method");
+  }
+
   @Test
   void aBatchFileNeedsNoOtherFlag() {
     assertThat(parse("--sync_json in.json --output_path out"))
@@ -74,6 +105,10 @@ class ConversionFlagsTest {
       --catalog c --schema s --mor_table a --cow_table A                            | --cow_table
       --catalog c --schema s --cow_table x                                          | --cow_table
       --catalog c --schema s --database t                                           | --database
+      --catalog c --schema s --method copy                                          | --method
+      --catalog c --schema s --cow_catalog d                                        | --cow_catalog
+      --catalog c --schema s --cow_catalog d --method cdc --merge_small_files       | --cow_catalog --merge_small_files
+      --catalog c --schema s --method mirror --compact_source                       | --compact_source
       --catalog c --schema s --sync_json f                                          | --sync_json
       """)
   void everyWrongFlagIsNamed(String line, String flags) {
@@ -83,7 +118,10 @@ class ConversionFlagsTest {
   }
 
   private static ConversionSpec parse(String line) {
-    return ConversionFlags.parse(
-        Method.REGISTER, List.of(line.split(" ")), AllowedRoots.ANY, new Faults());
+    return parse(Method.REGISTER, line);
+  }
+
+  private static ConversionSpec parse(Method ofClass, String line) {
+    return ConversionFlags.parse(ofClass, List.of(line.split(" ")), AllowedRoots.ANY, new Faults());
   }
 }
