@@ -1754,7 +1754,7 @@ components:
         compactSource:
           type: boolean
           description: "Also commit the rewritten files to the source's main branch.\
-            \ Default: false."
+            \ REGISTER only. Default: false."
           nullable: true
         conf:
           type: object
@@ -1788,7 +1788,7 @@ components:
         mergeSmallFiles:
           type: boolean
           description: "Rewrite small clean files along with those that lose rows.\
-            \ Default: false."
+            \ REGISTER and MIRROR only. Default: false."
           nullable: true
         method:
           allOf:
@@ -1830,8 +1830,8 @@ components:
           nullable: true
         verify:
           type: boolean
-          description: "Compare row counts and a checksum of both tables after the\
-            \ sync. Default: false."
+          description: "Compare both tables' rows before publishing; publish nothing\
+            \ if they differ. Default: false."
           nullable: true
         webhook:
           type: string
@@ -1850,6 +1850,10 @@ components:
             nullable: true
           catalog:
             type: string
+          cowCatalog:
+            type: string
+            description: Absent in the results of releases that had no MIRROR.
+            nullable: true
           cowSchema:
             type: string
           cowSnapshotId:
@@ -1947,6 +1951,8 @@ components:
       properties:
         catalog:
           type: string
+        cowCatalog:
+          type: string
         cowSchema:
           type: string
         cowTable:
@@ -1985,6 +1991,7 @@ components:
           nullable: true
       required:
       - catalog
+      - cowCatalog
       - cowSchema
       - cowTable
       - engine
@@ -2030,12 +2037,17 @@ components:
       properties:
         catalog:
           type: string
+          description: "The source's catalog, and the CoW table's unless cowCatalog\
+            \ is given."
         conf:
           type: object
           additionalProperties:
             type: string
             description: "Spark settings, held to the engine's allowed-conf."
           description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        cowCatalog:
+          type: string
           nullable: true
         cowSchema:
           type: string
@@ -2370,6 +2382,7 @@ components:
       enum:
       - REGISTER
       - CDC
+      - MIRROR
     OmsCommit:
       type: object
       properties:
@@ -3384,6 +3397,10 @@ components:
         catalog:
           type: string
           description: "The Iceberg catalog, as the engine's Spark settings name it."
+        cowCatalog:
+          type: string
+          description: "The CoW table's catalog, for MIRROR. Default: the source's."
+          nullable: true
         cowLocation:
           type: string
           description: "The folder of a new CoW table; for a whole schema, the folder\

@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns conversions into jobs, and takes what those jobs report. */
 @Component
@@ -41,12 +43,23 @@ public class Conversions implements JobType {
     List<String> exclusive = new ArrayList<>();
     List<String> shared = new ArrayList<>();
     for (SyncEntry entry : spec.syncs()) {
-      String schema = Targets.schema(entry.catalog(), entry.cowSchema());
+      String schema = Targets.schema(entry.cowCatalog(), entry.cowSchema());
       shared.add(schema);
       exclusive.add(
           entry.morTable() == null ? schema : Targets.table(entry.target(entry.morTable())));
     }
-    return new Work(ConversionSpec.TYPE, json.writeValueAsString(spec), exclusive, shared);
+    return new Work(ConversionSpec.TYPE, stored(spec), exclusive, shared);
+  }
+
+  // An idempotency key is matched by this text, also with jobs from before there was a cowCatalog.
+  private String stored(ConversionSpec spec) {
+    JsonNode tree = json.valueToTree(spec);
+    for (JsonNode entry : tree.path("syncs")) {
+      if (entry.path("cowCatalog").equals(entry.path("catalog"))) {
+        ((ObjectNode) entry).remove("cowCatalog");
+      }
+    }
+    return json.writeValueAsString(tree);
   }
 
   @Override

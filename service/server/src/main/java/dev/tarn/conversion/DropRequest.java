@@ -8,11 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of {@code POST /conversions/drop}. */
 public record DropRequest(
-    @JsonProperty(required = true) @Nullable String catalog,
+    @JsonProperty(required = true)
+        @Schema(
+            description = "The source's catalog, and the CoW table's unless cowCatalog is given.")
+        @Nullable String catalog,
     @JsonProperty(required = true)
         @Schema(description = "The source's schema, and the CoW table's unless cowSchema is given.")
         @Nullable String schema,
     @Schema(description = "The source. It is never dropped.") @Nullable String morTable,
     @Schema(description = "The table to drop. Default: {morTable}_cow.") @Nullable String cowTable,
+    @Nullable String cowCatalog,
     @Nullable String cowSchema,
     @JsonUnwrapped JobOptionsInput job) {}

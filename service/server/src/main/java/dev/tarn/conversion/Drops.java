@@ -56,7 +56,7 @@ public class Drops implements JobType {
             request.schema(),
             request.morTable(),
             null,
-            null,
+            request.cowCatalog(),
             request.cowSchema(),
             null,
             null,
@@ -69,7 +69,7 @@ public class Drops implements JobType {
     TableName target =
         cowTable == null
             ? entry.target(requireNonNull(morTable))
-            : new TableName(entry.catalog(), entry.cowSchema(), cowTable);
+            : new TableName(entry.cowCatalog(), entry.cowSchema(), cowTable);
     TableName source =
         morTable == null ? knownSource(options.engine(), target) : entry.source(morTable);
     Work work =
@@ -83,7 +83,7 @@ public class Drops implements JobType {
 
   private @Nullable TableName knownSource(String engine, TableName target) {
     return stored
-        .findByEngineAndCatalogAndCowSchemaAndCowTable(
+        .findByEngineAndCowCatalogAndCowSchemaAndCowTable(
             engine, target.catalog(), target.schema().toString(), target.table())
         .map(pair -> new TableName(pair.catalog, Namespace.parse(pair.morSchema), pair.morTable))
         .orElse(null);

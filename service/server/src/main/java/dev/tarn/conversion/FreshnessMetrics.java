@@ -46,6 +46,8 @@ class FreshnessMetrics {
             pair.morSchema,
             "mor_table",
             pair.morTable,
+            "cow_catalog",
+            pair.cowCatalog,
             "cow_schema",
             pair.cowSchema,
             "cow_table",

@@ -27,25 +27,24 @@ final class Leftovers {
       if (result.status() == SyncStatus.FAILED) {
         failedBySchema
             .computeIfAbsent(
-                List.of(result.catalog(), result.schema(), result.cowSchema()),
+                List.of(
+                    result.catalog(), result.schema(), result.targetCatalog(), result.cowSchema()),
                 key -> new ArrayList<>())
             .add(result);
       } else if (result.cowTable() != null) {
-        done.add(List.of(result.catalog(), result.cowSchema(), result.cowTable()));
+        done.add(List.of(result.targetCatalog(), result.cowSchema(), result.cowTable()));
       }
     }
     List<SyncEntry> left = new ArrayList<>();
     for (SyncEntry entry : spec.syncs()) {
       String cowSchema = entry.cowSchema().toString();
       if (entry.morTable() == null) {
-        List<ConversionResult> failed =
-            failedBySchema.getOrDefault(
-                List.of(entry.catalog(), entry.schema().toString(), cowSchema), List.of());
+        List<ConversionResult> failed = failedBySchema.getOrDefault(schemaOf(entry), List.of());
         if (!complete || !failed.isEmpty()) {
           left.add(entry);
         }
       } else if (!done.contains(
-          List.of(entry.catalog(), cowSchema, entry.target(entry.morTable()).table()))) {
+          List.of(entry.cowCatalog(), cowSchema, entry.target(entry.morTable()).table()))) {
         left.add(entry);
       }
     }
@@ -66,6 +65,10 @@ final class Leftovers {
   }
 
   private static List<String> schemaOf(SyncEntry entry) {
-    return List.of(entry.catalog(), entry.schema().toString(), entry.cowSchema().toString());
+    return List.of(
+        entry.catalog(),
+        entry.schema().toString(),
+        entry.cowCatalog(),
+        entry.cowSchema().toString());
   }
 }

@@ -16,11 +16,11 @@ class PairRecorder {
   private static final String INSERT =
       """
       INSERT INTO conversion_pair AS pair (
-        engine, catalog, cow_schema, cow_table, mor_schema, mor_table, method, last_job_id,
+        engine, cow_catalog, cow_schema, cow_table, catalog, mor_schema, mor_table, method, last_job_id,
         last_synced_at, source_snapshot_id, oldest_pin_at, last_error_code, last_error_message, last_error_at)
-      VALUES (:engine, :catalog, :cowSchema, :cowTable, :schema, :morTable, :method, :job, %s)
-      ON CONFLICT (engine, catalog, cow_schema, cow_table) DO UPDATE SET
-        mor_schema = :schema, mor_table = :morTable, method = :method, last_job_id = :job,
+      VALUES (:engine, :cowCatalog, :cowSchema, :cowTable, :catalog, :schema, :morTable, :method, :job, %s)
+      ON CONFLICT (engine, cow_catalog, cow_schema, cow_table) DO UPDATE SET
+        catalog = :catalog, mor_schema = :schema, mor_table = :morTable, method = :method, last_job_id = :job,
         last_error_code = excluded.last_error_code, last_error_message = excluded.last_error_message,
         last_error_at = excluded.last_error_at
       """;
@@ -30,7 +30,7 @@ class PairRecorder {
   // A failed try to put another source or method on a working pair's name is not that pair's error.
   private static final String FAILURE =
       INSERT.formatted("NULL, NULL, NULL, :code, :message, now()")
-          + " WHERE pair.last_synced_at IS NULL OR (pair.mor_schema, pair.mor_table, pair.method) = (:schema, :morTable, :method)";
+          + " WHERE pair.last_synced_at IS NULL OR (pair.catalog, pair.mor_schema, pair.mor_table, pair.method) = (:catalog, :schema, :morTable, :method)";
 
   private final JdbcClient jdbc;
   private final PairHistory history;
@@ -46,7 +46,8 @@ class PairRecorder {
         .filter(result -> result.morTable() != null && result.cowTable() != null)
         .sorted(
             Comparator.comparing(
-                result -> result.catalog() + "/" + result.cowSchema() + "/" + result.cowTable()))
+                result ->
+                    result.targetCatalog() + "/" + result.cowSchema() + "/" + result.cowTable()))
         .forEach(
             result -> {
               switch (result.status()) {
@@ -59,7 +60,7 @@ class PairRecorder {
 
   void dropped(String engine, TableName cowTable) {
     jdbc.sql(
-            "DELETE FROM conversion_pair WHERE engine = ? AND catalog = ? AND cow_schema = ? AND cow_table = ?")
+            "DELETE FROM conversion_pair WHERE engine = ? AND cow_catalog = ? AND cow_schema = ? AND cow_table = ?")
         .params(engine, cowTable.catalog(), cowTable.schema().toString(), cowTable.table())
         .update();
   }
@@ -69,6 +70,7 @@ class PairRecorder {
     jdbc.sql(sql + " RETURNING id")
         .param("engine", engine)
         .param("catalog", result.catalog())
+        .param("cowCatalog", result.targetCatalog())
         .param("cowSchema", result.cowSchema())
         .param("cowTable", result.cowTable())
         .param("schema", result.schema())

@@ -19,6 +19,7 @@ class StoredPair {
   @Id long id;
   String engine;
   String catalog;
+  String cowCatalog;
   String cowSchema;
   String cowTable;
   String morSchema;

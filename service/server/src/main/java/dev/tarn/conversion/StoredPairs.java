@@ -8,8 +8,8 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface StoredPairs extends Repository<StoredPair, Long> {
-  Optional<StoredPair> findByEngineAndCatalogAndCowSchemaAndCowTable(
-      String engine, String catalog, String cowSchema, String cowTable);
+  Optional<StoredPair> findByEngineAndCowCatalogAndCowSchemaAndCowTable(
+      String engine, String cowCatalog, String cowSchema, String cowTable);
 
   Optional<StoredPair> findById(long id);
 

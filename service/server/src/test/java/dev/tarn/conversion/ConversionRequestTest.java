@@ -73,6 +73,36 @@ class ConversionRequestTest {
         .hasValue("application/problem+json");
   }
 
+  @Test
+  void onlyAMirrorMayLieInAnotherCatalog() {
+    String body =
+        """
+        {'syncs': [{'catalog': 'lake', 'schema': 's', 'morTable': 'a', 'cowCatalog': 'lake'},
+                   {'schema': 's'},
+                   {'catalog': 'lake', 'schema': 's', 'morTable': 'b', 'cowCatalog': 'serving'}], %s}
+        """;
+
+    for (String method : List.of("", "'method': 'CDC'")) {
+      assertThat(post(ROUTE, body.formatted(method)).wrongFields())
+          .containsExactly("syncs[1].catalog", "syncs[2].cowCatalog");
+    }
+    assertThat(post(ROUTE, body.formatted("'method': 'MIRROR'")).wrongFields())
+        .containsExactly("syncs[1].catalog");
+  }
+
+  @Test
+  void aMirrorMergesSmallFilesButNeverCompactsItsSource() {
+    assertThat(
+            post(
+                    ROUTE,
+                    conversion(
+                        "s",
+                        "t",
+                        "'method': 'MIRROR', 'mergeSmallFiles': true, 'compactSource': true"))
+                .wrongFields())
+        .containsExactly("compactSource");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"{}", "{'syncs': []}", "{'syncs': null}", "{'syncs': 'orders'}"})
   void aRequestWithoutTablesIsRefused(String body) {

@@ -62,6 +62,18 @@ class ApplicationApiTest {
   }
 
   @Test
+  void registerCowTableTakesAnotherMethodAndCdcSyncDoesNot() {
+    String mirror =
+        application("", "")
+            .replace("'t']", "'t', '--method', 'mirror', '--cow_catalog', 'serving']");
+
+    assertThat(post(V3, mirror).status()).isEqualTo(200);
+    var refused = post(V3, mirror.replace("RegisterCowTable", "CDCSync"));
+    assertThat(refused.status()).isEqualTo(400);
+    assertThat(refused.raw().body()).contains("--method", "must be CDC");
+  }
+
+  @Test
   void faultsAreNamedTheWayIbmClientsReadThem() {
     var answer =
         post(
