@@ -43,6 +43,11 @@ final class Convert implements Callable<Integer> {
   @Option(names = "--cow-table", description = "The CoW table's name. Default: {table}_cow.")
   @Nullable String cowTable;
 
+  @Option(
+      names = "--cow-catalog",
+      description = "The CoW table's catalog, for MIRROR. Default: the source's.")
+  @Nullable String cowCatalog;
+
   @Option(names = "--cow-schema", description = "The CoW table's schema. Default: the source's.")
   @Nullable String cowSchema;
 
@@ -56,7 +61,7 @@ final class Convert implements Callable<Integer> {
       description = "Tables of a schema to leave out.")
   List<String> exclude = new ArrayList<>();
 
-  @Option(names = "--method", description = "REGISTER (the default) or CDC.")
+  @Option(names = "--method", description = "REGISTER (the default), MIRROR or CDC.")
   @Nullable Method method;
 
   @Option(
@@ -69,12 +74,14 @@ final class Convert implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Say what would be rewritten, and change nothing.")
   boolean dryRun;
 
-  @Option(names = "--verify", description = "Compare both tables after the sync.")
+  @Option(
+      names = "--verify",
+      description = "Compare both tables' rows before publishing; publish nothing if they differ.")
   boolean verify;
 
   @Option(
       names = "--compact-source",
-      description = "Also commit the rewritten files to the source.")
+      description = "Also commit the rewritten files to the source. REGISTER only.")
   boolean compactSource;
 
   @Option(names = "--merge-small-files", description = "Rewrite small clean files too.")
@@ -125,6 +132,7 @@ final class Convert implements Callable<Integer> {
       if (!isFile) {
         request.addSyncsItem(entry(target));
       } else if (cowTable != null
+          || cowCatalog != null
           || cowSchema != null
           || cowLocation != null
           || !exclude.isEmpty()
@@ -163,6 +171,7 @@ final class Convert implements Callable<Integer> {
         .schema(new Namespace(parts.subList(1, schemaAlone ? 2 : parts.size() - 1)).toString())
         .morTable(schemaAlone || last.equals("*") ? null : Namespace.quote(last))
         .cowTable(cowTable)
+        .cowCatalog(cowCatalog)
         .cowSchema(cowSchema)
         .cowLocation(cowLocation)
         .primaryKey(primaryKey)
@@ -175,6 +184,7 @@ final class Convert implements Callable<Integer> {
         .schema(entry.schema().toString())
         .morTable(entry.morTable() == null ? null : Namespace.quote(entry.morTable()))
         .cowTable(entry.cowTable() == null ? null : Namespace.quote(entry.cowTable()))
+        .cowCatalog(Namespace.quote(entry.cowCatalog()))
         .cowSchema(entry.cowSchema().toString())
         .cowLocation(entry.cowLocation())
         .primaryKey(entry.primaryKey())

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An ended job and its results, for people. */
 final class JobSummary {
@@ -79,7 +80,7 @@ final class JobSummary {
               + result.getSchema()
               + "."
               + requireNonNullElse(result.getMorTable(), "*"),
-          result.getCowTable(),
+          cowTable(result),
           result.getStatus(),
           result.getRowCount(),
           result.getFilesReused(),
@@ -89,6 +90,13 @@ final class JobSummary {
           requireNonNullElse(result.getMessage(), ""));
     }
     return table;
+  }
+
+  private static @Nullable String cowTable(ConversionResult result) {
+    String catalog = requireNonNullElse(result.getCowCatalog(), result.getCatalog());
+    return result.getCowTable() == null || catalog.equals(result.getCatalog())
+        ? result.getCowTable()
+        : catalog + "." + result.getCowSchema() + "." + result.getCowTable();
   }
 
   private static <T extends JobResult> List<T> only(Class<T> kind, List<JobResult> results) {

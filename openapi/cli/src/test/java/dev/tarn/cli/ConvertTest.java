@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tarn.client.model.ConversionRequest;
+import dev.tarn.client.model.Method;
 import dev.tarn.client.model.SyncInput;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +37,30 @@ class ConvertTest {
   }
 
   @Test
+  void aMirrorTakesItsCatalogFromTheFlag() {
+    ConversionRequest request =
+        request("lake.s.t", "--method", "MIRROR", "--cow-catalog", "serving");
+
+    assertThat(request.getMethod()).isEqualTo(Method.MIRROR);
+    assertThat(request.getSyncs()).extracting(SyncInput::getCowCatalog).containsExactly("serving");
+  }
+
+  @Test
+  void theEntriesOfABatchFileKeepTheirCatalogs(@TempDir Path folder) throws IOException {
+    Path batch =
+        Files.writeString(
+            folder.resolve("batch.json"),
+            """
+        {"syncs": [{"catalog": "lake", "schema": "s", "morTable": "a", "cowCatalog": "`serving.eu`"},
+                   {"catalog": "lake", "schema": "s", "morTable": "b"}]}
+        """);
+
+    assertThat(request(batch.toString()).getSyncs())
+        .extracting(SyncInput::getCowCatalog)
+        .containsExactly("`serving.eu`", "lake");
+  }
+
+  @Test
   void aUriIsLeftForTheEngineToRead() {
     assertThat(request("s3a://ops/tables.json").getSyncJson()).isEqualTo("s3a://ops/tables.json");
   }
@@ -44,7 +73,8 @@ class ConvertTest {
         "lake..t",
         "absent.json",
         "s3a://ops/a.json lake.s.t",
-        "s3a://ops/a.json --cow-table x"
+        "s3a://ops/a.json --cow-table x",
+        "s3a://ops/a.json --cow-catalog x"
       })
   void whatIsUnclearIsRefused(String line) {
     assertThatThrownBy(() -> request(line.split(" ")))

@@ -5,7 +5,7 @@ import { live, paged } from '../live.js';
 import { convertButton, jobLink } from './jobs.js';
 
 const source = (pair) => `${pair.catalog}.${pair.schema}.${pair.morTable}`;
-const target = (pair) => `${pair.cowSchema}.${pair.cowTable}`;
+const target = (pair) => `${pair.cowCatalog}.${pair.cowSchema}.${pair.cowTable}`;
 
 export async function conversionsPage() {
   const list = await paged((cursor) => get('conversions/tables', { cursor, limit: 50 }), (pairs) => (pairs.length

@@ -14,9 +14,9 @@ export const sourceFields = () => [
 ];
 
 export async function convertPage() {
-  const submit = async ({ catalog, schema, morTable, cowTable, primaryKey, ...options }) => {
+  const submit = async ({ catalog, schema, morTable, cowCatalog, cowTable, primaryKey, ...options }) => {
     const job = await post('conversions', {
-      syncs: [{ catalog, schema, morTable, cowTable, primaryKey: primaryKey?.split(',') }],
+      syncs: [{ catalog, schema, morTable, cowCatalog, cowTable, primaryKey: primaryKey?.split(',') }],
       ...options,
     });
     location.hash = `#/jobs/${job.id}`;
@@ -27,9 +27,10 @@ export async function convertPage() {
       fields(
         sourceFields(),
         input('CoW table', 'cowTable', 'Default: the table’s name with _cow.'),
-        choice('Method', 'method', [['REGISTER', 'Register: share the clean files'], ['CDC', 'CDC: keep a copy']]),
+        choice('Method', 'method', [['REGISTER', 'Register: share the clean files'], ['MIRROR', 'Mirror: keep a copy'], ['CDC', 'CDC: merge into a copy by key']]),
+        input('CoW catalog', 'cowCatalog', 'Mirror only. Default: the source’s.'),
         input('Primary key', 'primaryKey', 'CDC only, with commas. Default: the identifier fields.'),
         await engineChoice()),
-      row(tick('Dry run', 'dryRun'), tick('Verify rows afterwards', 'verify')))),
+      row(tick('Dry run', 'dryRun'), tick('Verify rows before publishing', 'verify')))),
   ];
 }

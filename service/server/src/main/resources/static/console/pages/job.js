@@ -7,12 +7,14 @@ import { jobLink, outcome, typeName } from './jobs.js';
 const LOG_PAGE = 1000;
 const status = ['Status', (result) => badge(result.status)];
 const message = ['Note', (result) => result.message, 'prose'];
+const cowTable = ({ catalog, cowCatalog, cowSchema, cowTable: name }) =>
+  (name && cowCatalog && cowCatalog !== catalog ? `${cowCatalog}.${cowSchema}.${name}` : name);
 
 const RESULTS = {
   conversion: [
     ['Source', (result) => `${result.catalog}.${result.schema}.${result.morTable ?? '*'}`],
     status,
-    ['CoW table', (result) => result.cowTable],
+    ['CoW table', cowTable],
     ['Rows', (result) => count(result.rowCount), 'number'],
     ['Files reused', (result) => count(result.filesReused), 'number'],
     ['Rewritten', (result) => count(result.filesRewritten), 'number'],

@@ -1,0 +1,29 @@
+package dev.tarn.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.client.model.ConversionResult;
+import dev.tarn.client.model.Job;
+import dev.tarn.client.model.SyncStatus;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JobSummaryTest {
+  @ParameterizedTest
+  @CsvSource({"serving, serving.fast.t_cow", "lake, t_cow", ", t_cow"})
+  void aCowTableInAnotherCatalogHasItsFullName(String cowCatalog, String shown) {
+    ConversionResult result =
+        new ConversionResult()
+            .catalog("lake")
+            .schema("s")
+            .morTable("t")
+            .cowCatalog(cowCatalog)
+            .cowSchema("fast")
+            .cowTable("t_cow")
+            .status(SyncStatus.SYNCED);
+
+    assertThat(JobSummary.of(new Job(), List.of(result)))
+        .containsPattern("lake.s.t +" + shown + " +SYNCED");
+  }
+}
