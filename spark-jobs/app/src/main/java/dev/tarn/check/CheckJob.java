@@ -6,7 +6,7 @@ import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
-import dev.tarn.iceberg.lake.StagedFiles;
+import dev.tarn.iceberg.IcebergVersion;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
@@ -132,7 +132,7 @@ public final class CheckJob {
   }
 
   private String versions() {
-    String fault = StagedFiles.versionFault();
+    String fault = IcebergVersion.fault();
     if (fault != null) {
       throw new IllegalStateException(fault);
     }

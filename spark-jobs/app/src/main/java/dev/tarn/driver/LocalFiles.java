@@ -2,9 +2,12 @@ package dev.tarn.driver;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -47,7 +50,33 @@ public final class LocalFiles extends LocalFileSystem {
     return !pathToFile(to).isFile() && super.rename(from, to);
   }
 
-  private static final class Raw extends RawLocalFileSystem {
+  /** The same without checksum files. */
+  public static class Raw extends RawLocalFileSystem {
+    /**
+     * Hadoop's own status starts an ls process when it is asked for the permissions, as every
+     * recursive listing does.
+     */
+    @Override
+    public FileStatus getFileStatus(Path path) throws IOException {
+      PosixFileAttributes file;
+      try {
+        file = Files.readAttributes(pathToFile(path).toPath(), PosixFileAttributes.class);
+      } catch (FileSystemException e) {
+        return super.getFileStatus(path);
+      }
+      return new FileStatus(
+          file.size(),
+          file.isDirectory(),
+          1,
+          getDefaultBlockSize(path),
+          file.lastModifiedTime().toMillis(),
+          file.lastAccessTime().toMillis(),
+          FsPermission.valueOf("-" + PosixFilePermissions.toString(file.permissions())),
+          null,
+          null,
+          makeQualified(path));
+    }
+
     @Override
     public void setPermission(Path path, FsPermission permission) throws IOException {
       if (permission.getStickyBit()) {

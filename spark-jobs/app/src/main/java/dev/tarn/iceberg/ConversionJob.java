@@ -13,10 +13,9 @@ import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.input.LenientJson;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.LakeCatalogs;
-import dev.tarn.iceberg.lake.StagedFiles;
-import dev.tarn.iceberg.lake.TableFailure;
+import dev.tarn.iceberg.catalog.LakeCatalogs;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.errors.TableFailure;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,12 +27,15 @@ import java.util.concurrent.Executors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.iceberg.spark.SparkUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Converts the tables of a spec. One table's failure does not stop the others. */
 public final class ConversionJob {
   private static final Logger LOG = LoggerFactory.getLogger(ConversionJob.class);
+
+  private static final int WARNINGS_PER_TABLE = 10;
 
   private final JobContext context;
   private final ConversionSpec spec;
@@ -53,16 +55,14 @@ public final class ConversionJob {
   }
 
   private void run() {
-    String versionFault = StagedFiles.versionFault();
+    String versionFault = IcebergVersion.fault();
     if (versionFault != null) {
       throw JobFailure.userError("UNSUPPORTED_ICEBERG", "Cannot convert: " + versionFault + ".");
     }
     if (spec.options().method() == Method.CDC) {
       context
           .reporter()
-          .warn(
-              "The CDC method is deprecated. Use REGISTER, unless the source is read-only or its"
-                  + " catalog vends credentials per table.");
+          .warn("The CDC method is deprecated. Use MIRROR, which needs no key, or REGISTER.");
     }
     List<ConversionResult> results =
         syncAll(spec.syncJson() == null ? spec.syncs() : readBatchFile(spec.syncJson()));
@@ -92,14 +92,16 @@ public final class ConversionJob {
   }
 
   private ConversionResult sync(LakeCatalogs catalogs, TablePair pair) {
-    ConversionResult result =
+    TableSync sync =
         new TableSync(
-                context.spark(),
-                catalogs,
-                pair,
-                spec.options(),
-                step -> LOG.info("{}: {}", pair.key(), step))
-            .run();
+            context.spark(),
+            catalogs,
+            pair,
+            spec.options(),
+            step -> LOG.info("{}: {}", pair.key(), step));
+    ConversionResult result = sync.run();
+    sync.warnings().forEach(warning -> LOG.warn("{}: {}", pair.source(), warning));
+    sync.warnings().stream().limit(WARNINGS_PER_TABLE).forEach(context.reporter()::warn);
     report(pair.key(), result);
     return result;
   }
@@ -112,7 +114,15 @@ public final class ConversionJob {
   private List<SyncEntry> readBatchFile(String location) {
     String cannot = "Cannot read the batch file " + location + ": ";
     try (InputStream file = open(new Path(location))) {
-      return BatchFile.parse(file.readNBytes(LenientJson.MAX_BYTES + 1), context.allowedRoots());
+      List<SyncEntry> entries =
+          BatchFile.parse(file.readNBytes(LenientJson.MAX_BYTES + 1), context.allowedRoots());
+      for (int i = 0; i < entries.size(); i++) {
+        String fault = entries.get(i).faultWith(spec.options().method());
+        if (fault != null) {
+          throw new InvalidInputException("syncs[" + i + "].cowCatalog", fault);
+        }
+      }
+      return entries;
     } catch (FileNotFoundException e) {
       throw JobFailure.userError("BAD_BATCH_FILE", cannot + "there is no such file.");
     } catch (InvalidInputException | IllegalArgumentException | UnsupportedFileSystemException e) {
@@ -137,11 +147,12 @@ public final class ConversionJob {
   private static JobFailure storageFailure(String cannot, Exception cause) {
     TableFailure failure = TableFailure.of(cause);
     return new JobFailure(
-        new JobError("STORAGE_FAILED", cannot + failure.getMessage(), failure.code().isPassing()));
+        new JobError(
+            "STORAGE_FAILED", cannot + failure.getMessage(), failure.code().isRetryable()));
   }
 
   private Configuration hadoopConf() {
-    return context.spark().sessionState().newHadoopConf();
+    return SparkUtil.hadoopConfCatalogOverrides(context.spark(), "");
   }
 
   static void throwIfAnyFailed(List<ConversionResult> results) {
@@ -155,7 +166,7 @@ public final class ConversionJob {
                   .formatted(failed.size(), results.size(), failed.get(0).message()),
               failed.stream()
                   .map(result -> ErrorCode.valueOf(requireNonNull(result.errorCode())))
-                  .anyMatch(ErrorCode::isPassing)));
+                  .anyMatch(ErrorCode::isRetryable)));
     }
   }
 }

@@ -5,15 +5,17 @@ import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.iceberg.cow.SyncMarker;
-import dev.tarn.iceberg.cow.Work;
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.TableFailure;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.errors.TableFailure;
+import dev.tarn.iceberg.write.Counts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.util.PropertyUtil;
@@ -29,6 +31,7 @@ final class ResultBuilder {
   private final String catalog;
   private final Namespace schema;
   private final @Nullable String morTable;
+  private final String cowCatalog;
   private final Namespace cowSchema;
   private final @Nullable String cowTable;
   private final @Nullable Method method;
@@ -37,19 +40,23 @@ final class ResultBuilder {
   private @Nullable String metadataLocation;
   private @Nullable Long rowCount;
   private @Nullable Long extraBytes;
-  private @Nullable Work work;
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private @Nullable Counts work;
+  private boolean sourceCompacted;
   private @Nullable Instant oldestPinAt;
 
   ResultBuilder(
       String catalog,
       Namespace schema,
       @Nullable String morTable,
+      String cowCatalog,
       Namespace cowSchema,
       @Nullable String cowTable,
       @Nullable Method method) {
     this.catalog = catalog;
     this.schema = schema;
     this.morTable = morTable;
+    this.cowCatalog = cowCatalog;
     this.cowSchema = cowSchema;
     this.cowTable = cowTable;
     this.method = method;
@@ -60,18 +67,28 @@ final class ResultBuilder {
         pair.source().catalog(),
         pair.source().schema(),
         pair.source().table(),
+        pair.target().catalog(),
         pair.target().schema(),
         pair.target().table(),
         method);
   }
 
-  ResultBuilder work(Work work) {
-    this.work = work;
+  ResultBuilder counts(Counts counts, boolean compacted) {
+    this.work = counts;
+    this.sourceCompacted = compacted;
     return this;
   }
 
-  ResultBuilder planFor(@Nullable Snapshot source) {
-    sourceSnapshotId = source == null ? null : source.snapshotId();
+  void warn(List<String> found) {
+    warnings.addAll(found);
+  }
+
+  Collection<String> warnings() {
+    return warnings;
+  }
+
+  ResultBuilder planFor(@Nullable Long snapshotId) {
+    sourceSnapshotId = snapshotId;
     return this;
   }
 
@@ -81,7 +98,7 @@ final class ResultBuilder {
     this.metadataLocation = metadataLocation;
     this.rowCount = total(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP);
     this.extraBytes =
-        method == Method.CDC
+        method != Method.REGISTER
             ? total(snapshot, SnapshotSummary.TOTAL_FILE_SIZE_PROP)
             : marker.extraBytes();
     return this;
@@ -92,11 +109,14 @@ final class ResultBuilder {
     return this;
   }
 
-  ConversionResult end(SyncStatus status, @Nullable String remark) {
-    String message =
-        Stream.of(work == null ? null : work.note(), remark)
-            .filter(Objects::nonNull)
-            .collect(Collectors.joining(" "));
+  ConversionResult end(SyncStatus status, List<String> notes) {
+    List<String> sentences = new ArrayList<>(notes);
+    warnings.stream().findFirst().ifPresent(sentences::add);
+    if (warnings.size() > 1) {
+      sentences.add(
+          "%d more entries are wrong; the job's log names them.".formatted(warnings.size() - 1));
+    }
+    String message = String.join(" ", sentences);
     return build(status, null, message.isEmpty() ? null : message);
   }
 
@@ -118,7 +138,7 @@ final class ResultBuilder {
         catalog,
         schema.toString(),
         morTable,
-        catalog,
+        cowCatalog,
         cowSchema.toString(),
         cowTable,
         method,
@@ -131,7 +151,7 @@ final class ResultBuilder {
         work == null ? null : work.bytesWritten(),
         extraBytes,
         work == null ? null : work.deleteFilesApplied(),
-        work == null ? null : work.sourceCompacted(),
+        work == null ? null : sourceCompacted,
         rowCount,
         work == null ? null : work.rowsUpserted(),
         work == null ? null : work.rowsDeleted(),

@@ -41,7 +41,7 @@ final class ResultsFile {
     try (FileAppender<Record> file =
         Parquet.write(HadoopOutputFile.fromPath(hidden, conf))
             .schema(schema)
-            .createWriterFunc(GenericParquetWriter::create)
+            .createWriterFunc(type -> GenericParquetWriter.create(schema, type))
             .build()) {
       for (ConversionResult result : results) {
         Record row = GenericRecord.create(schema);

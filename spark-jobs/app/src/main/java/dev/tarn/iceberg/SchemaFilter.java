@@ -1,9 +1,10 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.iceberg.catalog.LakeCatalog;
+import dev.tarn.iceberg.catalog.LakeCatalogs;
+import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.cow.Ownership;
-import dev.tarn.iceberg.lake.LakeCatalog;
-import dev.tarn.iceberg.lake.LoadedTable;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,13 +19,13 @@ final class SchemaFilter {
   private SchemaFilter() {}
 
   /** Why the table is passed over, or null if it is converted. */
-  static @Nullable String reasonToSkip(LakeCatalog catalog, SyncEntry entry, String name) {
+  static @Nullable String reasonToSkip(LakeCatalogs catalogs, SyncEntry entry, String name) {
     for (String glob : entry.exclude()) {
       if (matches(glob, name)) {
         return "It is excluded by '" + glob + "'.";
       }
     }
-    LoadedTable table = catalog.find(entry.source(name));
+    LoadedTable table = catalogs.get(entry.catalog()).find(entry.source(name));
     if (table == null) {
       return "It is not an Iceberg table.";
     }
@@ -33,7 +34,7 @@ final class SchemaFilter {
     }
     if (declaresMergeOnRead(table.metadata())
         || holdsDeleteFiles(table)
-        || wasConverted(catalog, entry, name)) {
+        || wasConverted(catalogs.get(entry.cowCatalog()), entry, name)) {
       return null;
     }
     return "It is not merge-on-read: it declares no such mode and has no delete files.";

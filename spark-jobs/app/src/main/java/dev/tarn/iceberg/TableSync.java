@@ -3,28 +3,43 @@ package dev.tarn.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.ConversionResult;
-import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.contract.conversion.SyncStatus;
+import dev.tarn.iceberg.catalog.LakeCatalog;
+import dev.tarn.iceberg.catalog.LakeCatalogs;
+import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.cdc.CdcSync;
+import dev.tarn.iceberg.check.Checks;
+import dev.tarn.iceberg.compare.Comparison;
+import dev.tarn.iceberg.compare.FirstFormatCheck;
 import dev.tarn.iceberg.cow.CowTable;
 import dev.tarn.iceberg.cow.CowVersion;
-import dev.tarn.iceberg.cow.History;
+import dev.tarn.iceberg.cow.NewCowTable;
 import dev.tarn.iceberg.cow.SyncMarker;
-import dev.tarn.iceberg.cow.SyncMethod;
-import dev.tarn.iceberg.cow.SyncMethod.Published;
-import dev.tarn.iceberg.cow.SyncRun;
-import dev.tarn.iceberg.cow.SyncStep;
-import dev.tarn.iceberg.cow.Work;
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.LakeCatalog;
-import dev.tarn.iceberg.lake.LakeCatalogs;
-import dev.tarn.iceberg.lake.LoadedTable;
-import dev.tarn.iceberg.lake.StagedFiles;
-import dev.tarn.iceberg.lake.TableFailure;
-import dev.tarn.iceberg.register.Pins;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.errors.TableFailure;
+import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.Storage;
+import dev.tarn.iceberg.mirror.MirrorSync;
+import dev.tarn.iceberg.publish.Content;
+import dev.tarn.iceberg.publish.Publisher;
 import dev.tarn.iceberg.register.RegisterSync;
+import dev.tarn.iceberg.resolve.Resolution;
+import dev.tarn.iceberg.sync.SyncMethod;
+import dev.tarn.iceberg.sync.SyncMethod.Upkeep;
+import dev.tarn.iceberg.sync.SyncRun;
+import dev.tarn.iceberg.sync.SyncStep;
+import dev.tarn.iceberg.tasks.FileWorkers;
+import dev.tarn.iceberg.trim.History;
+import dev.tarn.iceberg.trim.Sweep;
+import dev.tarn.iceberg.write.FileWriters;
+import dev.tarn.iceberg.write.Output;
+import dev.tarn.iceberg.write.Plan;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
@@ -33,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Syncs one pair of tables by either method: compare, publish, trim, check. */
+/** Syncs one pair of tables: compare, resolve deletes, write files, check, publish, trim. */
 final class TableSync {
   private static final Logger LOG = LoggerFactory.getLogger(TableSync.class);
   private static final int MAX_ATTEMPTS = 8;
@@ -64,8 +79,8 @@ final class TableSync {
   ConversionResult run() {
     SparkSession.setActiveSession(spark);
     for (int attempt = 1; ; attempt++) {
-      try (StagedFiles staged = new StagedFiles(spark)) {
-        return attempt(catalogs.get(pair.source().catalog()), staged);
+      try (FileWorkers workers = new FileWorkers(spark)) {
+        return sync(begin(workers));
       } catch (Exception e) {
         // Spark throws checked exceptions that it does not declare.
         TableFailure failure = TableFailure.of(e);
@@ -77,120 +92,149 @@ final class TableSync {
     }
   }
 
-  private ConversionResult attempt(LakeCatalog catalog, StagedFiles staged) {
-    SyncRun run = new SyncRun(catalog, staged, readBase(catalog), options, progress);
-    SyncMethod method =
-        switch (options.method()) {
-          case REGISTER -> new RegisterSync(run);
-          case MIRROR -> throw ErrorCode.UNSUPPORTED_TABLE.because("MIRROR is not available.");
-          case CDC -> new CdcSync(run, pair.primaryKey());
-        };
-    SyncMarker upToDate = method.markerIfUpToDate();
-    progress.accept(SyncStep.COMPARED);
-    if (upToDate != null) {
-      Published same = unchanged(run.base(), upToDate);
-      return options.verify() || needsTrim(run)
-          ? finish(run, same, SyncStatus.UP_TO_DATE)
-          : asItIs(run, same);
-    }
-    if (options.dryRun()) {
-      return result.planFor(run.source().head()).work(method.plan()).end(SyncStatus.PLANNED, null);
-    }
-    Published published = method.sync();
-    progress.accept(SyncStep.PUBLISHED);
-    return finish(run, published, SyncStatus.SYNCED);
+  /** One for each of the source's manifest entries that its file contradicts. */
+  Collection<String> warnings() {
+    return result.warnings();
   }
 
   /** The CoW table is read before the source, so the source is never older than what it shows. */
-  private CowTable readBase(LakeCatalog catalog) {
+  private SyncRun begin(FileWorkers workers) {
+    LakeCatalog catalog = catalogs.get(pair.target().catalog());
     LoadedTable existing = catalog.find(pair.target());
     lastSeen = CowVersion.of(existing);
-    LoadedTable source = catalog.load(pair.source());
-    Checks.requireConvertible(source);
-    return existing == null
-        ? CowTable.planned(catalog, pair.target(), pair.location(), source, options.method())
-        : CowTable.existing(existing, source, options.method());
+    LoadedTable source = catalogs.get(pair.source().catalog()).load(pair.source());
+    Comparison.requireConvertible(source);
+    CowTable found =
+        existing == null
+            ? NewCowTable.of(catalog, pair.target(), pair.location(), source, options)
+            : CowTable.existing(existing, source, options.method());
+    lastSeen = CowVersion.of(found);
+
+    FirstFormatCheck checked = FirstFormatCheck.of(found, catalog, workers, options.dryRun());
+    CowTable base = checked.table();
+    List<String> notes = new ArrayList<>(Stream.ofNullable(checked.note()).toList());
+    return new SyncRun(
+        catalog, workers, new FileWriters(spark, workers, base), base, options, notes);
   }
 
-  private Published unchanged(CowTable base, SyncMarker marker) {
-    Snapshot head = base.metadata().currentSnapshot();
-    long files = ResultBuilder.total(head, SnapshotSummary.TOTAL_DATA_FILES_PROP);
-    Long noRows = options.method() == Method.CDC ? Long.valueOf(0) : null;
-    return new Published(
-        head.snapshotId(), marker, new Work(files, 0, 0, 0, false, noRows, noRows, null));
+  private ConversionResult sync(SyncRun run) {
+    SyncMethod method =
+        switch (options.method()) {
+          case REGISTER -> new RegisterSync(run);
+          case MIRROR -> new MirrorSync(run);
+          case CDC -> new CdcSync(run, pair.primaryKey());
+        };
+    method.requireWorkable();
+    SyncMarker level = Comparison.markerIfLevel(run.base());
+    Upkeep upkeep = level == null ? Upkeep.SYNC : method.upkeep(level);
+    progress.accept(SyncStep.COMPARED);
+    if (level != null && upkeep == Upkeep.NONE) {
+      return upToDate(run, method, level);
+    }
+    if (options.dryRun()) {
+      Plan plan = method.plan(resolve(run));
+      return result
+          .planFor(run.source().headId())
+          .counts(plan.counts(), false)
+          .end(SyncStatus.PLANNED, run.notes());
+    }
+
+    Publisher publisher = new Publisher(run.catalog(), run.base());
+    Snapshot published;
+    try {
+      method.pin();
+      progress.accept(SyncStep.PINNED);
+      Resolution source = resolve(run);
+      Plan plan = method.plan(source);
+      List<Output> outputs = run.writers().write(plan.groups(), method.writesIntoSource());
+      progress.accept(SyncStep.REWRITTEN);
+
+      Content checked = Content.of(run.source(), source, plan, outputs);
+      new Checks(run)
+          .beforePublishing(checked.files(), outputs, source.rowCount(), method.writesIntoSource());
+      progress.accept(SyncStep.CHECKED);
+      Content content = method.secure(checked, source, outputs);
+      progress.accept(SyncStep.SECURED);
+
+      run.writers().requirePresent(content.files());
+      published = publisher.publish(content);
+      result.counts(
+          plan.counts().withBytesWritten(ListedFile.bytesOf(Output.filesOf(outputs))),
+          method.hasCompactedSource());
+    } catch (Exception e) {
+      if (!publisher.mayHaveLanded()) {
+        giveUp(run, method, publisher);
+      }
+      throw e;
+    }
+    progress.accept(SyncStep.PUBLISHED);
+    trim(run, method, published, requireNonNull(SyncMarker.of(published)));
+    return result.end(
+        upkeep == Upkeep.SYNC ? SyncStatus.SYNCED : SyncStatus.UP_TO_DATE, run.notes());
   }
 
-  private boolean needsTrim(SyncRun run) {
-    return History.hasExpired(run.base().metadata(), options.retain())
-        || pins(run).anyUnusedBy(run.base().metadata());
+  private Resolution resolve(SyncRun run) {
+    Resolution source = new Resolution(run.workers(), run.base());
+    result.warn(source.warnings());
+    return source;
   }
 
   /** Most tables of a scheduled run end here, with no further call to the catalog. */
-  private ConversionResult asItIs(SyncRun run, Published same) {
+  private ConversionResult upToDate(SyncRun run, SyncMethod method, SyncMarker marker) {
     TableMetadata cow = run.base().metadata();
-    if (options.method() == Method.REGISTER) {
-      Checks.requireReadable(pair.target(), run.base().io(), cow.currentSnapshot());
-      result.oldestPinAt(pins(run).oldestIn(run.source()));
+    Snapshot head = cow.currentSnapshot();
+    new Checks(run).ofUnchangedTable();
+    if (!options.dryRun()
+        && (options.retain().isZero()
+            || History.hasExpired(cow, options.retain())
+            || method.hasLeftovers())) {
+      trim(run, method, head, marker);
+    } else {
+      result.showing(marker, head, cow.metadataFileLocation()).oldestPinAt(method.oldestPinAt());
     }
     return result
-        .showing(same.marker(), cow.currentSnapshot(), cow.metadataFileLocation())
-        .work(same.work())
-        .end(SyncStatus.UP_TO_DATE, null);
+        .counts(
+            method.unchanged(ResultBuilder.total(head, SnapshotSummary.TOTAL_DATA_FILES_PROP)),
+            false)
+        .end(SyncStatus.UP_TO_DATE, run.notes());
   }
 
-  private ConversionResult finish(SyncRun run, Published published, SyncStatus status) {
+  private void trim(SyncRun run, SyncMethod method, Snapshot shown, SyncMarker marker) {
     LoadedTable cow = run.catalog().load(pair.target());
     lastSeen = CowVersion.of(cow);
-    Snapshot snapshot = cow.metadata().snapshot(published.snapshotId());
-    if (snapshot == null) {
+    if (cow.metadata().snapshot(shown.snapshotId()) == null) {
       throw ErrorCode.CONFLICT.because("another sync overtook this one.");
     }
-    if (options.method() == Method.REGISTER) {
-      requirePinned(run, published.marker());
-    }
-    // Before the checks, so that a table which fails them every time piles up no pins.
-    String trimFault = options.dryRun() ? null : trim(run, cow);
-    if (options.method() == Method.REGISTER) {
-      Checks.requireReadable(cow.name(), cow.io(), snapshot);
-    }
-    if (options.verify()) {
-      Checks.requireSameRows(run.staged(), run.source().view(), cow.view(), snapshot.snapshotId());
-    }
-    if (options.method() == Method.REGISTER) {
-      result.oldestPinAt(pins(run).oldestIn(run.catalog().reload(run.source())));
-    }
-    String metadataFile = run.catalog().reload(cow).metadata().metadataFileLocation();
-    return result
-        .showing(published.marker(), snapshot, requireNonNull(metadataFile))
-        .work(published.work())
-        .end(status, trimFault);
-  }
-
-  // A drop of the CoW table frees the pins of a first sync that is still under way.
-  private void requirePinned(SyncRun run, SyncMarker marker) {
-    if (!run.catalog().reload(run.source()).metadata().refs().keySet().containsAll(marker.pins())) {
-      throw ErrorCode.CONFLICT.because("its pins were removed during the sync.");
-    }
-  }
-
-  /** The table is right whether or not this works, so a fault is returned and not thrown. */
-  private @Nullable String trim(SyncRun run, LoadedTable cow) {
+    method.requireSecured(marker);
+    LoadedTable trimmed = cow;
     try {
-      History.trim(run.catalog(), cow, options.retain());
+      trimmed = History.trim(run.catalog(), cow, run.base().ownership(), options.retain());
       progress.accept(SyncStep.TRIMMED);
-      if (options.method() == Method.REGISTER) {
-        pins(run).releaseUnused(cow);
-      }
-      return null;
+      method.release(cow);
+      new Sweep(run.catalog(), trimmed, run.base().files())
+          .afterSync(run.base().ownership(), options.retain().isZero());
     } catch (RuntimeException e) {
+      // The table is right whether or not this works.
       LOG.warn("Cannot trim {}", pair.target(), e);
-      return "Old snapshots were not trimmed, and the next sync tries again: "
-          + TableFailure.of(e).getMessage();
+      run.notes()
+          .add(
+              "Old snapshots were not trimmed, and the next sync tries again: "
+                  + TableFailure.of(e).getMessage());
     }
+    result
+        .showing(marker, shown, trimmed.metadata().metadataFileLocation())
+        .oldestPinAt(method.oldestPinAt());
   }
 
-  private Pins pins(SyncRun run) {
-    return new Pins(run.catalog(), run.source(), pair.target());
+  /** A sync that fails every time must pile up neither files nor pins. */
+  private void giveUp(SyncRun run, SyncMethod method, Publisher publisher) {
+    try {
+      Storage.delete(publisher.written(), run.base().io());
+      run.writers().discard();
+      method.giveUp();
+    } catch (RuntimeException e) {
+      LOG.warn("Cannot clean up after the failed sync of {}: {}", pair.source(), e.toString());
+    }
   }
 
   /** A run that overtakes this one may remove its files, and that shows as any kind of failure. */

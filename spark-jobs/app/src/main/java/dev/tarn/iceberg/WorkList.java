@@ -4,10 +4,10 @@ import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.SyncStatus;
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.LakeCatalog;
-import dev.tarn.iceberg.lake.LakeCatalogs;
-import dev.tarn.iceberg.lake.Storage;
+import dev.tarn.iceberg.catalog.LakeCatalog;
+import dev.tarn.iceberg.catalog.LakeCatalogs;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.files.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -62,8 +62,7 @@ final class WorkList {
     try {
       LakeCatalog catalog = catalogs.get(entry.catalog());
       for (String table : catalog.tables(entry.schema())) {
-        verdicts.put(
-            table, CompletableFuture.supplyAsync(() -> passOver(catalog, entry, table), threads));
+        verdicts.put(table, CompletableFuture.supplyAsync(() -> passOver(entry, table), threads));
       }
       for (String view : catalog.views(entry.schema())) {
         verdicts.put(
@@ -72,7 +71,10 @@ final class WorkList {
     } catch (RuntimeException e) {
       String schema = entry.catalog() + "." + entry.schema();
       settled.put(
-          schema + " -> " + entry.cowSchema(),
+          schema
+              + " -> "
+              + (entry.cowCatalog().equals(entry.catalog()) ? "" : entry.cowCatalog() + ".")
+              + entry.cowSchema(),
           withoutTarget(entry, null).fail("list the tables of " + schema, e));
     }
     verdicts.forEach((table, verdict) -> add(TablePair.of(entry, table), verdict.join()));
@@ -87,9 +89,9 @@ final class WorkList {
   }
 
   /** The result of a table that is not to be synced, or null. */
-  private @Nullable ConversionResult passOver(LakeCatalog catalog, SyncEntry entry, String table) {
+  private @Nullable ConversionResult passOver(SyncEntry entry, String table) {
     try {
-      String reason = SchemaFilter.reasonToSkip(catalog, entry, table);
+      String reason = SchemaFilter.reasonToSkip(catalogs, entry, table);
       return reason == null ? null : skipped(entry, table, reason);
     } catch (RuntimeException e) {
       TablePair pair = TablePair.of(entry, table);
@@ -98,12 +100,18 @@ final class WorkList {
   }
 
   private ConversionResult skipped(SyncEntry entry, String table, String reason) {
-    return withoutTarget(entry, table).end(SyncStatus.SKIPPED, reason);
+    return withoutTarget(entry, table).end(SyncStatus.SKIPPED, List.of(reason));
   }
 
   private ResultBuilder withoutTarget(SyncEntry entry, @Nullable String table) {
     return new ResultBuilder(
-        entry.catalog(), entry.schema(), table, entry.cowSchema(), null, method);
+        entry.catalog(),
+        entry.schema(),
+        table,
+        entry.cowCatalog(),
+        entry.cowSchema(),
+        null,
+        method);
   }
 
   private void refuseCollisions() {

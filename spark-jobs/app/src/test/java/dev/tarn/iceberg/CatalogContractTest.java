@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Method;
-import dev.tarn.iceberg.cow.SyncStep;
+import dev.tarn.iceberg.sync.SyncStep;
 import dev.tarn.samples.TableWriter;
 import java.time.LocalDate;
 import java.util.List;
@@ -19,11 +19,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What must hold on every kind of catalog, by both methods. */
+/** What must hold on every kind of catalog, by every method. */
 @ParameterizedClass
 @CsvSource({
-  "JDBC, REGISTER", "JDBC, CDC", "REST, REGISTER", "REST, CDC",
-  "HIVE, REGISTER", "HIVE, CDC", "HADOOP, REGISTER", "HADOOP, CDC"
+  "JDBC, MIRROR",
+  "REST, MIRROR",
+  "HIVE, MIRROR",
+  "HADOOP, MIRROR",
+  "JDBC, REGISTER",
+  "JDBC, CDC",
+  "REST, REGISTER",
+  "REST, CDC",
+  "HIVE, REGISTER",
+  "HIVE, CDC",
+  "HADOOP, REGISTER",
+  "HADOOP, CDC"
 })
 class CatalogContractTest {
   private final TestCatalog kind;

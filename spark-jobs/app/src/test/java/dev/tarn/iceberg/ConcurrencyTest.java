@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Method;
-import dev.tarn.iceberg.cow.SyncStep;
+import dev.tarn.iceberg.sync.SyncStep;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +46,12 @@ class ConcurrencyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"JDBC, REGISTER, false", "REST, REGISTER, true", "JDBC, CDC, false"})
+  @CsvSource({
+    "JDBC, REGISTER, false",
+    "REST, REGISTER, true",
+    "JDBC, CDC, false",
+    "JDBC, MIRROR, false"
+  })
   void aBusyWriterStarvesNoSyncAndAReaderSeesOnlyWholeSnapshots(
       TestCatalog kind, Method method, boolean compactSource) throws Exception {
     Source source = new Lake(kind).create("t", "commit.retry.num-retries", "20").append(0, 50);
@@ -99,7 +104,7 @@ class ConcurrencyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"JDBC, REGISTER", "JDBC, CDC", "REST, REGISTER", "HADOOP, REGISTER"})
+  @CsvSource({"JDBC, REGISTER", "JDBC, CDC", "REST, MIRROR", "REST, REGISTER", "HADOOP, REGISTER"})
   void twoSyncsOfOnePairAtOnceBothSucceed(TestCatalog kind, Method method) throws Exception {
     Source source = new Lake(kind).create("t").append(0, 9);
 
@@ -160,6 +165,7 @@ class ConcurrencyTest {
 
     assertThat(source.pins()).hasSize(1);
     assertThat(source.table().snapshots()).hasSize(4);
+    assertThat(Contents.unlisted(source.cow())).isEmpty();
   }
 
   @Test
@@ -197,7 +203,7 @@ class ConcurrencyTest {
   void aDropDuringTheFirstSyncLeavesNoUnpinnedTable() {
     Source source = lake.create("t").append(0, 5).deleteByPosition(0);
 
-    source.syncAround(REGISTER, SyncStep.HOUSED, () -> lake.drop("t_cow", "t"));
+    source.syncAround(REGISTER, SyncStep.SECURED, () -> lake.drop("t_cow", "t"));
 
     source.expire();
     source.assertCowMatches();
@@ -246,7 +252,10 @@ class ConcurrencyTest {
     assertThat(result.sourceCompacted()).isFalse();
     assertThat(result.message()).startsWith("The source was not compacted");
     assertThat(source.table().currentSnapshot().snapshotId()).isEqualTo(winner.get());
+    assertThat(Contents.unlisted(source.table())).isEmpty();
     assertThat(Contents.rows(source.cow())).containsExactly("1|v1", "2|v2", "3|v3");
+    assertThat(Contents.locations(source.cow()))
+        .allMatch(file -> file.startsWith(source.cow().location() + "/"));
     source.sync();
   }
 

@@ -1,32 +1,34 @@
 package dev.tarn.iceberg;
 
 import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.MetadataColumns;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.ByteBuffers;
 
 /** Reads tables with Iceberg's generic reader, which shares no code with Tarn or Spark. */
 final class Contents {
@@ -46,15 +48,10 @@ final class Contents {
         .collect(toMap(row -> (Long) row.getField("id"), row -> (String) row.getField("name")));
   }
 
-  /** Each row that has a row id, with its lineage columns. */
-  static List<String> lineage(Table table) {
-    if (!TableUtil.supportsRowLineage(table)) {
-      return List.of();
-    }
-    Schema columns = MetadataColumns.schemaWithRowLineage(table.schema().select("id"));
-    return list(IcebergGenerics.read(table).project(columns).build()).stream()
-        .filter(row -> row.get(1) != null)
-        .map(Contents::text)
+  static List<Long> ids(Table table) {
+    return list(IcebergGenerics.read(table).select("id").build()).stream()
+        .map(row -> (Long) row.getField("id"))
+        .sorted()
         .toList();
   }
 
@@ -85,17 +82,42 @@ final class Contents {
   }
 
   /** The id of every row of a file, deleted or not, in the file's order. */
-  static List<Record> ofFile(Table table, FileScanTask task) {
+  static List<Record> ofFile(Table table, DataFile file) {
     return list(
         FormatModelRegistry.<Record, Object>readBuilder(
-                task.file().format(), Record.class, table.io().newInputFile(task.file()))
+                file.format(), Record.class, table.io().newInputFile(file.location()))
             .project(table.schema().select("id"))
             .build());
   }
 
   /** Every file in the table's folder, listed or not. */
   static List<Path> onDisk(Table table) {
-    Path folder = Path.of(table.location().replaceFirst("^file:", ""));
+    return onDisk(table.location());
+  }
+
+  /**
+   * What orphan removal would take, less Tarn's ledgers and notes and the catalog's metadata files.
+   */
+  static List<Path> unlisted(Table table) {
+    Set<String> needed = reachable(table);
+    table.snapshots().forEach(snapshot -> needed.add(snapshot.summary().get("tarn.ledger")));
+    return onDisk(table).stream()
+        .filter(
+            file ->
+                !needed.contains("file:" + file)
+                    && !file.toString().endsWith(".metadata.json")
+                    && !file.getParent().endsWith("tarn-notes"))
+        .toList();
+  }
+
+  /** Every snapshot has all of its files. */
+  static void assertWhole(Table table) {
+    assertThat(reachable(table))
+        .allMatch(file -> Files.exists(Path.of(file.replaceFirst("^file:", ""))));
+  }
+
+  static List<Path> onDisk(String location) {
+    Path folder = Path.of(location.replaceFirst("^file:", ""));
     if (!Files.exists(folder)) {
       return List.of();
     }
@@ -137,17 +159,26 @@ final class Contents {
     return list(rows).stream().map(Contents::text).sorted().toList();
   }
 
-  private static String text(Record row) {
+  static String text(Record row) {
+    return text(row, row.size());
+  }
+
+  static String show(Object value) {
+    Object plain = value instanceof ByteBuffer buffer ? ByteBuffers.toByteArray(buffer) : value;
+    return plain instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : String.valueOf(plain);
+  }
+
+  static String text(Record row, int fields) {
     List<String> values = new ArrayList<>();
-    for (int i = 0; i < row.size(); i++) {
+    for (int i = 0; i < fields; i++) {
       if (!row.struct().fields().get(i).name().equals("_pos")) {
-        values.add(String.valueOf(row.get(i)));
+        values.add(show(row.get(i)));
       }
     }
     return String.join("|", values);
   }
 
-  private static <T> List<T> list(CloseableIterable<T> items) {
+  static <T> List<T> list(CloseableIterable<T> items) {
     List<T> list = new ArrayList<>();
     try (items) {
       items.forEach(list::add);

@@ -4,6 +4,7 @@ import static dev.tarn.contract.conversion.Method.CDC;
 import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.DROPPED;
 import static dev.tarn.contract.conversion.SyncStatus.SKIPPED;
+import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.Method;
@@ -50,6 +51,19 @@ class DropJobTest {
     assertThat(lake.drop("t_cow", "t").of("t").status()).isEqualTo(DROPPED);
     assertThat(source.pins()).isEmpty();
     assertThat(lake.drop("t_cow", "t").of("t").status()).isEqualTo(SKIPPED);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void warnsThatASyncOfTheSchemaBringsTheTableBackUnlessItIsExcluded(Method method) {
+    lake.convert(method);
+
+    assertThat(lake.drop("t_cow", null).of("t").message())
+        .isEqualTo(
+            "A sync of the whole schema %s.%s makes the table again, unless its entry names t in exclude."
+                .formatted(lake.catalogName, lake.schema));
+    assertThat(lake.convert(method, "--exclude", "t").of("t").status()).isEqualTo(SKIPPED);
+    assertThat(lake.convert(method).of("t").status()).isEqualTo(SYNCED);
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.tarn.iceberg;
 
 import static dev.tarn.contract.conversion.Method.CDC;
-import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -162,7 +161,7 @@ class EvolutionTest {
     sync();
 
     assertThat(lake.sql("SELECT DISTINCT _row_id FROM $.t_cow WHERE _row_id >= 0")).hasSize(18);
-    if (method == REGISTER) {
+    if (method != CDC) {
       source.assertCowMatchesInSpark("id, _row_id, _last_updated_sequence_number");
     }
   }
@@ -226,7 +225,7 @@ class EvolutionTest {
 
     assertThat(Contents.files(source.cow()))
         .allMatch(task -> task.file().format() == FileFormat.fromString(format));
-    if (method == REGISTER && version.equals("3")) {
+    if (method != CDC && version.equals("3")) {
       source.assertCowMatchesInSpark("id, _row_id");
     }
   }

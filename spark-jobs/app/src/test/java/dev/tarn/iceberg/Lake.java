@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -72,6 +73,21 @@ final class Lake {
     levels.addAll(List.of(furtherLevels));
     this.schema = new Namespace(levels);
     ((SupportsNamespaces) catalog).createNamespace(identifier("any").namespace());
+  }
+
+  private Lake(Lake same, TestCatalog client) {
+    this.catalog = client.start();
+    this.catalogName = client.sparkName();
+    this.schema = same.schema;
+  }
+
+  /** The same schema, through another client of its catalog. */
+  Lake through(TestCatalog client) {
+    return new Lake(this, client);
+  }
+
+  <T> T behind(Gate gate, Supplier<T> action) {
+    return RestCatalogServer.behind(schema.toString(), gate, action);
   }
 
   TableIdentifier identifier(String table) {

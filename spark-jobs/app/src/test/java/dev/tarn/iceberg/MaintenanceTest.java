@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.contract.conversion.Method;
-import dev.tarn.iceberg.Source.DeleteKind;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.iceberg.expressions.Expressions;
@@ -16,7 +15,6 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -81,6 +79,8 @@ class MaintenanceTest {
     assertThat(Contents.rows(source.table())).isEqualTo(rows);
     assertThat(source.sync(method).status()).isEqualTo(SYNCED);
     assertThat(source.pins()).hasSize(method == REGISTER ? 1 : 0);
+    assertThat(Contents.unlisted(source.cow()))
+        .noneMatch(file -> file.toString().endsWith(".parquet"));
   }
 
   @Test
@@ -127,7 +127,7 @@ class MaintenanceTest {
 
     assertThat(Contents.onDisk(source.cow()))
         .filteredOn(file -> file.toString().endsWith(".parquet"))
-        .hasSize(method == REGISTER ? 0 : Contents.files(source.cow()).size());
+        .hasSize(method == REGISTER ? 1 : Contents.files(source.cow()).size());
 
     source.cow().updateSpec().addField("name").commit();
     source.table().updateSpec().addField(Expressions.bucket("id", 2)).commit();
@@ -228,9 +228,44 @@ class MaintenanceTest {
   }
 
   @Test
-  void aSideSnapshotThatTheOwnerMadeCurrentKeepsItsFiles() {
+  void aKeptSnapshotThatLostItsOwnPinKeepsAnotherThatHoldsItsFiles() {
     Source source = dirty();
     source.sync();
+    long tagged = Long.parseLong(source.append(10, 11).deleteByKey(10).sync().cowSnapshotId());
+    source.cow().manageSnapshots().createTag("audit", tagged).commit();
+    source
+        .table()
+        .manageSnapshots()
+        .removeTag(source.cow().currentSnapshot().summary().get("tarn.pins"))
+        .commit();
+
+    source.compact();
+    source.sync("--retain", "0s");
+    source.expire();
+
+    assertThat(Contents.rowsAt(source.cow(), tagged)).hasSize(8);
+  }
+
+  @Test
+  void aTableThatWasSyncedAfterAMoveOutlivesTheReuseOfItsOldName() {
+    Source source = dirty();
+    source.sync();
+    Lake other = new Lake();
+    lake.catalog.renameTable(lake.identifier("t_cow"), other.identifier("t_cow"));
+    source.trySync(REGISTER, "--cow_schema", other.schema.toString());
+
+    source.deleteByKey(3).compact();
+    source.sync("--retain", "0s");
+    lake.drop("t_cow", "t");
+    source.expire();
+
+    assertThat(Contents.rows(other.load("t_cow"))).hasSize(8);
+  }
+
+  @Test
+  void aSideSnapshotThatTheOwnerMadeCurrentKeepsItsFiles() {
+    Source source = dirty();
+    source.sync("--retain", "0s");
     long side = source.table().refs().get(source.pins().get(0)).snapshotId();
     source.append(10, 11).sync();
     List<String> rows = Contents.rowsAt(source.table(), side);
@@ -253,39 +288,6 @@ class MaintenanceTest {
     source.expire();
 
     assertThat(Contents.rows(source.cow())).isEqualTo(rows);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "REGISTER, POSITION, false", "REGISTER, EQUALITY, true", "REGISTER, VECTOR, false",
-    "CDC, POSITION, false", "CDC, EQUALITY, false", "CDC, VECTOR, false"
-  })
-  void erasureLeavesTheValueInNoFile(Method method, DeleteKind kind, boolean compactSource) {
-    Source source =
-        lake.create("t", "format-version", kind.formatVersion).append(0, 5).append(5, 9);
-    source.delete(kind, 0).sync(method);
-
-    source.delete(kind, 3).delete(kind, 7);
-    source.sync(method, "--retain", "0s", "--compact_source=" + compactSource);
-    source.compact();
-    source.expireInSpark();
-
-    assertThat(Contents.namesOnDisk(source.table())).contains("v4").doesNotContain("v3", "v7");
-    assertThat(Contents.namesOnDisk(source.cow())).doesNotContain("v3", "v7");
-    source.assertCowMatches();
-  }
-
-  @Test
-  void erasureAlsoFinishesWhenTheOwnerExpiredBeforeTheSync() {
-    Source source = dirty();
-    source.sync();
-
-    source.deleteByPosition(7).compact();
-    source.expire();
-    source.sync("--retain", "0s");
-    source.expire();
-
-    assertThat(Contents.namesOnDisk(source.table())).contains("v8").doesNotContain("v7");
   }
 
   /** One file that has lost two rows, and one clean file. */

@@ -2,7 +2,6 @@ package dev.tarn.iceberg;
 
 import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.PLANNED;
-import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,9 +13,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.iceberg.DataFile;
+import java.util.Set;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
@@ -32,12 +31,18 @@ class OptionsTest {
   private final Source source = lake.create("t").append(0, 5).append(5, 10).deleteByPosition(1);
 
   @Test
-  void byDefaultTheSourcesMainBranchIsUntouched() {
+  void byDefaultTheSourceGainsATagAndNothingElse() {
     Snapshot main = source.table().currentSnapshot();
+    Set<String> files = Contents.reachable(source.table());
 
     ConversionResult result = source.sync();
 
     assertThat(source.table().currentSnapshot().snapshotId()).isEqualTo(main.snapshotId());
+    assertThat(((HasTableOperations) source.table()).operations().current().lastSequenceNumber())
+        .isEqualTo(main.sequenceNumber());
+    assertThat(source.pins()).hasSize(1);
+    assertThat(Contents.reachable(source.table())).isEqualTo(files);
+    assertThat(Contents.unlisted(source.table())).isEmpty();
     assertThat(result.sourceSnapshotId()).isEqualTo(String.valueOf(main.snapshotId()));
     assertThat(result.cowSnapshotId())
         .isEqualTo(String.valueOf(source.cow().currentSnapshot().snapshotId()));
@@ -49,7 +54,7 @@ class OptionsTest {
   }
 
   @Test
-  void compactSourceStoresNothingTwiceAndReusesNoSideFile() {
+  void compactSourceStoresNothingTwiceAndReusesNoEarlierCopy() {
     source.sync();
     List<String> side = new ArrayList<>(Contents.locations(source.cow()));
     side.removeAll(Contents.locations(source.table()));
@@ -61,6 +66,12 @@ class OptionsTest {
         .isEqualTo(Contents.locations(source.cow()))
         .doesNotContainAnyElementsOf(side);
     assertThat(source.sync("--compact_source").status()).isEqualTo(UP_TO_DATE);
+    assertThat(Contents.locations(source.table()))
+        .allMatch(file -> file.startsWith(source.table().location() + "/"));
+
+    source.deleteByKey(2).sync("--retain", "0s");
+    lake.drop("t_cow", null);
+    Contents.assertWhole(source.table());
   }
 
   @Test
@@ -93,40 +104,22 @@ class OptionsTest {
   }
 
   @Test
-  void rewrittenFilesFollowTheCurrentSpecAndSortOrder() {
+  void aCopyKeepsItsFilesSpecAndRowOrderAndClaimsNoOther() {
     source.table().updateSpec().addField(Expressions.truncate("id", 100)).commit();
     source.table().replaceSortOrder().desc("id").commit();
-
-    source.sync();
+    lake.sql("INSERT INTO $.t SELECT id, 'sorted' FROM range(20, 24, 1, 1)");
+    source.deleteByPosition(21).sync();
 
     Table cow = source.cow();
-    FileScanTask rewritten = Contents.mayHold(cow, 2).get(0);
-    assertThat(rewritten.spec().fields()).isEqualTo(source.table().spec().fields());
-    assertThat(rewritten.file().sortOrderId()).isEqualTo(cow.sortOrder().orderId()).isPositive();
-    assertThat(Contents.ofFile(cow, rewritten))
+    FileScanTask old = Contents.mayHold(cow, 2).get(0);
+    FileScanTask sorted = Contents.mayHold(cow, 22).get(0);
+    assertThat(old.spec().isUnpartitioned()).isTrue();
+    assertThat(old.file().sortOrderId()).isZero();
+    assertThat(sorted.spec().fields()).isEqualTo(source.table().spec().fields());
+    assertThat(sorted.file().sortOrderId()).isEqualTo(cow.sortOrder().orderId()).isPositive();
+    assertThat(Contents.ofFile(cow, sorted.file()))
         .extracting(row -> row.getField("id"))
-        .containsExactly(4L, 3L, 2L, 0L);
-  }
-
-  @Test
-  void aLargeFileIsRewrittenByAllCores() {
-    Source large =
-        lake.create(
-            "large",
-            "write.parquet.compression-codec",
-            "uncompressed",
-            "write.parquet.row-group-size-bytes",
-            "4000000");
-    lake.sql(
-        "INSERT INTO $.large SELECT id, repeat(sha2(string(id), 256), 16) FROM range(0, 36000, 1, 1)");
-    lake.sql("DELETE FROM $.large WHERE id % 10000 = 7");
-
-    ConversionResult result = large.trySync(REGISTER, "--verify");
-
-    assertThat(result)
-        .extracting("status", "filesRewritten", "rowCount")
-        .containsExactly(SYNCED, 1L, 35996L);
-    assertThat(Contents.files(large.cow())).hasSize(2);
+        .containsExactly(23L, 22L, 20L);
   }
 
   @ParameterizedTest
@@ -142,38 +135,6 @@ class OptionsTest {
     assertThat(source.sync(method, "--retain", "0s").status()).isEqualTo(UP_TO_DATE);
     assertThat(source.cow().snapshots()).hasSize(1);
     assertThat(source.pins()).hasSize(method == REGISTER ? 1 : 0);
-  }
-
-  @ParameterizedTest
-  @EnumSource(Method.class)
-  void verifyFindsAFileWhoseValuesWereChanged(Method method) {
-    source.sync(method, "--verify");
-    Table cow = source.cow();
-    FileScanTask copy = Contents.mayHold(cow, 2).get(0);
-    TableWriter writer = new TableWriter(cow);
-    DataFile other =
-        writer
-            .write(
-                Contents.ofFile(cow, copy).stream()
-                    .map(row -> writer.row(row.getField("id"), "x"))
-                    .toList())
-            .get(0);
-    Snapshot head = cow.currentSnapshot();
-    // A fault in Tarn would look like this: a snapshot with Tarn's marker and the wrong rows.
-    OverwriteFiles wrong = cow.newOverwrite().deleteFile(copy.file()).addFile(other);
-    head.summary()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith("tarn.")) {
-                wrong.set(key, value);
-              }
-            });
-    wrong.commit();
-
-    ConversionResult result = source.trySync(method, "--verify");
-
-    assertThat(result.errorCode()).isEqualTo("VERIFY_FAILED");
-    assertThat(result.message()).contains("the source has 9 rows", "t_cow has 9 rows");
   }
 
   @ParameterizedTest

@@ -1,33 +1,25 @@
 package dev.tarn.iceberg;
 
 import static dev.tarn.contract.conversion.Method.REGISTER;
+import static dev.tarn.contract.conversion.SyncStatus.FAILED;
 import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Maps;
-import dev.tarn.iceberg.lake.FileSlice;
-import dev.tarn.iceberg.lake.LakeCatalogs;
-import dev.tarn.iceberg.lake.StagedFiles;
-import dev.tarn.iceberg.lake.Storage;
-import dev.tarn.iceberg.lake.TableView;
-import dev.tarn.iceberg.parquet.ParquetCopies;
-import dev.tarn.iceberg.parquet.ParquetCopies.Copy;
-import dev.tarn.testing.SharedSpark;
+import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.Storage;
+import dev.tarn.iceberg.write.parquet.RowCopy;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
-import org.apache.spark.SparkException;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,7 +61,7 @@ class ParquetCopyTest {
     assertThat(Contents.files(source.table()).get(0).file().splitOffsets()).hasSizeGreaterThan(4);
     lake.sql("DELETE FROM $.t WHERE " + DELETED);
 
-    assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(true);
+    assertThat(fitsValueCopy(source)).isTrue();
     assertThat(source.trySync(REGISTER, "--verify=true").status()).isEqualTo(SYNCED);
 
     source.assertCowMatchesInSpark(
@@ -77,20 +69,38 @@ class ParquetCopyTest {
     assertThat(metrics(source.cow())).isEqualTo(metrics(expected.table()));
   }
 
-  @Test
-  void theSlicesOfAFileHoldEachLiveRowOnce() {
-    Source source = create("t", 2, "zstd", "v1", ROWS);
-    lake.sql("DELETE FROM $.t WHERE " + DELETED);
-    source.deleteByKey(2500);
+  @ParameterizedTest
+  @CsvSource({"parquet, false", "parquet, true", "avro, true", "orc, true"})
+  void theSlicesOfALargeFileHoldEachLiveRowOnce(String format, boolean rowByRow) {
+    Source source =
+        lake.create(
+            "t",
+            "write.format.default",
+            format,
+            "format-version",
+            "3",
+            "write.parquet.compression-codec",
+            "uncompressed",
+            "write.parquet.row-group-size-bytes",
+            "4000000",
+            "write.avro.compression-codec",
+            "uncompressed",
+            "write.orc.compression-codec",
+            "none",
+            "write.orc.stripe-size-bytes",
+            "4000000");
+    lake.sql(
+        "INSERT INTO $.t SELECT id, repeat(sha2(string(id), 256), 16) FROM range(0, 36000, 1, 1)");
+    lake.sql("DELETE FROM $.t WHERE id % 10000 = 7");
+    if (rowByRow) {
+      lake.sql("ALTER TABLE $.t ADD COLUMN extra INT");
+    }
 
-    List<Copy> copies = copies(source, 10_000);
-
-    assertThat(copies).hasSizeGreaterThan(4).allMatch(Copy::done);
-    AppendFiles append = create("sliced", 2, "zstd", "v1", ROWS + " LIMIT 0").table().newAppend();
-    copies.stream().map(Copy::file).filter(Objects::nonNull).forEach(append::appendFile);
-    append.commit();
-    assertThat(lake.sql("SELECT " + COLUMNS + " FROM $.sliced"))
-        .containsExactlyInAnyOrderElementsOf(lake.sql("SELECT " + COLUMNS + " FROM $.t"));
+    assertThat(source.deleteByKey(25000).trySync(REGISTER, "--verify"))
+        .extracting("status", "filesRewritten", "rowCount")
+        .containsExactly(SYNCED, 1L, 35995L);
+    assertThat(Contents.files(source.cow())).hasSize(2);
+    assertThat(lake.sql("SELECT id FROM $.t_cow WHERE _row_id <> id")).isEmpty();
   }
 
   @Test
@@ -106,7 +116,7 @@ class ParquetCopyTest {
       lake.sql("DELETE FROM $.t WHERE id = " + id);
       String columns = "id, to_json(doc), _row_id, _last_updated_sequence_number";
       List<Row> before = lake.sql("SELECT " + columns + " FROM $.t");
-      assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(true);
+      assertThat(fitsValueCopy(source)).isTrue();
 
       assertThat(source.trySync(REGISTER, "--compact_source=true").sourceCompacted()).isTrue();
 
@@ -115,20 +125,26 @@ class ParquetCopyTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "ADD COLUMN extra INT",
-        "ADD PARTITION FIELD name",
-        "WRITE ORDERED BY name DESC",
-        "SET TBLPROPERTIES ('write.format.default' = 'orc')"
-      })
-  void aFileThatMustChangeInAnotherWayIsLeftToSpark(String change) {
-    Source source = lake.create("t").append(0, 5).deleteByPosition(1);
-    lake.sql("ALTER TABLE $.t " + change);
+  @Test
+  void aFileThatLacksAColumnIsCopiedRowByRowWithEveryType() {
+    Source source = create("t", 3, "zstd", "v1", ROWS);
+    lake.sql("DELETE FROM $.t WHERE " + DELETED);
+    lake.sql("ALTER TABLE $.t ADD COLUMN extra INT");
 
-    assertThat(copies(source, Long.MAX_VALUE)).containsExactly(new Copy(false, null));
-    assertThat(source.sync().filesRewritten()).isEqualTo(1);
+    assertThat(fitsValueCopy(source)).isFalse();
+    assertThat(source.trySync(REGISTER, "--verify").status()).isEqualTo(SYNCED);
+    source.assertCowMatchesInSpark(COLUMNS + ", _row_id, _last_updated_sequence_number");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orc", "avro"})
+  void aCopyHasTheTablesPresentFileFormat(String format) {
+    Source source = create("t", 2, "zstd", "v1", ROWS);
+    lake.sql("DELETE FROM $.t WHERE " + DELETED);
+    source.table().updateProperties().set("write.format.default", format).commit();
+
+    assertThat(source.trySync(REGISTER, "--verify").status()).isEqualTo(SYNCED);
+    assertThat(Contents.locations(source.cow())).singleElement().asString().endsWith(format);
   }
 
   @Test
@@ -144,45 +160,42 @@ class ParquetCopyTest {
       lake.sql("ALTER TABLE $.t " + change);
     }
 
-    assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(true);
+    assertThat(fitsValueCopy(source)).isTrue();
     assertThat(source.trySync(REGISTER, "--verify=true").status()).isEqualTo(SYNCED);
 
     lake.sql("ALTER TABLE $.t ALTER COLUMN part TYPE BIGINT");
-    assertThat(copies(source, Long.MAX_VALUE)).extracting(Copy::done).containsExactly(false);
+    assertThat(fitsValueCopy(source)).isFalse();
   }
 
   @Test
-  void aShreddedVariantIsLeftToSpark() {
+  void aShreddedVariantIsCopiedRowByRow() {
     Source source = create("t", 3, "zstd", "v1", "SELECT 1L AS id, parse_json('1') AS doc LIMIT 0");
     lake.sql("ALTER TABLE $.t SET TBLPROPERTIES ('write.parquet.shred-variants' = 'true')");
     lake.sql("INSERT INTO $.t SELECT id, parse_json(to_json(struct(id))) FROM range(0, 9, 1, 1)");
     source.deleteByPosition(2);
 
-    assertThat(copies(source, Long.MAX_VALUE)).containsExactly(new Copy(false, null));
+    assertThat(fitsValueCopy(source)).isFalse();
     assertThat(source.trySync(REGISTER, "--verify=true").status()).isEqualTo(SYNCED);
+    source.assertCowMatchesInSpark("id, to_json(doc)");
   }
 
   @Test
-  void aCopyThatFailsRemovesWhatItsFinishedTasksWrote() throws IOException {
+  void whatAFailedCopyLeavesIsSweptByTheNextSync() throws IOException {
     Source source = lake.create("t");
     for (long first = 0; first < 120; first += 10) {
-      source.append(first, first + 10).deleteByPosition(first);
+      source.append(first, first + 10);
     }
-    List<FileScanTask> files = Contents.files(source.table());
-    Files.writeString(
-        Path.of(files.get(11).file().location().replaceFirst("^file:", "")), "damaged");
-    List<Path> before = Contents.onDisk(source.table());
+    source.sync();
+    LongStream.range(0, 12).forEach(file -> source.deleteByPosition(10 * file));
+    Path last = Path.of(Contents.locations(source.table()).get(11).replaceFirst("^file:", ""));
+    byte[] content = Files.readAllBytes(last);
 
-    assertThatThrownBy(() -> copies(source, Long.MAX_VALUE)).isInstanceOf(SparkException.class);
+    Files.writeString(last, "damaged");
+    assertThat(source.trySync(REGISTER).status()).isEqualTo(FAILED);
+    Files.write(last, content);
+    source.sync();
 
-    // Of the eleven copies, Spark may not yet have heard of the last on each of its two cores.
-    await()
-        .ignoreException(UncheckedIOException.class)
-        .untilAsserted(
-            () ->
-                assertThat(Contents.onDisk(source.table()))
-                    .containsAll(before)
-                    .hasSizeLessThanOrEqualTo(before.size() + 2));
+    assertThat(Contents.unlisted(source.cow())).isEmpty();
   }
 
   private Source create(String name, int format, String codec, String pages, String rows) {
@@ -195,16 +208,16 @@ class ParquetCopyTest {
     return new Source(lake, name);
   }
 
-  private List<Copy> copies(Source source, long sliceBytes) {
-    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get());
-        StagedFiles staged = new StagedFiles(SharedSpark.get())) {
-      TableView view = catalogs.get(lake.catalogName).load(lake.name(source.name())).view();
-      List<FileSlice> slices =
-          view.files().values().stream()
-              .flatMap(file -> FileSlice.cut(file, sliceBytes).stream())
-              .toList();
-      return ParquetCopies.of(staged, view, slices, Long.MAX_VALUE);
-    }
+  private static boolean fitsValueCopy(Source source) {
+    Table table = source.table();
+    ListedFile file = new ListedFile(Contents.files(table).get(0).file(), table.spec(), 0L, false);
+    CloseableIterable<RowCopy> rowGroups =
+        Parquet.read(table.io().newInputFile(file.location()))
+            .project(table.schema())
+            .recordsPerBatch(Integer.MAX_VALUE)
+            .createBatchedReaderFunc(stored -> RowCopy.of(table.schema(), false, file, stored))
+            .build();
+    return Contents.list(rowGroups).get(0).fits();
   }
 
   /** Those of the table's one file, without its lineage columns. */

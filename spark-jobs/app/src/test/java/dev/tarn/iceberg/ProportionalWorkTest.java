@@ -139,10 +139,10 @@ class ProportionalWorkTest {
     assertThat(Contents.onDisk(table))
         .filteredOn(file -> file.toString().contains("/snap-"))
         .hasSize(203);
-    // 181 data files, 21 delete files, and one rewritten file.
+    // 181 data files and 21 delete files.
     assertThat(Contents.onDisk(table))
         .filteredOn(file -> file.toString().endsWith(".parquet"))
-        .hasSize(203);
+        .hasSize(202);
     assertThat(
             SparkActions.get(SharedSpark.get())
                 .deleteOrphanFiles(table)
@@ -153,8 +153,8 @@ class ProportionalWorkTest {
     assertThat(cow.snapshots()).hasSize(1);
     assertThat(Contents.onDisk(cow))
         .filteredOn(file -> !file.toString().endsWith(".metadata.json"))
-        .hasSizeLessThan(13);
-    assertThat(Contents.onDisk(cow)).hasSizeLessThan(115);
+        .hasSizeLessThan(13 + 2); // Beside the metadata, one copy and one note.
+    assertThat(Contents.onDisk(cow)).hasSizeLessThan(115 + 2);
   }
 
   @Test

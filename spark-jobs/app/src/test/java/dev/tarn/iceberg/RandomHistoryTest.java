@@ -25,8 +25,8 @@ class RandomHistoryTest {
 
   @Property(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
   @AddLifecycleHook(SizeAndSeed.class)
-  void bothCowTablesAlwaysShowTheRowsOfTheirLastSync(@ForAll("histories") List<Step> history) {
-    TableModel model = new TableModel();
+  void allCowTablesAlwaysShowTheRowsOfTheirLastSync(@ForAll("histories") List<Step> history) {
+    TableModel model = new TableModel(history.get(0).choice());
     history.forEach(model::play);
     model.settle();
   }

@@ -2,7 +2,6 @@ package dev.tarn.iceberg;
 
 import static dev.tarn.contract.conversion.Method.CDC;
 import static dev.tarn.contract.conversion.Method.REGISTER;
-import static dev.tarn.contract.conversion.SyncStatus.FAILED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.ConversionResult;
@@ -10,9 +9,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that Tarn must not or cannot convert. */
 class RefusalTest {
@@ -48,9 +47,9 @@ class RefusalTest {
   @Test
   void aCowTableOfANewerTarnIsLeftAlone() {
     source.sync();
-    source.cow().updateProperties().set("tarn.format-version", "2").commit();
+    source.cow().updateProperties().set("tarn.format-version", "3").commit();
 
-    assertThat(source.trySync(REGISTER).message()).contains("tarn.format-version 2");
+    assertThat(source.trySync(REGISTER).message()).contains("tarn.format-version 3");
     assertThat(lake.drop("t_cow", "t").of("t").errorCode()).isEqualTo("UNSUPPORTED_TABLE");
   }
 
@@ -68,26 +67,28 @@ class RefusalTest {
         .contains("format version 4");
   }
 
-  @Test
-  void aTypeThatSparkCannotHoldIsRefusedAndNotRounded() {
-    for (Type type : List.of(Types.TimeType.get(), Types.TimestampNanoType.withZone())) {
-      Source typed = lake.create("t_" + type, "format-version", "3").append(0, 3).deleteByKey(1);
-      typed.table().updateSchema().addColumn("at", type).commit();
-
-      assertThat(typed.trySync(REGISTER).errorCode()).isEqualTo("UNSUPPORTED_TABLE");
-    }
-  }
-
-  @Test
-  void aSourceThatListsAFileTwiceFailsAndKeepsNoPin() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSourceThatListsAFileTwiceIsRefusedWithAdviceThatWorks(boolean rollBack) {
+    long before = source.append(5, 7).table().currentSnapshot().snapshotId();
     source
         .table()
         .newFastAppend()
-        .appendFile(Contents.files(source.table()).get(0).file())
+        .appendFile(Contents.mayHold(source.table(), 5).get(0).file())
         .commit();
 
-    assertThat(source.trySync(REGISTER).message()).contains("twice");
+    assertThat(source.trySync(REGISTER).message())
+        .contains("twice", "Roll it back", "_file and _pos");
     assertThat(source.pins()).isEmpty();
+
+    if (rollBack) {
+      source.table().manageSnapshots().rollbackTo(before).commit();
+    } else {
+      lake.sql(
+          "INSERT OVERWRITE $.t SELECT id, name FROM (SELECT *, row_number() OVER (PARTITION BY _file, _pos ORDER BY _pos) AS n FROM $.t) WHERE n = 1");
+    }
+    source.sync();
+    assertThat(Contents.ids(source.cow())).containsExactly(0L, 2L, 3L, 4L, 5L, 6L);
   }
 
   @Test
@@ -101,24 +102,10 @@ class RefusalTest {
 
     ConversionResult result = source.trySync(REGISTER);
 
-    assertThat(result.status()).isEqualTo(FAILED);
+    assertThat(result.errorCode()).isEqualTo("FILES_UNREADABLE");
+    assertThat(result.message()).contains(damaged);
     assertThat(result.message()).startsWith("Cannot sync " + lake.name("t")).doesNotContain("\n");
     assertThat(Contents.rows(source.cow())).isEqualTo(rows);
     assertThat(source.pins()).isEqualTo(pins);
-  }
-
-  @Test
-  void withCredentialsPerTableRegisterPointsToCdcWhichWorks() {
-    Source vended = new Lake(TestCatalog.VENDING).create("t").append(0, 5).deleteByPosition(1);
-
-    for (int attempt = 0; attempt < 2; attempt++) {
-      ConversionResult result = vended.trySync(REGISTER);
-      assertThat(result.errorCode()).as("%s", result).isEqualTo("FILES_UNREADABLE");
-      assertThat(result.message()).contains("use the CDC method");
-    }
-
-    assertThat(vended.lake().drop("t_cow", null).failure()).isNull();
-    vended.sync(CDC);
-    vended.deleteByKey(2).sync(CDC, "--retain", "0s", "--verify");
   }
 }

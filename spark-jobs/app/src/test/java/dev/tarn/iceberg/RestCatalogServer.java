@@ -1,14 +1,19 @@
 package dev.tarn.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.tarn.iceberg.Gate.Reply;
+import dev.tarn.iceberg.Gate.Request;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
@@ -17,17 +22,15 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.ServiceUnavailableException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.RESTCatalogProperties;
 import org.apache.iceberg.rest.RESTSerializers;
 import org.apache.iceberg.rest.RESTUtil;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
-import org.apache.iceberg.rest.requests.RegisterTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.responses.ConfigResponse;
-import org.apache.iceberg.rest.responses.ErrorResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.apache.iceberg.shaded.com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import org.apache.iceberg.shaded.com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -35,27 +38,20 @@ import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.PropertyNamingStrategies;
 
 /**
- * Serves Iceberg's own REST handlers on loopback. Its test servlet cannot share a class path with
- * the Spark runtime jar, which relocates Jackson.
+ * Serves Iceberg's own REST handlers on loopback, all but registerTable. Its test servlet cannot
+ * share a class path with the Spark runtime jar, which relocates Jackson.
  */
 final class RestCatalogServer {
   private static final Map<Class<?>, Integer> STATUS =
       Map.of(
-          NoSuchTableException.class,
-          404,
-          NoSuchNamespaceException.class,
-          404,
-          AlreadyExistsException.class,
-          409,
-          CommitFailedException.class,
-          409,
-          ServiceUnavailableException.class,
-          503,
-          IllegalArgumentException.class,
-          400);
-
-  private static final AtomicInteger COMMITS_UNTIL_FAULT = new AtomicInteger();
-  private static volatile int faultStatus;
+          NoSuchTableException.class, 404,
+          NoSuchNamespaceException.class, 404,
+          AlreadyExistsException.class, 409,
+          CommitFailedException.class, 409,
+          IllegalArgumentException.class, 400,
+          ValidationException.class, 400,
+          UnsupportedOperationException.class, 501);
+  private static final Map<String, Gate> GATES = new ConcurrentHashMap<>();
 
   private final ObjectMapper json =
       new ObjectMapper()
@@ -81,80 +77,77 @@ final class RestCatalogServer {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
-  /** Applies the n-th commit from now, and then answers as if it had failed. */
-  static void misreport(int commit, int status) {
-    faultStatus = status;
-    COMMITS_UNTIL_FAULT.set(commit);
-  }
-
-  /** Ends {@link #misreport}, and says whether its commit came. */
-  static boolean hasMisreported() {
-    return COMMITS_UNTIL_FAULT.getAndSet(0) <= 0;
-  }
-
-  private static LoadTableResponse committed(LoadTableResponse response) {
-    if (COMMITS_UNTIL_FAULT.decrementAndGet() == 0) {
-      throw switch (faultStatus) {
-        case 409 -> new CommitFailedException("Sent twice");
-        case 503 -> new ServiceUnavailableException("No answer");
-        default -> new IllegalStateException("Lost");
-      };
+  /**
+   * Sends a schema's requests through a gate while the action runs. "" stands for the requests of
+   * no schema.
+   */
+  static <T> T behind(String schema, Gate gate, Supplier<T> action) {
+    GATES.put(schema, gate);
+    try {
+      return action.get();
+    } finally {
+      GATES.remove(schema);
     }
-    return response;
   }
 
   private void answer(HttpExchange exchange) throws IOException {
-    int status = 200;
-    Object response;
-    try {
-      response = withCredentials(route(exchange));
-    } catch (RuntimeException e) {
-      status = STATUS.getOrDefault(e.getClass(), 500);
-      response =
-          ErrorResponse.builder()
-              .responseCode(status)
-              .withType(e.getClass().getSimpleName())
-              .withMessage(e.getMessage())
-              .build();
-    }
     try (exchange) {
-      if (response == null) {
-        exchange.sendResponseHeaders(204, -1);
-      } else {
-        byte[] body = json.writeValueAsBytes(response);
-        exchange.sendResponseHeaders(status, body.length);
+      Request request =
+          new Request(
+              exchange.getRequestMethod(),
+              exchange.getRequestURI().toString(),
+              new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+      // The path is /v1/namespaces/{namespace}/tables/{table}, or a part of that.
+      List<String> path = List.of(exchange.getRequestURI().getRawPath().split("/", -1));
+      Gate gate =
+          GATES.getOrDefault(path.size() > 3 ? path.get(3) : "", (any, server) -> server.get());
+      Reply reply = gate.answer(request, () -> serve(request, path));
+      if (reply.status() == 429) {
+        exchange.getResponseHeaders().add("Retry-After", "1");
+      }
+      if (!reply.equals(Reply.NONE)) {
+        byte[] body = reply.body().getBytes(UTF_8);
+        exchange.sendResponseHeaders(reply.status(), body.length == 0 ? -1 : body.length);
         exchange.getResponseBody().write(body);
       }
     }
   }
 
-  private Object route(HttpExchange exchange) throws IOException {
-    // The path is /v1/namespaces/{namespace}/tables/{table}, or a part of that.
-    List<String> path = List.of(exchange.getRequestURI().getRawPath().split("/", -1));
-    boolean post = exchange.getRequestMethod().equals("POST");
+  private Reply serve(Request request, List<String> path) {
+    try {
+      Object response = withCredentials(route(request, path));
+      return response == null
+          ? new Reply(204, "")
+          : new Reply(200, json.writeValueAsString(response));
+    } catch (IOException | RuntimeException e) {
+      return Reply.error(
+          STATUS.getOrDefault(e.getClass(), 500), e.getClass().getSimpleName(), e.getMessage());
+    }
+  }
+
+  private Object route(Request request, List<String> path) throws IOException {
+    boolean post = request.method().equals("POST");
     SupportsNamespaces namespaces = (SupportsNamespaces) catalog;
     if (path.size() == 3) {
       return post
           ? CatalogHandlers.createNamespace(
-              namespaces, body(exchange, CreateNamespaceRequest.class))
+              namespaces, json.readValue(request.body(), CreateNamespaceRequest.class))
           : ConfigResponse.builder().build();
     }
     Namespace namespace = RESTUtil.decodeNamespace(path.get(3), "%1F");
     if (path.size() == 4) {
       return CatalogHandlers.loadNamespace(namespaces, namespace);
     }
-    if (path.get(4).equals("register")) {
-      return committed(
-          CatalogHandlers.registerTable(
-              catalog, namespace, body(exchange, RegisterTableRequest.class)));
+    if (!path.get(4).equals("tables")) {
+      throw new UnsupportedOperationException("No route to " + request.uri());
     }
     if (path.size() == 5) {
       return post
-          ? create(namespace, body(exchange, CreateTableRequest.class))
+          ? create(namespace, json.readValue(request.body(), CreateTableRequest.class))
           : CatalogHandlers.listTables(catalog, namespace);
     }
     return path.size() == 6
-        ? onTable(exchange, TableIdentifier.of(namespace, RESTUtil.decodeString(path.get(5))))
+        ? onTable(request, TableIdentifier.of(namespace, RESTUtil.decodeString(path.get(5))))
         : null;
   }
 
@@ -164,16 +157,15 @@ final class RestCatalogServer {
         : CatalogHandlers.createTable(catalog, namespace, request);
   }
 
-  private LoadTableResponse onTable(HttpExchange exchange, TableIdentifier table)
-      throws IOException {
-    if (exchange.getRequestMethod().equals("POST")) {
-      return committed(
-          CatalogHandlers.updateTable(catalog, table, body(exchange, UpdateTableRequest.class)));
+  private LoadTableResponse onTable(Request request, TableIdentifier table) throws IOException {
+    if (request.method().equals("POST")) {
+      return CatalogHandlers.updateTable(
+          catalog, table, json.readValue(request.body(), UpdateTableRequest.class));
     }
-    if (exchange.getRequestMethod().equals("GET")) {
+    if (request.method().equals("GET")) {
       return CatalogHandlers.loadTable(catalog, table, RESTCatalogProperties.SnapshotMode.ALL);
     }
-    if (String.valueOf(exchange.getRequestURI().getQuery()).contains("purgeRequested=true")) {
+    if (request.uri().contains("purgeRequested=true")) {
       CatalogHandlers.purgeTable(catalog, table);
     } else {
       CatalogHandlers.dropTable(catalog, table);
@@ -189,9 +181,5 @@ final class RestCatalogServer {
             .addConfig(ConfinedFileIO.FOLDER, table.tableMetadata().location())
             .build()
         : response;
-  }
-
-  private <T> T body(HttpExchange exchange, Class<T> type) throws IOException {
-    return json.readValue(exchange.getRequestBody(), type);
   }
 }

@@ -8,8 +8,8 @@ import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncStatus;
-import dev.tarn.iceberg.cow.SyncStep;
-import dev.tarn.iceberg.lake.LakeCatalogs;
+import dev.tarn.iceberg.catalog.LakeCatalogs;
+import dev.tarn.iceberg.sync.SyncStep;
 import dev.tarn.samples.TableWriter;
 import dev.tarn.testing.SharedSpark;
 import java.util.List;
@@ -17,10 +17,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.BaseFileScanTask;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.PartitionSpecParser;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.spark.actions.SparkActions;
+import org.apache.iceberg.util.ContentFileUtil;
 
 /** A source table under test: its writer, its owner's maintenance, and its syncs. */
 record Source(Lake lake, String name) {
@@ -66,14 +71,26 @@ record Source(Lake lake, String name) {
   /** By position delete or deletion vector, as the table's format version has it. */
   Source deleteByPosition(long id) {
     Table table = table();
-    for (FileScanTask file : Contents.mayHold(table, id)) {
+    List<DeleteFile> deletes = SpecReader.deleteFiles(table);
+    for (DataFile file : SpecReader.dataFiles(table)) {
       List<Record> rows = Contents.ofFile(table, file);
       long[] positions =
           LongStream.range(0, rows.size())
               .filter(position -> rows.get((int) position).getField("id").equals(id))
               .toArray();
       if (positions.length > 0) {
-        new TableWriter(table).deleteAt(file, positions);
+        // Iceberg's planner passes over a file that claims to have no rows.
+        DeleteFile[] own =
+            deletes.stream()
+                .filter(
+                    delete ->
+                        file.location().equals(ContentFileUtil.referencedDataFileLocation(delete)))
+                .toArray(DeleteFile[]::new);
+        String spec = PartitionSpecParser.toJson(table.specs().get(file.specId()));
+        new TableWriter(table)
+            .deleteAt(
+                new BaseFileScanTask(file, own, SchemaParser.toJson(table.schema()), spec, null),
+                positions);
       }
     }
     return this;

@@ -1,44 +1,58 @@
 package dev.tarn.iceberg;
 
 import static dev.tarn.contract.conversion.Method.CDC;
+import static dev.tarn.contract.conversion.Method.MIRROR;
 import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Method;
-import dev.tarn.iceberg.cow.SyncStep;
+import dev.tarn.iceberg.ForeignWriter.Lie;
+import dev.tarn.iceberg.sync.SyncStep;
 import dev.tarn.samples.TableWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import net.jqwik.api.statistics.Statistics;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
- * A real source with a CoW table of each method, beside a map of the rows that it should hold.
- * After every step the source must match the map, and each CoW table its last published sync.
+ * A real source with a CoW table of each method, beside a map of the rows that it should hold. The
+ * map follows the actions alone. After every step the source must match it, and each CoW table must
+ * match what it was at that table's last published sync.
  */
 final class TableModel {
   enum Action {
-    APPEND(12),
-    UPSERT(6),
+    APPEND(9),
+    APPEND_MISREPORTED(4),
+    UPSERT(7),
     DELETE_BY_KEY(8),
-    DELETE_BY_POSITION(10),
+    DELETE_BY_POSITION(9),
     EVOLVE_SCHEMA(5),
     EVOLVE_SPEC(3),
     UPGRADE_FORMAT(2),
@@ -51,7 +65,8 @@ final class TableModel {
     WRITE_TO_COW(2),
     PURGE_COW(1),
     SYNC(18),
-    CRASH(10);
+    CRASH(8),
+    SYNC_WITH_FAULT(6);
 
     final int weight;
 
@@ -64,72 +79,96 @@ final class TableModel {
   record Step(Action action, int choice) {}
 
   private static final List<SyncStep> STEPS = List.of(SyncStep.values());
+  private static final List<Method> METHODS = List.of(REGISTER, MIRROR, REGISTER, CDC);
+  private static final List<KeyType> KEYS =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(KeyType.BOOLEAN)));
+  private static final int FIXED_COLUMNS = 3;
 
-  private final Lake lake = new Lake();
-  private final Source source = lake.create("t");
+  private final Lake lake = new Lake(TestCatalog.REST);
+  private final Source source = new Source(lake, "t");
   private final Map<Long, Map<Long, String>> rowsBySnapshot = new HashMap<>();
   private final Map<Method, List<String>> published = new EnumMap<>(Method.class);
+
   private TreeMap<Long, String> rows = new TreeMap<>();
+  private KeyType keyType;
   private long nextId;
+  private long nextName;
+
+  TableModel(int choice) {
+    create(new Random(choice));
+  }
 
   void play(Step step) {
     Statistics.label("steps").collect(step.action());
-    int choice = step.choice();
-    Method method = choice % 3 == 0 ? CDC : REGISTER;
+    Random choice = new Random(step.choice() * 0x9E3779B97F4A7C15L);
+    Method method = pick(METHODS, choice);
     switch (step.action()) {
-      case APPEND -> write(List.of(newId(), newId(), newId()), false);
-      case UPSERT -> write(List.of(anyId(choice)), true);
-      case DELETE_BY_KEY -> source.deleteByKey(remove(choice));
-      case DELETE_BY_POSITION -> source.deleteByPosition(remove(choice));
+      case APPEND -> new TableWriter(source.table()).append(newRows(nextId++, nextId++, nextId++));
+      case APPEND_MISREPORTED ->
+          new ForeignWriter(source.table())
+              .append(pick(List.of(Lie.values()), choice), newRows(nextId++, nextId++));
+      case UPSERT -> new TableWriter(source.table()).upsert("k", newRows(anyId(choice)));
+      case DELETE_BY_KEY -> deleteByKey(choice);
+      case DELETE_BY_POSITION -> deleteByPosition(choice);
       case EVOLVE_SCHEMA -> evolveSchema(choice);
       case EVOLVE_SPEC -> evolveSpec(choice);
       case UPGRADE_FORMAT -> source.table().updateProperties().set("format-version", "3").commit();
       case ROLL_BACK -> rollBack(choice);
-      case RECREATE -> recreate();
-      case COMPACT -> source.compact();
+      case RECREATE -> recreate(choice);
+      case COMPACT -> compact();
       case REWRITE_MANIFESTS -> rewriteManifests();
       case EXPIRE -> source.expire();
       case REMOVE_ORPHANS -> removeOrphans();
-      case WRITE_TO_COW -> writeToCow(method);
+      case WRITE_TO_COW -> writeToCow(method, choice);
       case PURGE_COW -> purge(method);
-      case SYNC -> sync(method, choice / 3, null);
-      case CRASH -> sync(method, choice / 3, STEPS.get(choice / 99 % STEPS.size()));
+      case SYNC -> sync(method, flags(method, choice), null);
+      case CRASH -> sync(method, flags(method, choice), pick(STEPS, choice));
+      case SYNC_WITH_FAULT -> syncWithFault(method, choice);
     }
-    check(step.toString());
+    check(
+        step.toString(),
+        EnumSet.range(Action.RECREATE, Action.SYNC_WITH_FAULT).contains(step.action()));
   }
 
-  /** With nothing retained, a last sync must leave no more than its own pin. */
+  /** With nothing retained, a last sync must leave no more than its own pin and files. */
   void settle() {
     for (Method method : Method.values()) {
-      sync(method, 0, null);
+      sync(method, List.of("--retain=0s"), null);
       assertThat(lake.load(cowName(method)).snapshots()).hasSize(1);
     }
     source.expire();
     removeOrphans();
-    check("the last syncs");
+    check("the last syncs", true);
     assertThat(source.pins()).hasSizeLessThanOrEqualTo(1);
   }
 
-  private void check(String after) {
+  /** A commit to the source alone deletes no file, so it cannot change what a CoW table shows. */
+  private void check(String after, boolean cowTablesToo) {
     Table table = source.table();
-    assertThat(Contents.idsAndNames(table)).as("the source after %s", after).isEqualTo(rows);
+    assertThat(SpecReader.liveRows(table).stream().map(row -> describe(row.values())))
+        .as("the source after %s", after)
+        .containsExactlyInAnyOrderElementsOf(expected());
     if (table.currentSnapshot() != null) {
       rowsBySnapshot.put(table.currentSnapshot().snapshotId(), new TreeMap<>(rows));
     }
-    published.forEach(
-        (method, expected) ->
-            assertThat(Contents.rows(lake.load(cowName(method))))
-                .as("the %s table after %s", method, after)
-                .isEqualTo(expected));
+    if (cowTablesToo) {
+      published.forEach(
+          (method, expected) ->
+              assertThat(shownBy(method))
+                  .as("the %s table after %s", method, after)
+                  .isEqualTo(expected));
+    }
   }
 
-  private void sync(Method method, int choice, SyncStep crashAfter) {
-    String[] flags = {
-      "--cow_table=" + cowName(method),
-      "--retain=" + (choice % 3 == 2 ? "24h" : "0s"),
-      "--compact_source=" + (method == REGISTER && choice % 4 == 1),
-      "--merge_small_files=" + (method == REGISTER && choice % 5 == 1)
-    };
+  private List<String> flags(Method method, Random choice) {
+    return List.of(
+        "--retain=" + (choice.nextBoolean() ? "24h" : "0s"),
+        "--verify=" + (choice.nextInt(6) == 0),
+        "--compact_source=" + (method == REGISTER && choice.nextInt(4) == 0),
+        "--merge_small_files=" + (method != CDC && choice.nextInt(5) == 0));
+  }
+
+  private void sync(Method method, List<String> flags, SyncStep crashAfter) {
     Set<SyncStep> reached = new HashSet<>();
     try {
       ConversionResult result =
@@ -141,7 +180,7 @@ final class TableModel {
                   throw new Crash();
                 }
               },
-              flags);
+              withNames(method, flags));
       assertThat(result.status()).as("%s", result).isIn(SYNCED, UP_TO_DATE);
       assertThat(String.valueOf(result.message())).doesNotContain("not trimmed");
       Snapshot head = source.table().currentSnapshot();
@@ -149,64 +188,136 @@ final class TableModel {
           .isEqualTo(head == null ? null : String.valueOf(head.snapshotId()));
       assertThat(result.rowCount()).isEqualTo(rows.size());
       Statistics.label("syncs").collect(method, result.status());
+      reached.add(SyncStep.PUBLISHED);
     } catch (Crash crash) {
       Statistics.label("syncs").collect(method, "died after " + crashAfter);
     }
-    if (reached.contains(SyncStep.PUBLISHED) || reached.contains(SyncStep.TRIMMED)) {
-      Table cow = lake.load(cowName(method));
-      assertThat(cow.currentSnapshot().deleteManifests(cow.io())).isEmpty();
-      published.put(method, Contents.rows(source.table()));
-      if (method == REGISTER) {
-        assertThat(Contents.lineage(cow)).containsAll(Contents.lineage(source.table()));
-      }
+    if (reached.contains(SyncStep.PUBLISHED)) {
+      assertShowsSource(method);
     }
   }
 
-  private void write(List<Long> ids, boolean upsert) {
+  /** One commit lands or not, is answered wrongly, and may be followed by a failed load. */
+  private void syncWithFault(Method method, Random choice) {
+    AtomicInteger untilFault = new AtomicInteger(1 + choice.nextInt(method == REGISTER ? 5 : 2));
+    boolean lands = choice.nextBoolean();
+    int status = choice.nextBoolean() ? 409 : 500;
+    AtomicBoolean failNextLoad = new AtomicBoolean(choice.nextBoolean());
+    Gate gate =
+        (request, server) -> {
+          if (request.isCommit() && untilFault.decrementAndGet() == 0) {
+            return Gate.Reply.error(
+                status, "Fault", lands ? "Was " + server.get().status() : "Dropped");
+          }
+          // The client would wait a second before it tried a 503 again.
+          return untilFault.get() == 0 && failNextLoad.getAndSet(false)
+              ? Gate.Reply.error(507, "Fault", "Down")
+              : server.get();
+        };
+    String[] flags = withNames(method, flags(method, choice));
+    ConversionResult result = lake.behind(gate, () -> source.trySync(method, flags));
+
+    assertThat(result.errorCode()).as("%s", result).isIn(null, "UNAVAILABLE");
+    Statistics.label("syncs").collect(method, "faulted: " + result.status());
+    if (result.errorCode() == null
+        || (published.containsKey(method) && !shownBy(method).equals(published.get(method)))) {
+      assertShowsSource(method);
+    }
+  }
+
+  private void assertShowsSource(Method method) {
+    Table cow = lake.load(cowName(method));
+    assertThat(cow.currentSnapshot().deleteManifests(cow.io())).isEmpty();
+    published.put(method, expected());
+    // All columns, and the lineage of each row that has one in the source.
+    int width = cow.schema().columns().size();
+    Map<Object, Record> copies =
+        SpecReader.liveRows(cow).stream()
+            .map(SpecReader.Row::values)
+            .collect(toMap(row -> row.get(0), row -> row));
+    for (SpecReader.Row row : SpecReader.liveRows(source.table())) {
+      int fields = method == CDC || row.values().get(width) == null ? width : width + 2;
+      assertThat(Contents.text(copies.get(row.values().get(0)), fields))
+          .isEqualTo(Contents.text(row.values(), fields));
+    }
+  }
+
+  private List<String> shownBy(Method method) {
+    return Contents.list(IcebergGenerics.read(lake.load(cowName(method))).build()).stream()
+        .map(TableModel::describe)
+        .sorted()
+        .toList();
+  }
+
+  private List<String> expected() {
+    return rows.entrySet().stream()
+        .map(row -> row.getKey() + "|" + row.getValue() + "|" + Contents.show(keyOf(row.getKey())))
+        .sorted()
+        .toList();
+  }
+
+  private static String describe(Record row) {
+    return Contents.text(row, FIXED_COLUMNS);
+  }
+
+  private Object keyOf(long id) {
+    return id == 4 ? null : keyType.value(id);
+  }
+
+  private List<Record> newRows(long... ids) {
+    LongStream.of(ids).forEach(id -> rows.put(id, "v" + nextName++));
+    return records(LongStream.of(ids).boxed().toList());
+  }
+
+  private List<Record> records(Collection<Long> ids) {
     Table table = source.table();
-    TableWriter writer = new TableWriter(table);
     List<Record> records = new ArrayList<>();
     for (long id : ids) {
-      rows.put(id, "v" + newId());
-      Record record = writer.row(id, rows.get(id));
-      for (int i = 2; i < record.size(); i++) {
+      Record record = new TableWriter(table).row(id, rows.get(id), keyOf(id));
+      for (int i = FIXED_COLUMNS; i < record.size(); i++) {
         boolean wide = table.schema().columns().get(i).type().equals(Types.LongType.get());
         record.set(i, wide ? (Object) (id % 2) : (Object) (int) (id % 2));
       }
       records.add(record);
     }
-    if (upsert) {
-      writer.upsert("id", records);
-    } else {
-      writer.append(records);
-    }
+    return records;
   }
 
-  private long newId() {
-    return nextId++;
+  private long anyId(Random choice) {
+    return rows.isEmpty() ? nextId++ : pick(List.copyOf(rows.keySet()), choice);
   }
 
-  private long anyId(int choice) {
-    return rows.isEmpty() ? newId() : List.copyOf(rows.keySet()).get(choice % rows.size());
-  }
-
-  private long remove(int choice) {
+  private void deleteByKey(Random choice) {
     long id = anyId(choice);
+    ForeignWriter writer = new ForeignWriter(source.table());
+    String[] columns = pick(List.of("k", "id", "k name", "id k"), choice).split(" ");
+    DeleteFile delete =
+        writer.equalityDelete(records(List.of(id)), writer.unpartitioned(), null, columns);
+    writer.commit(
+        choice.nextInt(5) == 0
+            ? writer.misreported(pick(List.of(Lie.values()), choice), delete)
+            : delete);
     rows.remove(id);
-    return id;
+  }
+
+  private void deleteByPosition(Random choice) {
+    long id = anyId(choice);
+    source.deleteByPosition(id);
+    rows.remove(id);
   }
 
   /** Adds, drops, renames or widens one of two spare columns. */
-  private void evolveSchema(int choice) {
+  private void evolveSchema(Random choice) {
     Table table = source.table();
-    String column = choice % 2 == 0 ? "a" : "b";
-    String other = choice % 2 == 0 ? "b" : "a";
+    String column = choice.nextBoolean() ? "a" : "b";
+    String other = column.equals("a") ? "b" : "a";
+    int change = choice.nextInt(3);
     UpdateSchema update = table.updateSchema();
     if (table.schema().findField(column) == null) {
       update.addColumn(column, Types.IntegerType.get());
-    } else if (choice % 3 == 0) {
+    } else if (change == 0) {
       update.deleteColumn(column);
-    } else if (choice % 3 == 1 && table.schema().findField(other) == null) {
+    } else if (change == 1 && table.schema().findField(other) == null) {
       update.renameColumn(column, other);
     } else {
       update.updateColumn(column, Types.LongType.get());
@@ -214,23 +325,23 @@ final class TableModel {
     update.commit();
   }
 
-  private void evolveSpec(int choice) {
+  private void evolveSpec(Random choice) {
     Table table = source.table();
     UpdatePartitionSpec update = table.updateSpec();
     if (table.spec().isPartitioned()) {
       update.removeField(table.spec().fields().get(0).name());
     } else {
       update.addField(
-          choice % 2 == 0 ? Expressions.bucket("id", 2) : Expressions.truncate("id", 16));
+          choice.nextBoolean() ? Expressions.bucket("id", 2) : Expressions.truncate("id", 16));
     }
     update.commit();
   }
 
-  private void rollBack(int choice) {
+  private void rollBack(Random choice) {
     Table table = source.table();
     List<Long> ancestors = SnapshotUtil.currentAncestorIds(table);
     if (ancestors.size() > 1) {
-      long target = ancestors.get(1 + choice % Math.min(3, ancestors.size() - 1));
+      long target = ancestors.get(1 + choice.nextInt(Math.min(3, ancestors.size() - 1)));
       if (rowsBySnapshot.containsKey(target)) {
         table.manageSnapshots().rollbackTo(target).commit();
         rows = new TreeMap<>(rowsBySnapshot.get(target));
@@ -238,12 +349,37 @@ final class TableModel {
     }
   }
 
-  private void recreate() {
+  private void create(Random choice) {
+    keyType = pick(KEYS, choice);
+    Statistics.label("keys").collect(keyType);
+    String format = pick(List.of("parquet", "parquet", "parquet", "avro"), choice);
+    lake.create("t", "format-version", keyType.formatVersion(), "write.format.default", format)
+        .table()
+        .updateSchema()
+        .addColumn("k", keyType.type())
+        .commit();
+  }
+
+  private void recreate(Random choice) {
     lake.catalog.dropTable(lake.identifier("t"), true);
-    lake.create("t");
     rows.clear();
+    create(choice);
     // The purge took the files that the REGISTER table lists.
     published.remove(REGISTER);
+  }
+
+  /**
+   * From the model, since Spark's compaction reads by Iceberg's planner. The rows get new row ids.
+   */
+  private void compact() {
+    Table table = source.table();
+    RowDelta delta = table.newRowDelta();
+    if (table.currentSnapshot() != null) {
+      SpecReader.dataFiles(table).forEach(delta::removeRows);
+      SpecReader.deleteFiles(table).forEach(delta::removeDeletes);
+      new TableWriter(table).write(records(rows.keySet())).forEach(delta::addRows);
+      delta.validateFromSnapshot(table.currentSnapshot().snapshotId()).commit();
+    }
   }
 
   private void rewriteManifests() {
@@ -255,17 +391,12 @@ final class TableModel {
   /** What remove_orphan_files does with no age limit, without its second of Spark planning. */
   private void removeOrphans() {
     Table table = source.table();
-    Set<String> reachable = Contents.reachable(table);
-    for (Path file : Contents.onDisk(table)) {
-      if (!file.toString().endsWith(".metadata.json") && !reachable.contains("file:" + file)) {
-        table.io().deleteFile("file:" + file);
-      }
-    }
+    Contents.unlisted(table).forEach(file -> table.io().deleteFile("file:" + file));
   }
 
-  private void writeToCow(Method method) {
+  private void writeToCow(Method method, Random choice) {
     if (published.remove(method) != null) {
-      new Source(lake, cowName(method)).append(-2, 0).deleteByPosition(anyId(0));
+      new Source(lake, cowName(method)).append(-2, 0).deleteByPosition(anyId(choice));
     }
   }
 
@@ -274,7 +405,16 @@ final class TableModel {
     published.remove(method);
   }
 
+  private static String[] withNames(Method method, List<String> flags) {
+    return Stream.concat(Stream.of("--cow_table=" + cowName(method)), flags.stream())
+        .toArray(String[]::new);
+  }
+
   private static String cowName(Method method) {
     return "t_" + method;
+  }
+
+  private static <T> T pick(List<T> items, Random choice) {
+    return items.get(choice.nextInt(items.size()));
   }
 }

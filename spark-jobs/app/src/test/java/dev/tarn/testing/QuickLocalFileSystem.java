@@ -1,12 +1,12 @@
 package dev.tarn.testing;
 
+import dev.tarn.driver.LocalFiles;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
@@ -34,7 +34,7 @@ public final class QuickLocalFileSystem extends LocalFileSystem {
     return paths;
   }
 
-  private static final class Raw extends RawLocalFileSystem {
+  private static final class Raw extends LocalFiles.Raw {
     @Override
     public void setPermission(Path path, FsPermission permission) {}
 

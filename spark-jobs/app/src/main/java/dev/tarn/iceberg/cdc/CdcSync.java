@@ -2,30 +2,28 @@ package dev.tarn.iceberg.cdc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.cow.CowTable;
-import dev.tarn.iceberg.cow.Publisher;
 import dev.tarn.iceberg.cow.SyncMarker;
-import dev.tarn.iceberg.cow.SyncMethod;
-import dev.tarn.iceberg.cow.SyncMethod.Published;
-import dev.tarn.iceberg.cow.SyncRun;
-import dev.tarn.iceberg.cow.SyncStep;
-import dev.tarn.iceberg.cow.Work;
-import dev.tarn.iceberg.lake.LoadedTable;
-import dev.tarn.iceberg.lake.Storage;
-import dev.tarn.iceberg.lake.TableView;
-import java.util.ArrayList;
+import dev.tarn.iceberg.publish.Content;
+import dev.tarn.iceberg.resolve.Resolution;
+import dev.tarn.iceberg.resolve.SourceFile;
+import dev.tarn.iceberg.sync.SyncMethod;
+import dev.tarn.iceberg.sync.SyncRun;
+import dev.tarn.iceberg.write.Counts;
+import dev.tarn.iceberg.write.Output;
+import dev.tarn.iceberg.write.Plan;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The CDC method: the CoW table is a mirror with files of its own, and the source is only read. */
+/**
+ * The CDC method: the CoW table is a mirror into which changes are merged by key, and the source is
+ * only read.
+ */
 public final class CdcSync implements SyncMethod {
   private final SyncRun run;
   private final CowTable base;
@@ -42,75 +40,53 @@ public final class CdcSync implements SyncMethod {
   }
 
   @Override
-  public @Nullable SyncMarker markerIfUpToDate() {
-    SyncMarker marker = SyncMarker.of(base.lastPublished());
-    return marker != null && rebuildReason == null && base.showsSource(marker) ? marker : null;
+  public Upkeep upkeep(SyncMarker marker) {
+    return rebuildReason == null ? Upkeep.NONE : Upkeep.SYNC;
   }
 
   @Override
-  public Work plan() {
-    MirrorChange change = change(base.draft());
-    return work(change, change.rewritten().stream().map(FileScanTask::file).toList());
+  public Counts unchanged(long files) {
+    return new Counts(files, 0, 0, 0, 0L, 0L);
   }
 
   @Override
-  public Published sync() {
-    TableView mirror = base.draft();
-    MirrorChange change = change(mirror);
-    List<DataFile> written =
-        change.rows() == null ? List.of() : run.staged().write(mirror, change.rows(), Map.of());
-    run.progress().accept(SyncStep.REWRITTEN);
-
-    List<DataFile> files = new ArrayList<>(change.kept());
-    files.addAll(written);
-    Snapshot head = source.head();
-    SyncMarker marker =
-        new SyncMarker(
-            source.uuid(),
-            head == null ? null : head.snapshotId(),
-            source.metadata().lastColumnId(),
-            List.of(),
-            null,
-            0,
-            key.stored());
-    Publisher publisher = new Publisher(run.catalog(), base);
-    try {
-      Storage.requirePresent(written, base.io());
-      long snapshotId = publisher.publish(files, mirror.metadata(), marker);
-      return new Published(snapshotId, marker, work(change, written));
-    } catch (RuntimeException e) {
-      if (!publisher.mayHaveCommitted()) {
-        Storage.delete(written.stream().map(DataFile::location).toList(), base.io());
-      }
-      throw e;
-    }
-  }
-
-  private MirrorChange change(TableView mirror) {
-    TableView view = source.view();
-    Map<String, FileScanTask> files = view.files();
-    base.requireOutside(files.keySet().stream());
-    Merge merge = new Merge(run.staged(), view, mirror, key);
+  public Plan plan(Resolution resolved) {
+    Merge merge = new Merge(run, resolved, key);
     if (rebuildReason != null) {
-      return merge.copyAll(List.copyOf(files.values()));
+      if (base.table().head() != null) {
+        run.notes()
+            .add(
+                "The mirror %s rebuilt, because %s."
+                    .formatted(run.options().dryRun() ? "would be" : "was", rebuildReason));
+      }
+      return merge.copyAll();
     }
-    Long syncedId = requireNonNull(SyncMarker.of(base.lastPublished())).sourceSnapshotId();
-    Map<String, FileScanTask> before = syncedId == null ? Map.of() : view.filesAt(syncedId);
-    return merge.apply(ChangedRows.between(run.staged(), view, before, files));
+    Long syncedId = requireNonNull(base.lastMarker()).sourceSnapshotId();
+    Map<String, SourceFile> before =
+        syncedId == null ? Map.of() : resolved.filesAt(source.metadata().snapshot(syncedId));
+    return merge.apply(ChangedRows.between(resolved, before, resolved.files()));
+  }
+
+  /** No file of the mirror stands for files of the source. */
+  @Override
+  public Content secure(Content checked, Resolution resolved, List<Output> outputs) {
+    return checked.with(resolved.ledger(List.of()), checked.pins(), key.stored());
   }
 
   /** Why the changes since the last sync cannot be merged, or null if they can. */
   private @Nullable String whyRebuild() {
-    Snapshot published = base.lastPublished();
-    SyncMarker marker = SyncMarker.of(published);
-    if (published == null || marker == null) {
+    SyncMarker marker = base.lastMarker();
+    if (marker == null) {
       return "it holds no record of a sync";
     }
-    if (!isOnlyCompactedSince(published)) {
+    if (!base.isOnlyCompactedSinceLastSync()) {
       return "somebody else wrote to it";
     }
     if (base.isSourceRecreated()) {
       return "the source was re-created";
+    }
+    if (!base.trusted()) {
+      return "its rows may have been wrong";
     }
     if (!marker.key().equals(key.stored())) {
       return "the key changed";
@@ -134,32 +110,5 @@ public final class CdcSync implements SyncMethod {
     return head != null && SnapshotUtil.isAncestorOf(head.snapshotId(), syncedId, table::snapshot)
         ? null
         : "the source was rolled back, or its history has a gap";
-  }
-
-  private boolean isOnlyCompactedSince(Snapshot published) {
-    for (Snapshot snapshot :
-        SnapshotUtil.ancestorsBetween(
-            base.headId(), published.snapshotId(), base.metadata()::snapshot)) {
-      if (!DataOperations.REPLACE.equals(snapshot.operation())
-          || !Objects.equals(snapshot.schemaId(), published.schemaId())) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private Work work(MirrorChange change, List<DataFile> written) {
-    String verb = run.options().dryRun() ? "would be" : "was";
-    return new Work(
-        change.kept().size(),
-        change.rewritten().size(),
-        Work.bytesOf(written),
-        Work.deleteFilesOf(change.read()),
-        false,
-        change.rowsUpserted(),
-        change.rowsDeleted(),
-        base.exists() && rebuildReason != null
-            ? "The mirror %s rebuilt, because %s.".formatted(verb, rebuildReason)
-            : null);
   }
 }

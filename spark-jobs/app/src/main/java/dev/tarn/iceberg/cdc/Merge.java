@@ -1,197 +1,210 @@
 package dev.tarn.iceberg.cdc;
 
-import static org.apache.spark.sql.functions.any_value;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.count;
-import static org.apache.spark.sql.functions.count_if;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.max;
-import static org.apache.spark.sql.functions.sha2;
-import static org.apache.spark.sql.functions.sum;
-import static org.apache.spark.sql.functions.when;
+import static java.util.Objects.requireNonNull;
 
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.RowText;
-import dev.tarn.iceberg.lake.StagedFiles;
-import dev.tarn.iceberg.lake.TableView;
+import com.google.common.collect.Lists;
+import dev.tarn.iceberg.cdc.KeyedRows.Input;
+import dev.tarn.iceberg.cdc.KeyedRows.Keys;
+import dev.tarn.iceberg.cdc.KeyedRows.Side;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.Range;
+import dev.tarn.iceberg.files.TableView;
+import dev.tarn.iceberg.resolve.Resolution;
+import dev.tarn.iceberg.resolve.SourceFile;
+import dev.tarn.iceberg.sync.SyncRun;
+import dev.tarn.iceberg.tasks.FileWorkers;
+import dev.tarn.iceberg.write.Counts;
+import dev.tarn.iceberg.write.Group;
+import dev.tarn.iceberg.write.Piece;
+import dev.tarn.iceberg.write.Plan;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataColumns;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.util.BinPacking;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Works out the mirror's new rows. It writes nothing, so a bad key leaves the mirror as it was. */
 final class Merge {
-  private static final int ROW_LINEAGE_FORMAT = 3;
-  private static final String KEY = "_tarn_key";
-  private static final String OLD = "old_digest";
-  private static final String NEW = "new_digest";
-  private static final String COPIES = "copies";
+  private static final long ROWS_PER_BUCKET = 500_000;
+  private static final long MAX_WANTED_KEYS = 1_000_000;
+  private static final long MAX_MERGED_BYTES = 128L << 20;
 
-  private final StagedFiles staged;
+  private final FileWorkers workers;
+  private final Resolution resolved;
   private final TableView source;
   private final TableView mirror;
   private final MergeKey key;
 
-  Merge(StagedFiles staged, TableView source, TableView mirror, MergeKey key) {
-    this.staged = staged;
-    this.source = source;
-    this.mirror = mirror;
+  Merge(SyncRun run, Resolution resolved, MergeKey key) {
+    this.workers = run.workers();
+    this.resolved = resolved;
+    this.source = run.source().view();
+    this.mirror = run.base().draft();
     this.key = key;
   }
 
-  /** Replaces all of the mirror's rows with those of these source files. */
-  MirrorChange copyAll(List<FileScanTask> files) {
-    if (files.isEmpty()) {
-      return new MirrorChange(List.of(), null, files, files, 0, 0);
-    }
-    Dataset<Row> rows = staged.read(source, files);
-    Row totals =
-        rows.groupBy(key.value().as(KEY))
-            .agg(count("*").as(COPIES))
-            .agg(nullExample(), duplicateExample(), sum(COPIES))
-            .first();
-    checkKeys(totals);
-    long rowCount = totals.isNullAt(2) ? 0 : totals.getLong(2);
-    return new MirrorChange(List.of(), asMirrorRows(rows), files, files, rowCount, 0);
+  /** Replaces all of the mirror's rows with the source's. */
+  Plan copyAll() {
+    ChangedRows all = ChangedRows.between(resolved, Map.of(), resolved.files());
+    KeyChanges changes = compare(inputs(all, List.of()), false);
+    List<ListedFile> read = resolved.files().values().stream().map(SourceFile::file).toList();
+    return plan(List.of(), all.added(), read, resolved.files().values(), changes);
   }
 
   /** Replaces the mirror's files that hold a key whose row changed, and no others. */
-  MirrorChange apply(ChangedRows changed) {
-    Collection<FileScanTask> mirrorFiles = mirror.files().values();
-    if (changed.isEmpty()) {
-      return new MirrorChange(filesOf(mirrorFiles), null, List.of(), List.of(), 0, 0);
-    }
-    Dataset<Row> changes = staged.cache(changedKeys(changed));
-    Row totals =
-        changes
-            .agg(
-                nullExample(),
-                duplicateExample(),
-                count_if(col(NEW).isNotNull()),
-                count_if(col(NEW).isNull()))
-            .first();
-    checkKeys(totals);
-    long upserted = totals.getLong(2);
-    long deleted = totals.getLong(3);
-    if (upserted + deleted == 0) {
-      return new MirrorChange(filesOf(mirrorFiles), null, List.of(), changed.added().files(), 0, 0);
-    }
+  Plan apply(ChangedRows changed) {
+    List<ListedFile> kept = mirror.dataFiles(mirror.metadata().currentSnapshot());
+    List<Input> inputs = inputs(changed, mayHoldKeys(kept, changed));
+    KeyChanges changes = compare(inputs, true);
 
-    KeyRanges ranges =
-        new KeyRanges(
-            key,
-            Stream.concat(changed.gone().files().stream(), changed.added().files().stream())
-                .toList());
-    Set<String> hit =
-        filesHolding(changes, mirrorFiles.stream().filter(ranges::mayShareKeyWith).toList());
-    List<FileScanTask> replaced = new ArrayList<>();
-    List<FileScanTask> kept = new ArrayList<>();
-    mirrorFiles.forEach(task -> (hit.contains(task.file().location()) ? replaced : kept).add(task));
-    Column sameKey = key.value().equalTo(col(KEY));
-    Dataset<Row> survivors =
-        staged.read(mirror, replaced).join(changes.select(KEY), sameKey, "left_anti");
-    Dataset<Row> upserts =
-        changed.added().read(staged, source).join(changes.select(KEY), sameKey, "left_semi");
-    return new MirrorChange(
-        filesOf(kept),
-        survivors.union(asMirrorRows(upserts)),
-        replaced,
-        changed.added().files(),
-        upserted,
-        deleted);
-  }
-
-  /** Each key whose row is not what it was, with a digest of the old row and the new, or null. */
-  private Dataset<Row> changedKeys(ChangedRows changed) {
-    Column digest = sha2(RowText.of(source.metadata().schema()), 256);
-    Column none = lit(null).cast("string");
-    Dataset<Row> before =
-        changed
-            .gone()
-            .read(staged, source)
-            .select(key.value().as(KEY), digest.as(OLD), none.as(NEW));
-    Dataset<Row> after =
-        changed
-            .added()
-            .read(staged, source)
-            .select(key.value().as(KEY), none.as(OLD), digest.as(NEW));
-    return before
-        .union(after)
-        .groupBy(KEY)
-        .agg(max(OLD).as(OLD), max(NEW).as(NEW), count(NEW).as(COPIES))
-        .where(col(COPIES).notEqual(1).or(col(OLD).isNull()).or(col(OLD).notEqual(col(NEW))));
-  }
-
-  private Set<String> filesHolding(Dataset<Row> changes, Collection<FileScanTask> mirrorFiles) {
-    Set<String> files = new HashSet<>();
-    for (Row file :
-        staged
-            .read(mirror, mirrorFiles)
-            .select(key.value().as(KEY), col("_file"))
-            .join(changes, KEY)
-            .groupBy("_file")
-            .agg(example(col(OLD).isNull()))
-            .collectAsList()) {
-      // The key is new among the rows that changed, and the mirror has it from one that did not.
-      if (!file.isNullAt(1)) {
-        throw duplicate(file.getStruct(1));
+    List<Piece> pieces = new ArrayList<>();
+    Map<String, ListedFile> replaced = new LinkedHashMap<>();
+    for (Input input : Lists.reverse(inputs)) {
+      ListedFile file = input.piece().file();
+      RoaringBitmap rows = changes.rowsOf(input.index());
+      if (!rows.isEmpty() && input.side() == Side.MIRROR) {
+        pieces.add(new Piece(file, rows, true));
+        replaced.put(file.location(), file);
+      } else if (!rows.isEmpty()) {
+        pieces.add(Piece.only(file, rows, false));
       }
-      files.add(file.getString(0));
     }
-    return files;
+    return plan(
+        kept.stream().filter(file -> !replaced.containsKey(file.location())).toList(),
+        pieces,
+        List.copyOf(replaced.values()),
+        changed.added().stream()
+            .map(piece -> requireNonNull(resolved.files().get(piece.file().location())))
+            .toList(),
+        changes);
   }
 
-  /** The data columns, and empty lineage columns so that the mirror assigns its own row ids. */
-  private Dataset<Row> asMirrorRows(Dataset<Row> rows) {
-    List<Column> columns = new ArrayList<>();
-    mirror
-        .metadata()
-        .schema()
-        .columns()
-        .forEach(field -> columns.add(RowText.column(field.name())));
-    if (mirror.metadata().formatVersion() >= ROW_LINEAGE_FORMAT) {
-      columns.add(lit(null).cast("long").as(MetadataColumns.ROW_ID.name()));
-      columns.add(lit(null).cast("long").as(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.name()));
+  private List<ListedFile> mayHoldKeys(List<ListedFile> files, ChangedRows changed) {
+    Map<Integer, Type> columns = Range.boundedColumns(source);
+    columns.keySet().retainAll(key.fieldIds());
+    List<Map<Integer, Range>> keys =
+        changed.all().stream().map(piece -> Range.of(piece.file().entry(), columns)).toList();
+    return files.stream()
+        .filter(
+            file -> {
+              Map<Integer, Range> own = Range.of(file.entry(), columns);
+              return keys.stream().anyMatch(other -> Range.mayShareKey(own, other, key.fieldIds()));
+            })
+        .toList();
+  }
+
+  private static List<Input> inputs(ChangedRows changed, List<ListedFile> mirrorFiles) {
+    List<Input> inputs = new ArrayList<>();
+    BiConsumer<Side, Piece> add =
+        (side, piece) -> inputs.add(new Input(inputs.size(), side, piece.withoutStatistics()));
+    changed.gone().forEach(piece -> add.accept(Side.GONE, piece));
+    changed.added().forEach(piece -> add.accept(Side.ADDED, piece));
+    mirrorFiles.forEach(
+        file -> add.accept(Side.MIRROR, new Piece(file, new RoaringBitmap(), true)));
+    return inputs;
+  }
+
+  /**
+   * Brings the rows of each key together. Of the mirror's, only those of changed keys travel, if
+   * they are few.
+   */
+  private KeyChanges compare(List<Input> inputs, boolean listRows) {
+    if (inputs.isEmpty()) {
+      return new KeyChanges();
     }
-    return rows.select(columns.toArray(Column[]::new));
-  }
+    List<Input> changed = inputs.stream().filter(input -> input.side() != Side.MIRROR).toList();
+    boolean wholeRows = changed.stream().anyMatch(input -> input.side() == Side.GONE);
+    boolean few = changed.size() < inputs.size() && rowsOf(changed) <= MAX_WANTED_KEYS;
+    int buckets = Math.toIntExact(rowsOf(few ? changed : inputs) / ROWS_PER_BUCKET + 1);
+    KeyedRows all =
+        new KeyedRows(workers.share(source), workers.share(mirror), key, wholeRows, buckets, null);
+    Keys wanted = few ? new Keys(workers.map(changed, Merge::bytesOf, all::keysOf)) : null;
+    KeyedRows rows = new KeyedRows(all.source(), all.mirror(), key, wholeRows, buckets, wanted);
 
-  private Column nullExample() {
-    return example(key.hasNull(col(KEY)));
-  }
-
-  private static Column duplicateExample() {
-    return example(col(COPIES).gt(1));
-  }
-
-  private static Column example(Column condition) {
-    return any_value(when(condition, col(KEY)), lit(true));
-  }
-
-  private void checkKeys(Row examples) {
-    if (!examples.isNullAt(0)) {
-      throw ErrorCode.NULL_KEY.because(
-          "a row has a null in its key: %s.".formatted(key.describe(examples.getStruct(0))));
+    KeyChanges changes =
+        workers
+            .shuffle(
+                inputs,
+                Merge::bytesOf,
+                buckets,
+                rows::scatter,
+                bucket -> KeyChanges.ofBucket(bucket, listRows))
+            .stream()
+            .reduce(new KeyChanges(), KeyChanges::plus);
+    KeyChanges.Fault fault = changes.fault;
+    if (fault != null) {
+      String example =
+          key.describe(source, inputs.get(fault.input()).piece().file(), fault.position());
+      throw fault
+          .code()
+          .because(
+              (fault.code() == ErrorCode.NULL_KEY
+                      ? "a row has a null in its key: "
+                      : "several rows have the key ")
+                  + example
+                  + ".");
     }
-    if (!examples.isNullAt(1)) {
-      throw duplicate(examples.getStruct(1));
-    }
+    return changes;
   }
 
-  private RuntimeException duplicate(Row example) {
-    return ErrorCode.DUPLICATE_KEY.because(
-        "several rows have the key %s.".formatted(key.describe(example)));
+  private Plan plan(
+      List<ListedFile> kept,
+      List<Piece> pieces,
+      List<ListedFile> replaced,
+      Collection<SourceFile> read,
+      KeyChanges changes) {
+    BinPacking.ListPacker<Piece> packer =
+        new BinPacking.ListPacker<>(Math.min(MAX_MERGED_BYTES, source.targetFileSize()), 1, false);
+    List<Group> groups =
+        pieces.stream()
+            // The mirror gives rows ids of its own.
+            .map(
+                piece ->
+                    piece.inCow()
+                        ? piece
+                        : new Piece(piece.file().withLineage(null, null), piece.removed(), false))
+            .collect(
+                Collectors.groupingBy(
+                    piece -> piece.file().partition(), LinkedHashMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .flatMap(
+                partition ->
+                    packer
+                        .pack(
+                            partition,
+                            piece ->
+                                (long)
+                                    ((double) piece.file().bytes()
+                                        * piece.rows()
+                                        / piece.file().rows()))
+                        .stream())
+            .map(bin -> new Group(bin, false))
+            .toList();
+    return new Plan(
+        kept,
+        List.of(),
+        groups,
+        new Counts(
+            kept.size(),
+            replaced.size(),
+            ListedFile.bytesOf(replaced),
+            SourceFile.deleteFilesOf(read),
+            changes.upserted,
+            changes.deleted));
   }
 
-  private static List<DataFile> filesOf(Collection<FileScanTask> tasks) {
-    return tasks.stream().map(FileScanTask::file).toList();
+  private static long rowsOf(List<Input> inputs) {
+    return inputs.stream().mapToLong(input -> input.piece().rows()).sum();
+  }
+
+  private static long bytesOf(Input input) {
+    return input.piece().file().bytes();
   }
 }

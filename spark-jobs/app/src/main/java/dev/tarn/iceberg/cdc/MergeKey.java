@@ -1,23 +1,27 @@
 package dev.tarn.iceberg.cdc;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static org.apache.spark.sql.functions.struct;
 
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.RowText;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.files.KeyColumns;
+import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.RowReader;
+import dev.tarn.iceberg.files.Slice;
+import dev.tarn.iceberg.files.TableView;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.StringJoiner;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Row;
+import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that tell a table's rows apart. */
-record MergeKey(Schema schema, List<Integer> fieldIds) {
+record MergeKey(Schema schema, List<Integer> fieldIds) implements Serializable {
   /** The named columns or, if none are named, the table's identifier fields. */
   static MergeKey of(Schema schema, List<String> names) {
     List<Integer> ids =
@@ -40,8 +44,7 @@ record MergeKey(Schema schema, List<Integer> fieldIds) {
                   name,
                   schema.columns().stream().map(Types.NestedField::name).collect(joining(", "))));
     }
-    // Fields inside lists and maps have no accessor.
-    if (!field.type().isPrimitiveType() || schema.accessorForField(field.fieldId()) == null) {
+    if (!KeyColumns.isSingleValue(schema, field.fieldId())) {
       throw ErrorCode.BAD_KEY.because("the key column %s is not a single value.".formatted(name));
     }
     return field.fieldId();
@@ -52,38 +55,33 @@ record MergeKey(Schema schema, List<Integer> fieldIds) {
     return fieldIds.stream().map(String::valueOf).collect(joining(","));
   }
 
-  /** A row's key, as one struct. */
-  Column value() {
-    return struct(
-        IntStream.range(0, fieldIds.size())
-            .mapToObj(i -> column(fieldIds.get(i)).as("k" + i))
-            .toArray(Column[]::new));
+  /** For rows of all columns, or of only the key's. */
+  KeyColumns columns(boolean wholeRows) {
+    return new KeyColumns(
+        wholeRows ? schema : TypeUtil.select(schema, Set.copyOf(fieldIds)), fieldIds);
   }
 
-  /** Whether a struct from {@link #value} has a null in it. */
-  Column hasNull(Column key) {
-    return IntStream.range(0, fieldIds.size())
-        .mapToObj(i -> key.getField("k" + i).isNull())
-        .reduce(Column::or)
-        .orElseThrow();
+  /** The key of one row of the source. */
+  String describe(TableView source, ListedFile file, int position) {
+    KeyColumns columns = columns(false);
+    StringJoiner text = new StringJoiner(", ", "(", ")");
+    new RowReader(source.asTable(), columns.schema())
+        .forEach(
+            file,
+            Slice.WHOLE,
+            row -> {
+              for (int i = 0; i < fieldIds.size() && RowReader.position(row) == position; i++) {
+                text.add(
+                    schema.findColumnName(fieldIds.get(i)) + "=" + show(columns.valuesOf(row)[i]));
+              }
+            });
+    return text.toString();
   }
 
-  String describe(Row key) {
-    return IntStream.range(0, fieldIds.size())
-        .mapToObj(i -> schema.findColumnName(fieldIds.get(i)) + "=" + show(key.get(i)))
-        .collect(joining(", ", "(", ")"));
-  }
-
-  private static String show(Object value) {
-    return value instanceof byte[] bytes
+  private static String show(@Nullable Object value) {
+    Object plain = value instanceof ByteBuffer buffer ? ByteBuffers.toByteArray(buffer) : value;
+    return plain instanceof byte[] bytes
         ? "0x" + HexFormat.of().formatHex(bytes)
-        : String.valueOf(value);
-  }
-
-  private Column column(int fieldId) {
-    Map<Integer, Integer> parents = TypeUtil.indexParents(schema.asStruct());
-    Integer parent = parents.get(fieldId);
-    String name = requireNonNull(schema.findField(fieldId)).name();
-    return parent == null ? RowText.column(name) : column(parent).getField(name);
+        : String.valueOf(plain);
   }
 }

@@ -16,25 +16,20 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.types.Types;
 
 /** Gives a CoW table its source's format version, schema, specs and sort order, field ids kept. */
-final class CowLayout {
+public final class CowLayout {
   /** Format 1 has no sequence numbers, by which a sync knows that nobody got in before it. */
   private static final int OLDEST_FORMAT = 2;
 
   private CowLayout() {}
 
-  static TableMetadata create(String location, TableMetadata source) {
-    return TableMetadata.buildFromEmpty(Math.max(OLDEST_FORMAT, source.formatVersion()))
-        .setLocation(location)
-        .setCurrentSchema(source.schema(), source.lastColumnId())
-        .setDefaultPartitionSpec(liveFields(source.spec(), source.schema()))
-        .setDefaultSortOrder(source.sortOrder())
-        .build();
+  static int formatFor(TableMetadata source) {
+    return Math.max(OLDEST_FORMAT, source.formatVersion());
   }
 
   static TableMetadata follow(TableMetadata cow, TableMetadata source) {
     Schema schema = source.schema();
     return TableMetadata.buildFrom(cow)
-        .upgradeFormatVersion(Math.max(cow.formatVersion(), source.formatVersion()))
+        .upgradeFormatVersion(Math.max(cow.formatVersion(), formatFor(source)))
         .setCurrentSchema(schema, Math.max(cow.lastColumnId(), schema.highestFieldId()))
         .setDefaultPartitionSpec(liveFields(source.spec(), schema))
         .setDefaultSortOrder(source.sortOrder())
@@ -87,7 +82,7 @@ final class CowLayout {
   }
 
   /** The spec without void fields and those of dropped columns, which no table can be given. */
-  static PartitionSpec liveFields(PartitionSpec spec, Schema schema) {
+  public static PartitionSpec liveFields(PartitionSpec spec, Schema schema) {
     ObjectNode json = JsonNodeFactory.instance.objectNode().put("spec-id", 0);
     ArrayNode fields = json.putArray("fields");
     for (PartitionField field : spec.fields()) {

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.cow;
 
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,15 +37,18 @@ final class CowProperties {
 
   private CowProperties() {}
 
-  static TableMetadata apply(TableMetadata cow, TableMetadata source, Ownership ownership) {
+  static TableMetadata apply(
+      TableName name, TableMetadata cow, TableMetadata source, Ownership ownership) {
     Map<String, String> wanted = new HashMap<>(source.properties());
     wanted.keySet().removeIf(key -> !isIn(FOLLOWED, key) && !isIn(COPIED, key));
-    wanted.putAll(ownership.toProperties(cow.uuid()));
+    wanted.putAll(ownership.toProperties(name, cow.uuid()));
     String copyOnWrite = RowLevelOperationMode.COPY_ON_WRITE.modeName();
     wanted.put(TableProperties.DELETE_MODE, copyOnWrite);
     wanted.put(TableProperties.UPDATE_MODE, copyOnWrite);
     wanted.put(TableProperties.MERGE_MODE, copyOnWrite);
-    wanted.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+    if (ownership.mayDeleteFiles(cow)) {
+      wanted.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+    }
     if (ownership.method() == Method.REGISTER) {
       // Otherwise expiry or a purge of the CoW table would delete the source's data files.
       wanted.put(TableProperties.GC_ENABLED, "false");

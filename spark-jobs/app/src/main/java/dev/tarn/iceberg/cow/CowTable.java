@@ -1,24 +1,24 @@
 package dev.tarn.iceberg.cow;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.TableName;
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.LakeCatalog;
-import dev.tarn.iceberg.lake.LoadedTable;
-import dev.tarn.iceberg.lake.Storage;
-import dev.tarn.iceberg.lake.TableView;
+import dev.tarn.iceberg.catalog.LoadedTable;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.files.Storage;
+import dev.tarn.iceberg.files.TableView;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.util.LocationUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +26,16 @@ import org.jspecify.annotations.Nullable;
  * The CoW table as a sync found it, beside the source that was read after it. The sync can publish
  * only if the CoW table has not moved since.
  *
- * @param metadata blank if the table is still to be created
+ * @param table only staged, unless it exists
+ * @param trusted whether its last sync may be built on
  */
 public record CowTable(
-    TableName name,
+    LoadedTable table,
     boolean exists,
-    TableMetadata metadata,
-    FileIO io,
+    boolean trusted,
     Ownership ownership,
-    LoadedTable source) {
+    LoadedTable source,
+    RunFiles files) {
 
   /** A table that is there. Refuses one that Tarn did not make for this source and method. */
   public static CowTable existing(LoadedTable table, LoadedTable source, Method method) {
@@ -43,13 +44,12 @@ public record CowTable(
       throw ErrorCode.TARGET_TAKEN.because(
           table.name() + " exists and was not made by Tarn. Choose another cowTable.");
     }
-    CowTable cow =
-        new CowTable(table.name(), true, table.metadata(), table.io(), ownership, source);
-    // Letter case tells tables apart in some catalogs only; there the uuid differs too.
-    boolean sameSource =
-        ownership.source().equals(source.name())
-            || (ownership.source().key().equals(source.name().key()) && !cow.isSourceRecreated());
-    if (!sameSource || ownership.method() != method) {
+    RunFiles files = RunFiles.of(table);
+    boolean trusted =
+        !Ownership.hasFirstFormat(table.metadata())
+            && !table.io().newInputFile(files.failedCheckNote()).exists();
+    CowTable cow = new CowTable(table, true, trusted, ownership, source, files);
+    if (!cow.isOfItsSource() || ownership.method() != method) {
       throw ErrorCode.TARGET_TAKEN.because(
           "%s is the %s table of %s. Choose another cowTable, or drop that one."
               .formatted(table.name(), ownership.method(), ownership.source()));
@@ -58,53 +58,68 @@ public record CowTable(
   }
 
   /** A table that the first publish will create. */
-  public static CowTable planned(
-      LakeCatalog catalog,
-      TableName name,
-      @Nullable String location,
-      LoadedTable source,
-      Method method) {
-    Table staged = catalog.stage(name, location);
-    TableMetadata blank =
-        CowLayout.create(LocationUtil.stripTrailingSlash(staged.location()), source.metadata());
-    return new CowTable(
-            name, false, blank, staged.io(), new Ownership(source.name(), method), source)
+  static CowTable staged(LoadedTable table, Ownership ownership, LoadedTable source) {
+    return new CowTable(table, false, true, ownership, source, RunFiles.of(table))
         .apartFromSource();
   }
 
+  // Letter case and a catalog's name tell tables apart in some set-ups only; there the uuid differs
+  // too.
+  private boolean isOfItsSource() {
+    TableName recorded = ownership.source();
+    TableName given = source.name();
+    return recorded.equals(given)
+        || (new TableName(given.catalog(), recorded.schema(), recorded.table())
+                .key()
+                .equals(given.key())
+            && !isSourceRecreated());
+  }
+
   private CowTable apartFromSource() {
-    String own = metadata.location();
+    String own = files.folder();
     String other = source.metadata().location();
     if (Storage.isWithin(own, other) || Storage.isWithin(other, own)) {
       throw ErrorCode.BAD_LOCATION.because(
           "the folder of %s, %s, overlaps the source's, %s. Orphan removal would mix them up."
-              .formatted(name, own, other));
+              .formatted(name(), own, other));
     }
     return this;
   }
 
-  /**
-   * Refuses source files in the CoW table's folder, all of which Tarn takes for the table's own.
-   */
-  public void requireOutside(Stream<String> sourceFiles) {
-    Optional<String> inside =
-        sourceFiles.filter(file -> Storage.isWithin(file, metadata.location())).findFirst();
+  public TableName name() {
+    return table.name();
+  }
+
+  public TableMetadata metadata() {
+    return table.metadata();
+  }
+
+  public FileIO io() {
+    return table.io();
+  }
+
+  /** Whether the file lies in the table's folder, all of which Tarn takes for the table's own. */
+  public boolean owns(String location) {
+    return Storage.isWithin(location, files.folder());
+  }
+
+  public void requireOutside(Collection<String> sourceFiles) {
+    Optional<String> inside = sourceFiles.stream().filter(this::owns).findFirst();
     if (inside.isPresent()) {
       throw ErrorCode.BAD_LOCATION.because(
-          "its data file %s lies in the folder of %s.".formatted(inside.get(), name));
+          "its data file %s lies in the folder of %s.".formatted(inside.get(), name()));
     }
   }
 
   /** The id of the table's current snapshot, or 0. */
   public long headId() {
-    Snapshot head = metadata.currentSnapshot();
-    return head == null ? 0 : head.snapshotId();
+    return requireNonNullElse(table.headId(), 0L);
   }
 
   /** The newest snapshot that Tarn published on the main branch. */
   public @Nullable Snapshot lastPublished() {
-    if (metadata.currentSnapshot() != null) {
-      for (Snapshot snapshot : SnapshotUtil.ancestorsOf(headId(), metadata::snapshot)) {
+    if (table.head() != null) {
+      for (Snapshot snapshot : SnapshotUtil.ancestorsOf(headId(), metadata()::snapshot)) {
         if (SyncMarker.of(snapshot) != null) {
           return snapshot;
         }
@@ -113,16 +128,28 @@ public record CowTable(
     return null;
   }
 
-  /** Whether a marker names the source's current snapshot, and the definition needs no change. */
-  public boolean showsSource(SyncMarker marker) {
-    Snapshot head = source.head();
-    return marker.sourceUuid().equals(source.uuid())
-        && Objects.equals(marker.sourceSnapshotId(), head == null ? null : head.snapshotId())
-        && define(metadata).changes().isEmpty();
+  public @Nullable SyncMarker lastMarker() {
+    return SyncMarker.of(lastPublished());
+  }
+
+  /** Whether the table still has the rows of its last sync, though maybe in other files. */
+  public boolean isOnlyCompactedSinceLastSync() {
+    Snapshot published = lastPublished();
+    if (published == null) {
+      return false;
+    }
+    for (Snapshot snapshot :
+        SnapshotUtil.ancestorsBetween(headId(), published.snapshotId(), metadata()::snapshot)) {
+      if (!DataOperations.REPLACE.equals(snapshot.operation())
+          || !Objects.equals(snapshot.schemaId(), published.schemaId())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public boolean isSourceRecreated() {
-    SyncMarker last = SyncMarker.of(lastPublished());
+    SyncMarker last = lastMarker();
     return last == null || !last.sourceUuid().equals(source.uuid());
   }
 
@@ -136,33 +163,31 @@ public record CowTable(
     if (published == null || marker == null || isSourceRecreated()) {
       return false;
     }
-    Schema then = metadata.schemasById().get(published.schemaId());
+    Schema then = metadata().schemasById().get(published.schemaId());
     String mapping = TableProperties.DEFAULT_NAME_MAPPING;
     return then != null
-        && metadata.property(mapping, "").equals(source.metadata().property(mapping, ""))
+        && metadata().property(mapping, "").equals(source.metadata().property(mapping, ""))
         && TypeUtil.indexById(source.metadata().schema().asStruct()).keySet().stream()
             .allMatch(id -> id > marker.sourceLastColumnId() || then.findField(id) != null);
   }
 
   /** Whether the next publish must drop the table's specs, and with them its history. */
   public boolean mustStartAnew() {
-    return exists && CowLayout.specsClash(metadata, source.metadata(), isSourceRecreated());
+    return exists
+        && CowLayout.specsClash(
+            metadata(), source.metadata(), table.head() != null && isSourceRecreated());
   }
 
   /** The table with the definition that the next publish will give it. */
   public TableView draft() {
-    TableMetadata draft = define(metadata);
+    TableMetadata draft = define(metadata());
     return new TableView(
-        name, draft, io, LocationProviders.locationsFor(draft.location(), draft.properties()));
+        name(), draft, io(), LocationProviders.locationsFor(draft.location(), draft.properties()));
   }
 
-  public String metadataFile(String fileName) {
-    return metadata.location() + "/metadata/" + fileName;
-  }
-
-  TableMetadata define(TableMetadata current) {
+  public TableMetadata define(TableMetadata current) {
     TableMetadata cleared = mustStartAnew() ? CowLayout.withoutSpecs(current) : current;
     return CowProperties.apply(
-        CowLayout.follow(cleared, source.metadata()), source.metadata(), ownership);
+        name(), CowLayout.follow(cleared, source.metadata()), source.metadata(), ownership);
   }
 }

@@ -1,6 +1,6 @@
 package dev.tarn.iceberg.cow;
 
-import dev.tarn.iceberg.lake.LoadedTable;
+import dev.tarn.iceberg.catalog.LoadedTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public record CowVersion(String uuid, long headId, long lastSequenceNumber) {
     return table == null ? ABSENT : of(table.metadata());
   }
 
-  static CowVersion of(CowTable table) {
+  public static CowVersion of(CowTable table) {
     return table.exists() ? of(table.metadata()) : ABSENT;
   }
 

@@ -11,31 +11,41 @@ import org.jspecify.annotations.Nullable;
  * What a sync records in the summary of the CoW snapshot that it publishes.
  *
  * @param sourceSnapshotId null if the source had no snapshot
- * @param pins the tags on the source that keep this snapshot's files alive (REGISTER)
- * @param ledger the file that says which source files the rewritten ones stand for (REGISTER)
- * @param extraBytes the size of the rewritten files that the source's main branch lacks (REGISTER)
+ * @param ledger the file that says what the sync learned of the source's files
+ * @param extraBytes the size of the data files that exist only for the CoW table
  * @param key the field ids of the key columns (CDC)
  */
 public record SyncMarker(
     String sourceUuid,
     @Nullable Long sourceSnapshotId,
     int sourceLastColumnId,
-    List<String> pins,
+    Pinning pins,
     @Nullable String ledger,
     long extraBytes,
     String key) {
-
   private static final String SOURCE_UUID = "tarn.source-uuid";
   private static final String SOURCE_SNAPSHOT_ID = "tarn.source-snapshot-id";
   private static final String SOURCE_LAST_COLUMN_ID = "tarn.source-last-column-id";
   private static final String PINS = "tarn.pins";
+  private static final String UNERASED = "tarn.unerased";
+  private static final String ERASING = "tarn.erasing";
   private static final String LEDGER = "tarn.ledger";
   private static final String EXTRA_BYTES = "tarn.extra-bytes";
   private static final String KEY = "tarn.key-field-ids";
   private static final Pattern COMMA = Pattern.compile(",");
 
-  public SyncMarker {
-    pins = List.copyOf(pins);
+  /**
+   * How the source is kept from deleting the snapshot's files (REGISTER).
+   *
+   * @param unerased whether source files have lost rows that no erasure has covered
+   * @param erasing whether the source still had files that an erasure waits for it to drop
+   */
+  public record Pinning(List<String> tags, boolean unerased, boolean erasing) {
+    public static final Pinning NONE = new Pinning(List.of(), false, false);
+
+    public Pinning {
+      tags = List.copyOf(tags);
+    }
   }
 
   /** The snapshot's marker, or null if somebody else committed it. */
@@ -50,17 +60,25 @@ public record SyncMarker(
         uuid,
         snapshotId == null ? null : Long.valueOf(snapshotId),
         Integer.parseInt(summary.getOrDefault(SOURCE_LAST_COLUMN_ID, "0")),
-        COMMA.splitAsStream(summary.getOrDefault(PINS, "")).filter(pin -> !pin.isEmpty()).toList(),
+        new Pinning(
+            COMMA
+                .splitAsStream(summary.getOrDefault(PINS, ""))
+                .filter(pin -> !pin.isEmpty())
+                .toList(),
+            summary.containsKey(UNERASED),
+            summary.containsKey(ERASING)),
         summary.get(LEDGER),
         Long.parseLong(summary.getOrDefault(EXTRA_BYTES, "0")),
         summary.getOrDefault(KEY, ""));
   }
 
-  Map<String, String> toSummary() {
+  public Map<String, String> toSummary() {
     Map<String, String> summary = new LinkedHashMap<>();
     summary.put(SOURCE_SNAPSHOT_ID, sourceSnapshotId == null ? "" : sourceSnapshotId.toString());
     summary.put(SOURCE_LAST_COLUMN_ID, String.valueOf(sourceLastColumnId));
-    summary.put(PINS, String.join(",", pins));
+    summary.put(PINS, String.join(",", pins.tags()));
+    summary.put(UNERASED, pins.unerased() ? "true" : "");
+    summary.put(ERASING, pins.erasing() ? "true" : "");
     summary.put(LEDGER, ledger == null ? "" : ledger);
     summary.put(EXTRA_BYTES, extraBytes == 0 ? "" : String.valueOf(extraBytes));
     summary.put(KEY, key);

@@ -1,27 +1,27 @@
 package dev.tarn.iceberg.register;
 
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.catalog.LakeCatalog;
+import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.cow.SyncMarker;
-import dev.tarn.iceberg.lake.ErrorCode;
-import dev.tarn.iceberg.lake.Fingerprint;
-import dev.tarn.iceberg.lake.LakeCatalog;
-import dev.tarn.iceberg.lake.LoadedTable;
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.files.Fingerprint;
+import dev.tarn.iceberg.files.Storage;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The tags by which one CoW table keeps its source's maintenance off the files that it lists.
@@ -31,8 +31,6 @@ import org.slf4j.LoggerFactory;
  * No clock takes part in this.
  */
 public final class Pins {
-  private static final Logger LOG = LoggerFactory.getLogger(Pins.class);
-
   private final LakeCatalog catalog;
   private final LoadedTable source;
   private final TableName cowName;
@@ -42,16 +40,18 @@ public final class Pins {
     this.catalog = catalog;
     this.source = source;
     this.cowName = cow;
-    // The catalog's name is left out: each engine may know it by another.
-    this.prefix = "tarn-" + Fingerprint.of(cow.schema() + "/" + cow.table()).substring(12) + "-";
+    this.prefix = "tarn-" + Fingerprint.of(cow) + "-";
   }
 
-  /** The names of one run's tags: on the snapshot that it reads, and on the one that it adds. */
-  record Run(String onSource, String onRewrite) {}
+  /**
+   * The names of one run's tags: on the snapshot that it reads, on its compaction, and on its side
+   * snapshot.
+   */
+  record Run(String onSource, String onRewrite, String onShared) {}
 
   Run newRun(long baseId) {
     String run = prefix + baseId + "-" + UUID.randomUUID().toString().substring(0, 8);
-    return new Run(run + "-source", run + "-rewrite");
+    return new Run(run + "-source", run + "-rewrite", run + "-shared");
   }
 
   /** A tag that the table's own maximum ref age does not remove. */
@@ -59,24 +59,45 @@ public final class Pins {
     return SnapshotRef.tagBuilder(snapshotId).maxRefAgeMs(Long.MAX_VALUE).build();
   }
 
-  void pin(String name, long snapshotId) {
-    LakeCatalog.retryingConflicts(
-        () -> {
-          LoadedTable current = catalog.reload(source);
-          if (current.metadata().snapshot(snapshotId) == null) {
-            throw ErrorCode.CONFLICT.because("its snapshot expired before it was pinned.");
-          }
-          current.commit(
-              TableMetadata.buildFrom(current.metadata()).setRef(name, tagOn(snapshotId)).build());
-          return current;
-        });
+  static boolean areAllIn(TableMetadata source, SyncMarker marker) {
+    return source.refs().keySet().containsAll(marker.pins().tags());
   }
 
-  /** Whether a marker's tags are all there, and no run that could still publish holds others. */
+  void pin(String name, long snapshotId) {
+    LoadedTable pinned =
+        catalog
+            .commits()
+            .retrying(
+                source,
+                current -> {
+                  if (current.metadata().snapshot(snapshotId) == null) {
+                    throw ErrorCode.CONFLICT.because("its snapshot expired before it was pinned.");
+                  }
+                  TableMetadata tagged =
+                      TableMetadata.buildFrom(current.metadata())
+                          .setRef(name, tagOn(snapshotId))
+                          .build();
+                  catalog
+                      .commits()
+                      .change(current, tagged, now -> now.ref(name) != null)
+                      .requireLanded();
+                  return current;
+                });
+    // A source that has an earlier pin has shown that its catalog keeps tags.
+    if (in(pinned.metadata()).isEmpty() && in(catalog.reload(source).metadata()).isEmpty()) {
+      throw ErrorCode.UNSUPPORTED_CATALOG.because(
+          "the catalog accepts a tag, and does not keep it.");
+    }
+  }
+
+  /**
+   * Whether a marker's tags are for the table's present name, and no run that could still publish
+   * holds others.
+   */
   boolean areSettled(SyncMarker marker, TableMetadata cow) {
     Set<String> unpublished = in(source.metadata());
     unpublished.removeAll(namedBy(cow));
-    return source.metadata().refs().keySet().containsAll(marker.pins())
+    return marker.pins().tags().stream().allMatch(tag -> tag.startsWith(prefix))
         && unpublished.stream().noneMatch(name -> mayPublish(name, cow));
   }
 
@@ -84,27 +105,28 @@ public final class Pins {
    * Whether the source, as it was loaded, has a tag for the CoW table that none of its snapshots
    * names.
    */
-  public boolean anyUnusedBy(TableMetadata cow) {
+  boolean anyUnusedBy(TableMetadata cow) {
     return !namedBy(cow).containsAll(in(source.metadata()));
   }
 
   /**
-   * Releases the tags that the CoW table needs no more.
+   * Releases the tags that the CoW table needs no more, and returns the source without them.
    *
+   * @param tagged read before the CoW table is: a tag that is added later may belong to a snapshot
+   *     not seen here
    * @param earlier the CoW table before its last trim, whose tags may be from before a rename
    */
-  public void releaseUnused(LoadedTable earlier) {
-    // The tags are read first: one that is added later may belong to a snapshot not seen here.
-    LoadedTable tagged = catalog.reload(source);
-    TableMetadata cow = catalog.reload(earlier).metadata();
+  LoadedTable releaseUnused(LoadedTable tagged, LoadedTable earlier) {
+    LoadedTable cow = catalog.reload(earlier);
+    Set<String> named = namedBy(cow.metadata());
     Set<String> unused = in(tagged.metadata());
-    unused.removeIf(name -> mayPublish(name, cow));
-    unused.removeAll(namedBy(cow));
+    unused.removeIf(name -> mayPublish(name, cow.metadata()) || named.contains(name));
     spareThoseOfRenamedTables(unused, earlier);
     unused.addAll(namedBy(earlier.metadata()));
-    unused.removeAll(namedBy(cow));
+    unused.removeAll(named);
     unused.retainAll(tagged.metadata().refs().keySet());
-    release(unused);
+    spareThoseThatHoldListedFiles(unused, tagged, cow);
+    return release(tagged, unused);
   }
 
   /**
@@ -117,7 +139,7 @@ public final class Pins {
       all.addAll(namedBy(dropped.metadata()));
     }
     all.retainAll(source.metadata().refs().keySet());
-    release(all);
+    release(source, all);
     return all.size();
   }
 
@@ -129,23 +151,41 @@ public final class Pins {
     if (own != null) {
       tags.removeAll(namedBy(own.metadata()));
     }
-    if (tags.isEmpty()) {
-      return;
-    }
-    for (String name : catalog.tables(cowName.schema())) {
-      try {
-        LoadedTable table = catalog.find(new TableName(cowName.catalog(), cowName.schema(), name));
-        if (table != null) {
-          tags.removeAll(namedBy(table.metadata()));
-        }
-      } catch (ForbiddenException | NotFoundException e) {
-        LOG.info("Cannot tell whether {} is a renamed CoW table: {}", name, e.getMessage());
-      }
+    if (!tags.isEmpty()) {
+      catalog.forEachBeside(cowName, table -> tags.removeAll(namedBy(table.metadata())));
     }
   }
 
+  /** A snapshot that somebody else wrote, or whose own pins were removed, may rely on any other. */
+  private static void spareThoseThatHoldListedFiles(
+      Set<String> tags, LoadedTable tagged, LoadedTable cow) {
+    List<Snapshot> unpinned = new ArrayList<>(cow.metadata().snapshots());
+    unpinned.removeIf(
+        snapshot -> {
+          SyncMarker marker = SyncMarker.of(snapshot);
+          return marker != null && areAllIn(tagged.metadata(), marker);
+        });
+    if (tags.isEmpty() || unpinned.isEmpty()) {
+      return;
+    }
+    Set<String> needed = Storage.liveLocations(Storage.manifests(unpinned, cow.io()), cow.io());
+    needed.removeAll(heldBy(namedBy(cow.metadata()), tagged));
+    tags.removeIf(tag -> !Collections.disjoint(needed, heldBy(Set.of(tag), tagged)));
+  }
+
+  private static Set<String> heldBy(Set<String> tags, LoadedTable source) {
+    TableMetadata table = source.metadata();
+    List<Snapshot> snapshots =
+        tags.stream()
+            .map(table::ref)
+            .filter(Objects::nonNull)
+            .map(tag -> table.snapshot(tag.snapshotId()))
+            .toList();
+    return Storage.liveLocations(Storage.manifests(snapshots, source.io()), source.io());
+  }
+
   /** When the oldest snapshot that is pinned for the CoW table was committed. */
-  public @Nullable Instant oldestIn(LoadedTable tagged) {
+  @Nullable Instant oldestIn(LoadedTable tagged) {
     TableMetadata current = tagged.metadata();
     return in(current).stream()
         .map(name -> current.snapshot(current.ref(name).snapshotId()))
@@ -154,22 +194,32 @@ public final class Pins {
         .orElse(null);
   }
 
-  void release(Collection<String> names) {
-    if (names.isEmpty()) {
-      return;
+  /** Returns the source without these tags and their side snapshots. */
+  LoadedTable release(LoadedTable tagged, Collection<String> names) {
+    if (names.stream().noneMatch(tagged.metadata().refs()::containsKey)) {
+      return tagged;
     }
-    LakeCatalog.retryingConflicts(
-        () -> {
-          LoadedTable current = catalog.reload(source);
-          TableMetadata.Builder builder = TableMetadata.buildFrom(current.metadata());
-          names.forEach(builder::removeRef);
-          TableMetadata untagged = builder.build();
-          List<Snapshot> removed = SideSnapshots.removable(untagged, names);
-          TableMetadata after = TableMetadata.buildFrom(untagged).removeSnapshots(removed).build();
-          current.commit(after);
-          SideSnapshots.deleteFiles(removed, after, current.io());
-          return after;
-        });
+    // A REST catalog would not notice that a side snapshot was put to use since an earlier load.
+    return catalog
+        .commits()
+        .retrying(
+            catalog.reload(tagged),
+            current -> {
+              TableMetadata.Builder builder = TableMetadata.buildFrom(current.metadata());
+              names.forEach(builder::removeRef);
+              TableMetadata untagged = builder.build();
+              List<Snapshot> removed = SideSnapshots.removable(untagged, names);
+              TableMetadata after =
+                  TableMetadata.buildFrom(untagged).removeSnapshots(removed).build();
+              Predicate<TableMetadata> isReleased =
+                  now ->
+                      names.stream().noneMatch(now.refs()::containsKey)
+                          && removed.stream()
+                              .allMatch(side -> now.snapshot(side.snapshotId()) == null);
+              catalog.commits().change(current, after, isReleased).requireLanded();
+              SideSnapshots.deleteFiles(removed, after, current.io());
+              return current.with(after);
+            });
   }
 
   private boolean mayPublish(String name, TableMetadata cow) {
@@ -187,7 +237,7 @@ public final class Pins {
     return cow.snapshots().stream()
         .map(SyncMarker::of)
         .filter(Objects::nonNull)
-        .flatMap(marker -> marker.pins().stream())
+        .flatMap(marker -> marker.pins().tags().stream())
         .collect(Collectors.toSet());
   }
 }

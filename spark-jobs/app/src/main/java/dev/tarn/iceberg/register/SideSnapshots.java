@@ -1,6 +1,6 @@
 package dev.tarn.iceberg.register;
 
-import dev.tarn.iceberg.lake.Storage;
+import dev.tarn.iceberg.files.Storage;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +11,10 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 
-/** The source snapshots, on no branch, that hold Tarn's rewritten files. */
+/**
+ * Tarn's snapshots of the source, on no branch. That of an erasure lists only files of the source.
+ * Those of a format 1 CoW table also list its copies, which lie in the source's folder.
+ */
 final class SideSnapshots {
   /** The summary key of a side snapshot. Its value is the name of the snapshot's tag. */
   static final String PIN = "tarn.side-snapshot-pin";
@@ -51,17 +54,12 @@ final class SideSnapshots {
     if (!files.isEmpty() && source.currentSnapshot() != null) {
       files.removeAll(Storage.liveLocations(source.currentSnapshot().dataManifests(io), io));
     }
-    for (Snapshot snapshot : removed) {
-      snapshot.allManifests(io).stream()
-          .filter(manifest -> manifest.snapshotId() == snapshot.snapshotId())
-          .forEach(manifest -> files.add(manifest.path()));
-      files.add(snapshot.manifestListLocation());
-    }
+    removed.forEach(snapshot -> files.addAll(Storage.ownMetadata(snapshot, io)));
     Storage.delete(files, io);
   }
 
   /** Side snapshots merge no manifests, so these list rewritten files and nothing else. */
-  static List<ManifestFile> manifestsOfRewrites(List<Snapshot> snapshots, FileIO io) {
+  private static List<ManifestFile> manifestsOfRewrites(List<Snapshot> snapshots, FileIO io) {
     Set<Long> ids = snapshots.stream().map(Snapshot::snapshotId).collect(Collectors.toSet());
     return Storage.manifests(snapshots, io).stream()
         .filter(manifest -> ids.contains(manifest.snapshotId()) && manifest.hasAddedFiles())
@@ -72,7 +70,7 @@ final class SideSnapshots {
     return Storage.liveLocations(manifestsOfRewrites(snapshots, io), io);
   }
 
-  static boolean isSide(Snapshot snapshot) {
+  private static boolean isSide(Snapshot snapshot) {
     return snapshot.summary() != null && snapshot.summary().containsKey(PIN);
   }
 }

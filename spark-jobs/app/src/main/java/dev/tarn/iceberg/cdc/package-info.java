@@ -1,0 +1,2 @@
+/** The CDC method. */
+package dev.tarn.iceberg.cdc;

@@ -1,0 +1,38 @@
+package dev.tarn.iceberg.check;
+
+import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.tasks.FileWorkers;
+import java.util.Set;
+
+/** Reads two tables in full, and compares their row counts and a checksum of every value. */
+public final class Verification {
+  static final String CONSEQUENCE =
+      "Nothing was published, and the next sync builds the table again.";
+
+  private Verification() {}
+
+  public static void require(FileWorkers workers, TableRows source, TableRows cow) {
+    Checksum expected = Checksum.of(workers, source);
+    Checksum actual = Checksum.of(workers, cow);
+    if (!expected.equals(actual)) {
+      throw ErrorCode.VERIFY_FAILED.because(
+          "the source has %d rows with checksum %x, and %s has %d rows with checksum %x. %s"
+              .formatted(
+                  expected.rows(),
+                  expected.sum(),
+                  cow.table().name(),
+                  actual.rows(),
+                  actual.sum(),
+                  CONSEQUENCE));
+    }
+  }
+
+  /** The same comparison, which passes over the files that both list and no delete can reach. */
+  public static boolean areAlikeBeyondSharedFiles(
+      FileWorkers workers, TableRows source, TableRows cow) {
+    Set<String> shared = Checksum.beyondAllDeletes(source);
+    shared.retainAll(Checksum.beyondAllDeletes(cow));
+    return Checksum.of(workers, source.without(shared))
+        .equals(Checksum.of(workers, cow.without(shared)));
+  }
+}

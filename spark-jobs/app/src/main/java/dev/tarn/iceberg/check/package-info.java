@@ -1,0 +1,2 @@
+/** Step 4: counts and compares rows before anything is committed. */
+package dev.tarn.iceberg.check;

@@ -1,0 +1,90 @@
+package dev.tarn.iceberg.cow;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.SyncOptions;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.catalog.LakeCatalog;
+import dev.tarn.iceberg.catalog.LakeCatalog.NewTable;
+import dev.tarn.iceberg.catalog.LoadedTable;
+import dev.tarn.iceberg.errors.ErrorCode;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the folder and the credentials of a CoW table that does not exist yet. */
+public final class NewCowTable {
+  private NewCowTable() {}
+
+  /**
+   * Stages the table, so that the first publish creates it with its rows. Where the catalog stages
+   * none, it is created empty.
+   */
+  public static CowTable of(
+      LakeCatalog catalog,
+      TableName name,
+      @Nullable String location,
+      LoadedTable source,
+      SyncOptions options) {
+    Ownership ownership = new Ownership(source.name(), options.method());
+    Map<String, String> properties = ownership.toProperties(name, Ownership.NO_UUID_YET);
+    properties.put(
+        TableProperties.FORMAT_VERSION, String.valueOf(CowLayout.formatFor(source.metadata())));
+    NewTable table = new NewTable(name, location, source.metadata().schema(), properties);
+
+    LoadedTable staged = catalog.stage(table);
+    if (staged != null) {
+      return CowTable.staged(staged, ownership, source);
+    }
+    if (options.method() == Method.REGISTER) {
+      throw ErrorCode.UNSUPPORTED_CATALOG.because(
+          "the catalog refuses to stage %s, and only that shows whether it could share the source's files. Use the MIRROR method."
+              .formatted(name));
+    }
+    return options.dryRun()
+        ? imagined(table, ownership, source)
+        : created(catalog, table, source, options.method());
+  }
+
+  private static CowTable created(
+      LakeCatalog catalog, NewTable table, LoadedTable source, Method method) {
+    CowTable empty = CowTable.existing(catalog.create(table), source, method);
+    if (empty.table().head() != null) {
+      return empty;
+    }
+    // The catalog gave the columns new ids, and a copy of a file keeps the source's.
+    Schema columns = source.metadata().schema();
+    Predicate<TableMetadata> hasColumns = now -> now.schema().sameSchema(columns);
+    catalog
+        .commits()
+        .change(empty.table(), empty.define(empty.metadata()), hasColumns)
+        .requireLanded();
+    LoadedTable defined = catalog.reload(empty.table());
+    if (!hasColumns.test(defined.metadata())) {
+      throw ErrorCode.UNSUPPORTED_CATALOG.because(
+          "the catalog gives the columns of %s other field ids than the source's. Choose another cowCatalog."
+              .formatted(table.name()));
+    }
+    return CowTable.existing(defined, source, method);
+  }
+
+  /** A dry run creates nothing, and uses neither the folder nor the credentials. */
+  private static CowTable imagined(NewTable table, Ownership ownership, LoadedTable source) {
+    TableMetadata blank =
+        TableMetadata.newTableMetadata(
+            table.schema(),
+            PartitionSpec.unpartitioned(),
+            requireNonNullElse(table.location(), source.metadata().location() + "_cow"),
+            table.properties());
+    return CowTable.staged(
+        new LoadedTable(table.name(), new StaticTableOperations(blank, source.io(), null), blank),
+        ownership,
+        source);
+  }
+}

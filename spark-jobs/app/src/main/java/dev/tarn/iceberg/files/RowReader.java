@@ -1,0 +1,135 @@
+package dev.tarn.iceberg.files;
+
+import dev.tarn.iceberg.errors.TableFailure;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.avro.Avro;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.avro.PlannedDataReader;
+import org.apache.iceberg.data.orc.GenericOrcReader;
+import org.apache.iceberg.data.parquet.GenericParquetReaders;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.orc.ORC;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Reads some columns of a table's files, by the spec's projection rules. It applies no deletes. */
+public final class RowReader {
+  private final FileIO io;
+  private final Schema columns;
+  private final @Nullable NameMapping mapping;
+
+  public RowReader(Table table, Schema columns) {
+    this.io = table.io();
+    this.columns = columns;
+    this.mapping = nameMapping(table);
+  }
+
+  public static @Nullable NameMapping nameMapping(Table table) {
+    String json = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    return json == null ? null : NameMappingParser.fromJson(json);
+  }
+
+  /** The rows of a data file. Each ends in one more field, for {@link #position}. */
+  public CloseableIterable<Record> open(ListedFile file, Slice slice) {
+    Schema withPosition = TypeUtil.join(columns, new Schema(MetadataColumns.ROW_POSITION));
+    return open(file.entry(), slice, withPosition, constants(file));
+  }
+
+  public void forEach(ListedFile file, Slice slice, Consumer<Record> action) {
+    forEach(file.location(), () -> open(file, slice), action);
+  }
+
+  public void forEach(DeleteFile file, Consumer<Record> action) {
+    forEach(file.location(), () -> open(file, Slice.WHOLE, columns, Map.of()), action);
+  }
+
+  public static int position(Record row) {
+    return Math.toIntExact(row.get(row.size() - 1, Long.class));
+  }
+
+  private static void forEach(
+      String location, Supplier<CloseableIterable<Record>> rows, Consumer<Record> action) {
+    try {
+      Storage.forEach(rows.get(), action);
+    } catch (RuntimeException e) {
+      throw TableFailure.inFile(location, e);
+    }
+  }
+
+  private CloseableIterable<Record> open(
+      ContentFile<?> entry, Slice slice, Schema projection, Map<Integer, ?> constants) {
+    InputFile file = io.newInputFile(entry.location());
+    long length = Math.min(slice.length(), file.getLength());
+    CloseableIterable<Record> rows =
+        switch (entry.format()) {
+          case PARQUET ->
+              Parquet.read(file)
+                  .project(projection)
+                  .withNameMapping(mapping)
+                  .split(slice.start(), length)
+                  .createReaderFunc(
+                      stored -> GenericParquetReaders.buildReader(projection, stored, constants))
+                  .build();
+          case AVRO ->
+              Avro.read(file)
+                  .project(projection)
+                  .withNameMapping(mapping)
+                  .split(slice.start(), length)
+                  .createResolvingReader(expected -> PlannedDataReader.create(expected, constants))
+                  .build();
+          case ORC ->
+              ORC.read(file)
+                  .project(TypeUtil.selectNot(projection, notStored(constants)))
+                  .withNameMapping(mapping)
+                  .split(slice.start(), length)
+                  .createReaderFunc(
+                      stored -> GenericOrcReader.buildReader(projection, stored, constants))
+                  .build();
+          case PUFFIN, METADATA ->
+              throw new UnsupportedOperationException(entry.location() + " holds no rows");
+        };
+    return CloseableIterable.transform(rows, Values.conformer(columns.asStruct())::apply);
+  }
+
+  /** What the file's manifest entry adds to its rows: partition values and row lineage. */
+  private Map<Integer, @Nullable Object> constants(ListedFile file) {
+    Map<Integer, @Nullable Object> constants = new HashMap<>();
+    file.partition()
+        .forEach(
+            (field, value) -> {
+              Type type = columns.findType(field.sourceId());
+              if (field.transform().isIdentity() && type != null) {
+                constants.put(field.sourceId(), Values.ofPartition(type, value));
+              }
+            });
+    if (file.entry().firstRowId() != null) {
+      constants.put(MetadataColumns.ROW_ID.fieldId(), file.entry().firstRowId());
+      constants.put(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), file.sequence());
+    }
+    return constants;
+  }
+
+  private static Set<Integer> notStored(Map<Integer, ?> constants) {
+    Set<Integer> ids = new HashSet<>(constants.keySet());
+    ids.removeAll(MetadataColumns.metadataFieldIds());
+    ids.add(MetadataColumns.ROW_POSITION.fieldId());
+    return ids;
+  }
+}

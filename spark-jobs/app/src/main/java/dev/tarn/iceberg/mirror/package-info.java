@@ -1,0 +1,2 @@
+/** The MIRROR method. */
+package dev.tarn.iceberg.mirror;

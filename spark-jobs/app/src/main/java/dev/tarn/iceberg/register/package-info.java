@@ -1,0 +1,2 @@
+/** The REGISTER method, and all that Tarn does to a source. */
+package dev.tarn.iceberg.register;

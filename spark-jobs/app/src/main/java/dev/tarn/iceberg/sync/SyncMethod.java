@@ -1,0 +1,75 @@
+package dev.tarn.iceberg.sync;
+
+import dev.tarn.iceberg.catalog.LoadedTable;
+import dev.tarn.iceberg.cow.SyncMarker;
+import dev.tarn.iceberg.publish.Content;
+import dev.tarn.iceberg.resolve.Resolution;
+import dev.tarn.iceberg.write.Counts;
+import dev.tarn.iceberg.write.Output;
+import dev.tarn.iceberg.write.Plan;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between the methods, in the order in which one {@link SyncRun} asks for it. */
+public interface SyncMethod {
+  /** What is left to do for a table whose last sync shows the source's current snapshot. */
+  enum Upkeep {
+    NONE,
+    /** The same files are published again, and the table counts as up to date. */
+    REPUBLISH,
+    SYNC
+  }
+
+  default Upkeep upkeep(SyncMarker marker) {
+    return Upkeep.NONE;
+  }
+
+  /** The counts of a sync that had nothing to do. */
+  default Counts unchanged(long files) {
+    return new Counts(files, 0, 0, 0, null, null);
+  }
+
+  /** Refuses tables that the method cannot keep. It writes nothing. */
+  default void requireWorkable() {}
+
+  /** Keeps the source's files from going away. */
+  default void pin() {}
+
+  /** Changes nothing. */
+  Plan plan(Resolution source);
+
+  /** Whether new files go to the source's folder. */
+  default boolean writesIntoSource() {
+    return false;
+  }
+
+  /**
+   * Makes sure that the checked files stay as long as they are listed, and returns what to publish.
+   */
+  default Content secure(Content checked, Resolution source, List<Output> outputs) {
+    return checked;
+  }
+
+  default boolean hasCompactedSource() {
+    return false;
+  }
+
+  /** Undoes {@link #pin} and {@link #secure}, for a run that is sure not to have published. */
+  default void giveUp() {}
+
+  /** Fails if {@link #pin} was undone by somebody else. */
+  default void requireSecured(SyncMarker published) {}
+
+  /** Whether {@link #release} has anything to free, as the tables were when the run began. */
+  default boolean hasLeftovers() {
+    return false;
+  }
+
+  /** Frees what only the trimmed snapshots needed. */
+  default void release(LoadedTable beforeTrim) {}
+
+  default @Nullable Instant oldestPinAt() {
+    return null;
+  }
+}

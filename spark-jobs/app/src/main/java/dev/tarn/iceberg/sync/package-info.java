@@ -1,0 +1,2 @@
+/** What a conversion method supplies to a sync. */
+package dev.tarn.iceberg.sync;

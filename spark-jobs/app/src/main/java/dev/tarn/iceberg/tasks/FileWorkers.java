@@ -1,0 +1,153 @@
+package dev.tarn.iceberg.tasks;
+
+import dev.tarn.iceberg.files.TableView;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.apache.commons.io.input.ClassLoaderObjectInputStream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.spark.source.SerializableTableWithSize;
+import org.apache.iceberg.util.BinPacking;
+import org.apache.iceberg.util.SerializationUtil;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskKilledException;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.CollectionAccumulator;
+import scala.Tuple2;
+
+/** Runs Java code for each of a table's files, in Spark tasks. No query is planned. */
+public final class FileWorkers implements AutoCloseable {
+  private static final long OPEN_COST = 1 << 20;
+  private static final long MAX_TASK_BYTES = 128 << 20;
+  private static final long MAX_BATCH_BYTES = 64 << 20;
+  private static final long TASKS_PER_CORE = 4;
+
+  private final JavaSparkContext spark;
+  private final IdentityHashMap<TableMetadata, SharedTable> shared = new IdentityHashMap<>();
+
+  /** Runs on an executor. */
+  public interface Task<F, R> extends Serializable {
+    R apply(F input) throws IOException;
+  }
+
+  public FileWorkers(SparkSession session) {
+    this.spark = JavaSparkContext.fromSparkContext(session.sparkContext());
+  }
+
+  public int cores() {
+    return spark.defaultParallelism();
+  }
+
+  /** The table for use in tasks, until this closes. */
+  public SharedTable share(TableView view) {
+    return shared.computeIfAbsent(
+        view.metadata(),
+        metadata ->
+            new SharedTable(spark.broadcast(SerializableTableWithSize.copyOf(view.asTable()))));
+  }
+
+  /** A list that tasks add to. It gets the additions of each task that succeeds. */
+  public CollectionAccumulator<String> newList() {
+    return spark.sc().collectionAccumulator();
+  }
+
+  /** The results, which must be serializable, in the order of the files. */
+  public <F extends Serializable, R> List<R> map(
+      List<F> files, ToLongFunction<F> bytes, Task<F, R> task) {
+    List<R> results = new ArrayList<>();
+    Iterator<List<F>> shares = shares(files, bytes).iterator();
+    while (shares.hasNext()) {
+      // Each share repeats the delete files that apply to it, so all at once may not fit in memory.
+      List<byte[]> batch = new ArrayList<>();
+      for (long size = 0;
+          shares.hasNext() && size < MAX_BATCH_BYTES;
+          size += batch.get(batch.size() - 1).length) {
+        batch.add(pack(shares.next()));
+      }
+      spark
+          .parallelize(batch, batch.size())
+          .map(share -> pack(run(unpack(share), task)))
+          .collect()
+          .forEach(packed -> results.addAll(unpack(packed)));
+    }
+    return results;
+  }
+
+  /**
+   * Cuts each file into chunks that are addressed to buckets, and gives the result of each bucket
+   * that got any.
+   */
+  public <F extends Serializable, R> List<R> shuffle(
+      List<F> files,
+      ToLongFunction<F> bytes,
+      int buckets,
+      Task<F, Iterator<Tuple2<Integer, byte[]>>> scatter,
+      Task<Iterable<byte[]>, R> gather) {
+    List<byte[]> shares = shares(files, bytes).stream().map(FileWorkers::pack).toList();
+    List<R> results = new ArrayList<>();
+    if (!shares.isEmpty()) {
+      spark
+          .parallelize(shares, shares.size())
+          .flatMap(share -> FileWorkers.<F>unpack(share).iterator())
+          .flatMapToPair(scatter::apply)
+          .groupByKey(buckets)
+          .map(bucket -> pack(List.of(gather.apply(bucket._2()))))
+          .collect()
+          .forEach(packed -> results.addAll(unpack(packed)));
+    }
+    return results;
+  }
+
+  /** Runs of neighbours, so the files keep their order. */
+  private <F> List<List<F>> shares(List<F> files, ToLongFunction<F> bytes) {
+    long total = files.stream().mapToLong(bytes).sum() + OPEN_COST * files.size();
+    long perTask = Math.min(MAX_TASK_BYTES, total / (TASKS_PER_CORE * cores()) + 1);
+    return new BinPacking.ListPacker<F>(perTask, 1, false)
+        .pack(files, file -> bytes.applyAsLong(file) + OPEN_COST);
+  }
+
+  private static <F, R> List<R> run(List<F> files, Task<F, R> task) throws IOException {
+    List<R> results = new ArrayList<>();
+    for (F file : files) {
+      results.add(task.apply(file));
+      if (TaskContext.get().isInterrupted()) {
+        throw new TaskKilledException();
+      }
+    }
+    return results;
+  }
+
+  // An engine may use Kryo, which cannot read records back.
+  private static byte[] pack(List<?> items) {
+    return SerializationUtil.serializeToBytes(items);
+  }
+
+  // The cluster's own Iceberg, which would choose the class loader, may not see Tarn's classes.
+  @SuppressWarnings("unchecked")
+  private static <T> List<T> unpack(byte[] bytes) {
+    try (ObjectInputStream items =
+        new ClassLoaderObjectInputStream(
+            FileWorkers.class.getClassLoader(), new ByteArrayInputStream(bytes))) {
+      return (List<T>) items.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("Cannot read what a task was sent or sent back", e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!spark.sc().isStopped()) {
+      for (SharedTable table : shared.values()) {
+        TaskCache.forget(table.get());
+        table.sent().destroy();
+      }
+    }
+  }
+}

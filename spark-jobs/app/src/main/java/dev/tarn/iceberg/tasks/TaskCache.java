@@ -1,0 +1,55 @@
+package dev.tarn.iceberg.tasks;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import org.apache.iceberg.Table;
+
+/**
+ * What the tasks of one sync have read on this executor. One delete file may apply to every data
+ * file.
+ */
+public final class TaskCache {
+  private static final long MAX_KEYS = 4_000_000;
+  private static final LoadingCache<Table, TaskCache> BY_TABLE =
+      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(TaskCache::new));
+
+  private record Entry(Object value, int weight) {}
+
+  private final Cache<Object, Entry> entries =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight(MAX_KEYS)
+          .weigher((Object key, Entry entry) -> entry.weight())
+          .softValues()
+          .build();
+
+  private TaskCache() {}
+
+  static TaskCache of(Table table) {
+    return BY_TABLE.getUnchecked(table);
+  }
+
+  static void forget(Table table) {
+    BY_TABLE.invalidate(table);
+  }
+
+  /**
+   * A key must always come with the same type of value, which nobody may change.
+   *
+   * @param weight how many boxed keys take as much memory as the value
+   */
+  @SuppressWarnings("unchecked")
+  public <V> V get(Object key, Supplier<V> load, ToIntFunction<V> weight) {
+    Entry entry = entries.getIfPresent(key);
+    if (entry == null) {
+      V value = load.get();
+      entry = new Entry(value, weight.applyAsInt(value));
+      entries.put(key, entry);
+    }
+    return (V) entry.value();
+  }
+}

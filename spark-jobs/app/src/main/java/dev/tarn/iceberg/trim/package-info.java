@@ -1,0 +1,2 @@
+/** Step 6: removes old snapshots and unused files. */
+package dev.tarn.iceberg.trim;

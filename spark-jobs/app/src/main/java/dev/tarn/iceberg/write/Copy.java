@@ -1,0 +1,136 @@
+package dev.tarn.iceberg.write;
+
+import dev.tarn.iceberg.errors.TableFailure;
+import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.RowReader;
+import dev.tarn.iceberg.files.Slice;
+import dev.tarn.iceberg.tasks.SharedTable;
+import dev.tarn.iceberg.write.Output.Tally;
+import dev.tarn.iceberg.write.parquet.RowCopy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.parquet.Parquet;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.PeekableIntIterator;
+
+/**
+ * Writes one new file, on an executor, by the cheapest of three ways: bytes, Parquet values or
+ * rows.
+ */
+record Copy(List<Piece> pieces, Slice slice, boolean verbatim) implements Serializable {
+  private static final int BUFFER_BYTES = 1 << 20;
+
+  /**
+   * The result.
+   *
+   * @param file null if no row was left
+   */
+  record Done(@Nullable DataFile file, List<Tally> tallies) implements Serializable {}
+
+  long bytes() {
+    return Math.min(slice.length(), pieces.stream().mapToLong(piece -> piece.file().bytes()).sum());
+  }
+
+  Done run(SharedTable source, Destination to) {
+    Function<Piece, Table> tableOf = piece -> piece.inCow() ? to.table() : source.get();
+    Piece first = pieces.get(0);
+    try {
+      if (verbatim) {
+        return copyBytes(tableOf.apply(first), first.file(), to);
+      }
+      boolean parquet =
+          first.file().entry().format() == FileFormat.PARQUET && to.format() == FileFormat.PARQUET;
+      Done done =
+          parquet && pieces.size() == 1 ? copyValues(tableOf.apply(first), first, to) : null;
+      return done != null ? done : copyRows(tableOf, to);
+    } catch (IOException | RuntimeException e) {
+      throw TableFailure.inFile(first.file().location(), e);
+    }
+  }
+
+  private static Done copyBytes(Table table, ListedFile file, Destination to) throws IOException {
+    OutputFile copy = to.newFile(file, file.entry().format());
+    try (InputStream in = table.io().newInputFile(file.location(), file.bytes()).newStream();
+        OutputStream out = copy.create()) {
+      org.apache.commons.io.IOUtils.copy(in, out, (int) Math.min(BUFFER_BYTES, file.bytes() + 1));
+    }
+    return new Done(file.at(copy.location()).entry(), List.of(new Tally(file.rows(), 0)));
+  }
+
+  /**
+   * Returns null, having written nothing, if the file lacks a column or stores it as another type.
+   */
+  private @Nullable Done copyValues(Table table, Piece piece, Destination to) throws IOException {
+    ListedFile file = piece.file();
+    PeekableIntIterator removed = piece.removed().getIntIterator();
+    DataWriter<RowCopy> writer = null;
+    Tally tally = new Tally(0, 0);
+    try (CloseableIterable<RowCopy> rowGroups =
+        Parquet.read(table.io().newInputFile(file.location(), file.bytes()))
+            .project(to.schema())
+            .withNameMapping(RowReader.nameMapping(table))
+            .split(slice.start(), Math.min(slice.length(), file.bytes()))
+            .recordsPerBatch(Integer.MAX_VALUE)
+            .createBatchedReaderFunc(
+                stored -> RowCopy.of(to.table().schema(), to.hasLineage(), file, stored))
+            .build()) {
+      for (RowCopy rows : rowGroups) {
+        if (!rows.fits()) {
+          return null;
+        }
+        while (rows.findRow(removed)) {
+          writer =
+              writer == null ? to.parquet(file).createWriterFunc(type -> rows).build() : writer;
+          writer.write(rows);
+        }
+        tally = new Tally(rows.read(), rows.skipped());
+      }
+    } finally {
+      if (writer != null) {
+        writer.close();
+      }
+    }
+    return new Done(writer == null ? null : writer.toDataFile(), List.of(tally));
+  }
+
+  private Done copyRows(Function<Piece, Table> tableOf, Destination to) throws IOException {
+    List<Tally> tallies = new ArrayList<>();
+    DataWriter<Record> writer = null;
+    try {
+      for (Piece piece : pieces) {
+        long read = 0;
+        long skipped = 0;
+        try (CloseableIterable<Record> rows =
+            new RowReader(tableOf.apply(piece), to.schema()).open(piece.file(), slice)) {
+          for (Record row : rows) {
+            read++;
+            if (piece.removed().contains(RowReader.position(row))) {
+              skipped++;
+            } else {
+              writer = writer == null ? to.rowWriter(pieces.get(0).file()) : writer;
+              writer.write(row);
+            }
+          }
+        }
+        tallies.add(new Tally(read, skipped));
+      }
+    } finally {
+      if (writer != null) {
+        writer.close();
+      }
+    }
+    return new Done(writer == null ? null : writer.toDataFile(), tallies);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.tarn.iceberg.write;
+
+import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.resolve.Ledger;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * What became of a group.
+ *
+ * @param tallies for each of its pieces, what was counted while it was read
+ */
+public record Output(Group group, List<ListedFile> files, List<Tally> tallies) {
+  /** The rows that were read from a file, and how many of them were left out. */
+  public record Tally(long read, long removed) implements Serializable {
+    public Tally plus(Tally other) {
+      return new Tally(read + other.read, removed + other.removed);
+    }
+  }
+
+  public static List<ListedFile> filesOf(List<Output> outputs) {
+    return outputs.stream().flatMap(output -> output.files().stream()).toList();
+  }
+
+  public Ledger.Rewrite toRewrite() {
+    return new Ledger.Rewrite(
+        ListedFile.locationsOf(group.inputs()), ListedFile.locationsOf(files));
+  }
+}

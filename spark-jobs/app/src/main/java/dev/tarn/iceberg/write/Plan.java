@@ -1,0 +1,16 @@
+package dev.tarn.iceberg.write;
+
+import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.resolve.Ledger;
+import java.util.List;
+
+/**
+ * What the CoW table is to list.
+ *
+ * @param kept files that it lists as they are: the source's, or its own from earlier syncs
+ * @param reused which source files its own stand for
+ * @param groups what to write beside them
+ * @param counts with the size of the files to be replaced as the bytes written
+ */
+public record Plan(
+    List<ListedFile> kept, List<Ledger.Rewrite> reused, List<Group> groups, Counts counts) {}

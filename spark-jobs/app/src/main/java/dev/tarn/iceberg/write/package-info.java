@@ -1,0 +1,2 @@
+/** Step 3: writes the rows that are left to new files. */
+package dev.tarn.iceberg.write;
