@@ -4,7 +4,6 @@ import dev.tarn.iceberg.Gate.Reply;
 import dev.tarn.iceberg.Gate.Request;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 
@@ -27,7 +26,7 @@ final class CatalogFaults implements Gate, AutoCloseable {
 
   private final int first;
   private final List<Fault> faults;
-  private final List<Supplier<Reply>> late = new ArrayList<>();
+  private final List<Runnable> late = new ArrayList<>();
   private final CountDownLatch ended = new CountDownLatch(1);
   private int calls;
   private Request retried;
@@ -66,16 +65,20 @@ final class CatalogFaults implements Gate, AutoCloseable {
             ? request
             : null;
 
-    List<Supplier<Reply>> due = List.copyOf(late);
+    List<Runnable> due = List.copyOf(late);
     late.clear();
     Reply reply = fault == null ? server.get() : spoil(fault, server);
-    due.forEach(Supplier::get);
+    due.forEach(Runnable::run);
     return reply;
   }
 
   private Reply spoil(Fault fault, Supplier<Reply> server) {
+    Runnable apply =
+        () -> {
+          Reply unused = server.get();
+        };
     if (fault == Fault.LOST_REPLY || fault == Fault.REPLAYED || fault == Fault.SERVER_ERROR) {
-      Objects.requireNonNull(server.get());
+      apply.run();
     }
     return switch (fault) {
       case LOST_REPLY -> Reply.NONE;
@@ -85,7 +88,7 @@ final class CatalogFaults implements Gate, AutoCloseable {
       case SERVER_ERROR ->
           Reply.error(503, "ServiceUnavailableException", "No answer from upstream");
       case TIME_OUT -> {
-        late.add(server);
+        late.add(apply);
         yield null;
       }
     };
@@ -93,7 +96,7 @@ final class CatalogFaults implements Gate, AutoCloseable {
 
   @Override
   public synchronized void close() {
-    late.forEach(Supplier::get);
+    late.forEach(Runnable::run);
     ended.countDown();
   }
 }

@@ -103,10 +103,10 @@ final class TableModel {
     Random choice = new Random(step.choice() * 0x9E3779B97F4A7C15L);
     Method method = pick(METHODS, choice);
     switch (step.action()) {
-      case APPEND -> new TableWriter(source.table()).append(newRows(nextId++, nextId++, nextId++));
+      case APPEND -> new TableWriter(source.table()).append(newRows(newIds(3)));
       case APPEND_MISREPORTED ->
           new ForeignWriter(source.table())
-              .append(pick(List.of(Lie.values()), choice), newRows(nextId++, nextId++));
+              .append(pick(List.of(Lie.values()), choice), newRows(newIds(2)));
       case UPSERT -> new TableWriter(source.table()).upsert("k", newRows(anyId(choice)));
       case DELETE_BY_KEY -> deleteByKey(choice);
       case DELETE_BY_POSITION -> deleteByPosition(choice);
@@ -262,6 +262,11 @@ final class TableModel {
 
   private Object keyOf(long id) {
     return id == 4 ? null : keyType.value(id);
+  }
+
+  private long[] newIds(int count) {
+    nextId += count;
+    return LongStream.range(nextId - count, nextId).toArray();
   }
 
   private List<Record> newRows(long... ids) {

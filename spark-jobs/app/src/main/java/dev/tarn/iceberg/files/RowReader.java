@@ -105,7 +105,7 @@ public final class RowReader {
           case PUFFIN, METADATA ->
               throw new UnsupportedOperationException(entry.location() + " holds no rows");
         };
-    return CloseableIterable.transform(rows, Values.conformer(columns.asStruct())::apply);
+    return CloseableIterable.transform(rows, Values.conformer(columns.asStruct()));
   }
 
   /** What the file's manifest entry adds to its rows: partition values and row lineage. */

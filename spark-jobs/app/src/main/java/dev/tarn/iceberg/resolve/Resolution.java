@@ -37,8 +37,8 @@ public final class Resolution {
   private final Ledger earlier;
   private final Inspection inspection;
   private final Listing current;
-  private final Map<SourceFile, FileState> states = new IdentityHashMap<>();
-  private final Map<SourceFile, RoaringBitmap> removed = new IdentityHashMap<>();
+  private final IdentityHashMap<SourceFile, FileState> states = new IdentityHashMap<>();
+  private final IdentityHashMap<SourceFile, RoaringBitmap> removed = new IdentityHashMap<>();
 
   private record Listing(Map<String, SourceFile> files, List<String> inspected) {}
 
