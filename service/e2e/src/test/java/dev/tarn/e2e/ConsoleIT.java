@@ -93,6 +93,25 @@ class ConsoleIT {
   }
 
   @Test
+  void aMirrorIsShownWithItsCatalog() {
+    SharedTarn.LAKE.create("shown", "t", Lake.Delete.POSITION);
+    SharedTarn.SERVING.createSchema("shown");
+
+    click("Jobs");
+    click("New conversion");
+    type("catalog", "lake");
+    type("schema", "shown");
+    browser.findElement(By.cssSelector("select[name=method] option[value=MIRROR]")).click();
+    type("cowCatalog", "serving");
+    click("Convert");
+
+    awaitText("Succeeded", "serving.shown.t_cow");
+    click("Conversions");
+    click("lake.shown.t");
+    awaitText("Converted to serving.shown.t_cow", "MIRROR");
+  }
+
+  @Test
   void aJobIsCancelledAndRetried() throws Exception {
     Job job = TARN.submit(Lake.request("console", "t").engine("held"));
     click("Jobs");

@@ -34,11 +34,9 @@ import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 
-/** The catalog "lake" from outside Tarn: written and read by Iceberg's Java API, with no Spark. */
+/** A catalog from outside Tarn: written and read by Iceberg's Java API, with no Spark. */
 public final class Lake {
   static final int LIVE_ROWS = 27;
-
-  private static final String PREFIX = "spark.sql.catalog.lake.";
 
   enum Delete {
     POSITION,
@@ -48,8 +46,13 @@ public final class Lake {
 
   private final Catalog catalog;
 
-  /** Opens the catalog that a Spark properties file defines. */
+  /** Opens the catalog "lake" that a Spark properties file defines. */
   Lake(Path sparkProperties) {
+    this(sparkProperties, "lake");
+  }
+
+  Lake(Path sparkProperties, String name) {
+    String prefix = "spark.sql.catalog." + name + ".";
     Properties conf = new Properties();
     try (Reader reader = Files.newBufferedReader(sparkProperties)) {
       conf.load(reader);
@@ -58,9 +61,9 @@ public final class Lake {
     }
     Map<String, String> options = new HashMap<>();
     conf.stringPropertyNames().stream()
-        .filter(key -> key.startsWith(PREFIX))
-        .forEach(key -> options.put(key.substring(PREFIX.length()), conf.getProperty(key)));
-    catalog = CatalogUtil.buildIcebergCatalog("lake", options, new Configuration());
+        .filter(key -> key.startsWith(prefix))
+        .forEach(key -> options.put(key.substring(prefix.length()), conf.getProperty(key)));
+    catalog = CatalogUtil.buildIcebergCatalog(name, options, new Configuration());
   }
 
   public static ConversionRequest request(String schema, String... tables) {

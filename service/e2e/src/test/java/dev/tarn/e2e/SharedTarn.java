@@ -29,6 +29,10 @@ final class SharedTarn {
 
   static final TarnProcess TARN = start();
   static final Lake LAKE = new Lake(TARN.home.resolve("lake.conf"));
+
+  /** A second catalog, for mirrors. */
+  static final Lake SERVING = new Lake(TARN.home.resolve("spark-defaults.conf"), "serving");
+
   static final Path DATA = TARN.home.resolve("data");
 
   private static final String WATSONX = "/lakehouse/api/v3/spark_engines/local/applications";
@@ -62,11 +66,15 @@ final class SharedTarn {
 
   /** The command that runs a class of dev.tarn.apps with no service, on the catalog "lake". */
   static List<String> sparkSubmit(String mainClass, String... arguments) {
+    return sparkSubmit(TARN.home.resolve("lake.conf"), mainClass, arguments);
+  }
+
+  static List<String> sparkSubmit(Path properties, String mainClass, String... arguments) {
     return Stream.concat(
             Stream.of(
                 TarnProcess.INSTALL.resolve("spark/bin/spark-submit").toString(),
                 "--properties-file",
-                TARN.home.resolve("lake.conf").toString(),
+                properties.toString(),
                 "--conf",
                 "spark.ui.enabled=false",
                 "--driver-java-options",
@@ -82,7 +90,15 @@ final class SharedTarn {
     try {
       Path folder = Files.createTempDirectory("tarn-e2e");
       TarnProcess tarn =
-          new TarnProcess(folder.resolve("tarn home")).settings("tarn.engines.held.max-running: 0");
+          new TarnProcess(folder.resolve("tarn home"))
+              .settings("tarn.engines.held.max-running: 0")
+              .sparkDefaults(
+                  """
+                  spark.sql.catalog.serving org.apache.iceberg.spark.SparkCatalog
+                  spark.sql.catalog.serving.type hadoop
+                  spark.sql.catalog.serving.warehouse file:%s
+                  """
+                      .formatted(folder.resolve("serving")));
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(
