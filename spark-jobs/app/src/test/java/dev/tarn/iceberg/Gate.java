@@ -9,7 +9,7 @@ interface Gate {
 
   record Request(String method, String uri, String body) {
     boolean isCommit() {
-      return method.equals("POST") && uri.contains("/tables/");
+      return method.equals("POST") && uri.contains("/tables/") && !uri.endsWith("/metrics");
     }
   }
 

@@ -25,7 +25,6 @@ import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.spark.actions.SparkActions;
-import org.apache.iceberg.util.ContentFileUtil;
 
 /** A source table under test: its writer, its owner's maintenance, and its syncs. */
 record Source(Lake lake, String name) {
@@ -80,12 +79,7 @@ record Source(Lake lake, String name) {
               .toArray();
       if (positions.length > 0) {
         // Iceberg's planner passes over a file that claims to have no rows.
-        DeleteFile[] own =
-            deletes.stream()
-                .filter(
-                    delete ->
-                        file.location().equals(ContentFileUtil.referencedDataFileLocation(delete)))
-                .toArray(DeleteFile[]::new);
+        DeleteFile[] own = SpecReader.positionDeletesOf(file, deletes).toArray(DeleteFile[]::new);
         String spec = PartitionSpecParser.toJson(table.specs().get(file.specId()));
         new TableWriter(table)
             .deleteAt(

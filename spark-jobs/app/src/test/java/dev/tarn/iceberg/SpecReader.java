@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -46,14 +47,32 @@ final class SpecReader {
       }
       List<Record> stored =
           read(table, file, MetadataColumns.schemaWithRowLineage(table.schema()), lineage);
+      List<DeleteFile> byPosition =
+          positionDeletesOf(file, deletes.stream().map(Delete::file).toList());
       for (int position = 0; position < stored.size(); position++) {
         Row row = new Row(file, position, stored.get(position));
-        if (deletes.stream().noneMatch(delete -> removes(table, delete, row))) {
+        if (deletes.stream().noneMatch(delete -> removes(table, delete, row, byPosition))) {
           rows.add(row);
         }
       }
     }
     return rows;
+  }
+
+  /** A file's vector stands for all of its position deletes. */
+  static List<DeleteFile> positionDeletesOf(DataFile file, List<DeleteFile> all) {
+    Map<Boolean, List<DeleteFile>> byIsVector =
+        all.stream()
+            .filter(
+                delete ->
+                    delete.content() == FileContent.POSITION_DELETES
+                        && delete.dataSequenceNumber() >= file.dataSequenceNumber())
+            .filter(
+                delete ->
+                    delete.referencedDataFile() == null
+                        || delete.referencedDataFile().equals(file.location()))
+            .collect(Collectors.partitioningBy(delete -> delete.format() == FileFormat.PUFFIN));
+    return byIsVector.get(!byIsVector.get(true).isEmpty());
   }
 
   static List<DataFile> dataFiles(Table table) {
@@ -78,11 +97,12 @@ final class SpecReader {
             .toList();
   }
 
-  private static boolean removes(Table table, Delete delete, Row row) {
+  private static boolean removes(Table table, Delete delete, Row row, List<DeleteFile> byPosition) {
     DeleteFile file = delete.file();
     long age = file.dataSequenceNumber() - row.file().dataSequenceNumber();
     if (file.content() == FileContent.POSITION_DELETES) {
-      return age >= 0 && delete.entries().contains(List.of(row.file().location(), row.position()));
+      return byPosition.contains(file)
+          && delete.entries().contains(List.of(row.file().location(), row.position()));
     }
     boolean inScope =
         table.specs().get(file.specId()).isUnpartitioned()

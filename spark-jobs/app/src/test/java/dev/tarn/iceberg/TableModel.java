@@ -186,7 +186,7 @@ final class TableModel {
       Snapshot head = source.table().currentSnapshot();
       assertThat(result.sourceSnapshotId())
           .isEqualTo(head == null ? null : String.valueOf(head.snapshotId()));
-      assertThat(result.rowCount()).isEqualTo(rows.size());
+      assertThat(result.rowCount()).as("%s", result).isEqualTo(rows.size());
       Statistics.label("syncs").collect(method, result.status());
       reached.add(SyncStep.PUBLISHED);
     } catch (Crash crash) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -44,9 +45,14 @@ public final class Range {
     return types;
   }
 
-  /** What a manifest entry says of those of these columns that it has bounds for. */
+  /**
+   * What a manifest entry says of those of these columns that it has bounds for. An Avro file has
+   * none to hold them against.
+   */
   public static Map<Integer, Range> of(ContentFile<?> file, Map<Integer, Type> columns) {
-    return of(file.lowerBounds(), file.upperBounds(), file.nullValueCounts(), columns);
+    return file.format() == FileFormat.AVRO
+        ? Map.of()
+        : of(file.lowerBounds(), file.upperBounds(), file.nullValueCounts(), columns);
   }
 
   static Map<Integer, Range> of(
