@@ -149,7 +149,7 @@ final class TableSync {
       List<Output> outputs = run.writers().write(plan.groups(), method.writesIntoSource());
       progress.accept(SyncStep.REWRITTEN);
 
-      Content checked = Content.of(run.source(), source, plan, outputs);
+      Content checked = Content.of(run.source(), source, plan.kept(), plan.reused(), outputs);
       new Checks(run)
           .beforePublishing(checked.files(), outputs, source.rowCount(), method.writesIntoSource());
       progress.accept(SyncStep.CHECKED);

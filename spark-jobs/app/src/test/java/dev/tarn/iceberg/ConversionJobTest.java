@@ -12,8 +12,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
+import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.iceberg.Lake.Outcome;
+import dev.tarn.iceberg.catalog.LakeCatalogs;
 import dev.tarn.samples.DemoTables;
 import dev.tarn.samples.Ports;
 import dev.tarn.testing.SharedSpark;
@@ -21,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -196,7 +199,7 @@ class ConversionJobTest {
   }
 
   @Test
-  void aCatalogThatDoesNotAnswerIsAPassingFault() throws IOException {
+  void aCatalogThatDoesNotAnswerFailsTheJobForARetry() throws IOException {
     int closedPort = Ports.claim();
     String setting = "spark.sql.catalog.down";
     SharedSpark.get().conf().set(setting, "org.apache.iceberg.spark.SparkCatalog");
@@ -212,6 +215,30 @@ class ConversionJobTest {
 
     assertThat(outcome.of("t").errorCode()).isEqualTo("UNAVAILABLE");
     assertThat(outcome.failure().error().retryable()).isTrue();
+  }
+
+  @Test
+  void aBatchFileNamesAnotherCatalogOnlyForMirror() throws IOException {
+    Outcome outcome =
+        runBatch(
+            "{\"syncs\": [{\"catalog\": \"$c\", \"schema\": \"$s\", \"cowCatalog\": \"other\"}]}",
+            null);
+
+    assertThat(outcome.failure()).hasMessageContainingAll("syncs[0].cowCatalog", "MIRROR");
+  }
+
+  @Test
+  void aCatalogsSettingsMayReferToEachOtherAndToSystemProperties() {
+    String setting = "spark.sql.catalog.referring";
+    SharedSpark.get().conf().set(setting, "org.apache.iceberg.spark.SparkCatalog");
+    SharedSpark.get().conf().set(setting + ".type", "hadoop");
+    SharedSpark.get().conf().set(setting + ".root", folder.toString());
+    SharedSpark.get().conf().set(setting + ".warehouse", "${root}${system:file.separator}lake");
+    new HadoopTables().create(Lake.COLUMNS, folder + "/lake/s/t");
+
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get())) {
+      assertThat(catalogs.get("referring").tables(Namespace.parse("s"))).containsExactly("t");
+    }
   }
 
   @Test

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The side snapshots and copies that format 1 put in a source go once nothing needs them. */
 class ReleasedCopiesTest {
@@ -68,6 +70,24 @@ class ReleasedCopiesTest {
     assertNothingOfFormat1IsLeft();
     assertThat(pair.rows()).isEqualTo(AFTER_THE_DELETE);
     assertThat(pair.sourceRows()).isEqualTo(AFTER_THE_DELETE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void laterSyncsPinNoRemovedRowOnlyIfAnErasureWasAskedFor(boolean erase) throws Exception {
+    long head = pair.cow().currentSnapshot().snapshotId();
+    if (erase) {
+      pair.syncAndTrim();
+    } else {
+      pair.sync();
+    }
+    assertThat(pair.cow().currentSnapshot().snapshotId()).isEqualTo(head);
+    deleteFromACleanFile();
+
+    pair.sync();
+
+    assertThat(pair.cow().currentSnapshot().summary().get("tarn.pins"))
+        .endsWith(erase ? "-shared" : "-source");
   }
 
   @Test

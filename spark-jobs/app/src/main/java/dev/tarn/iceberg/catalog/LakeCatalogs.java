@@ -4,6 +4,8 @@ import dev.tarn.iceberg.errors.ErrorCode;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.text.StringSubstitutor;
+import org.apache.commons.text.lookup.StringLookupFactory;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.common.DynConstructors;
 import org.apache.iceberg.spark.source.HasIcebergCatalog;
@@ -60,10 +62,22 @@ public final class LakeCatalogs implements AutoCloseable {
         keys.hasNext(); ) {
       String key = keys.next();
       if (key.startsWith(prefix)) {
-        // Unlike the listing, this fills in references such as ${env:TOKEN}.
+
         options.put(key.substring(prefix.length()), spark.conf().get(key));
       }
     }
+    // As Spark does for its own instances.
+    StringSubstitutor references =
+        new StringSubstitutor(
+            StringLookupFactory.INSTANCE.interpolatorStringLookup(
+                Map.of(
+                    "env",
+                    StringLookupFactory.INSTANCE.environmentVariableStringLookup(),
+                    "system",
+                    StringLookupFactory.INSTANCE.systemPropertyStringLookup()),
+                StringLookupFactory.INSTANCE.mapStringLookup(Map.copyOf(options)),
+                false));
+    options.replaceAll((key, value) -> references.replace(value));
     options.put(CatalogProperties.CACHE_ENABLED, "false");
     return new CaseInsensitiveStringMap(options);
   }

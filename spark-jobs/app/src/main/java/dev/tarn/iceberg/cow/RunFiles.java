@@ -29,7 +29,6 @@ public record RunFiles(String folder, String table, String name, long base, Stri
   /** Stands for the name in the note of a table that is never taken for abandoned. */
   public static final String ANY_NAME = "mirror";
 
-  private static final String FAILED_CHECK = "wrong";
   private static final Pattern STAMP =
       Pattern.compile("tarn-(\\p{XDigit}{12})-(\\d+)-\\p{XDigit}{8}");
   private static final Pattern NOTE = Pattern.compile("(\\p{XDigit}{12})-(\\w+)(?:-(\\d+)-\\w+)?");
@@ -78,7 +77,15 @@ public record RunFiles(String folder, String table, String name, long base, Stri
 
   /** While it is there, the table's current snapshot is known to be wrong. */
   public String failedCheckNote() {
-    return note(name, base, FAILED_CHECK);
+    return note(name, base, "wrong");
+  }
+
+  /**
+   * While it is there, somebody waits for the rows that the current snapshot lacks to leave the
+   * disk.
+   */
+  public String erasureNote() {
+    return note(name, base, "erasing");
   }
 
   public String tableNote(Method method) {

@@ -41,10 +41,13 @@ public record SyncMarker(
    * @param erasing whether the source still had files that an erasure waits for it to drop
    */
   public record Pinning(List<String> tags, boolean unerased, boolean erasing) {
-    public static final Pinning NONE = new Pinning(List.of(), false, false);
 
     public Pinning {
       tags = List.copyOf(tags);
+    }
+
+    public static Pinning of(String... tags) {
+      return new Pinning(List.of(tags), false, false);
     }
   }
 

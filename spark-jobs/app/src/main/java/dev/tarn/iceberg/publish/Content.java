@@ -6,7 +6,6 @@ import dev.tarn.iceberg.files.ListedFile;
 import dev.tarn.iceberg.resolve.Ledger;
 import dev.tarn.iceberg.resolve.Resolution;
 import dev.tarn.iceberg.write.Output;
-import dev.tarn.iceberg.write.Plan;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -27,17 +26,20 @@ public record Content(
     SyncMarker.Pinning pins,
     String key) {
 
-  /** The files that a plan keeps and the ones that were written for it. */
+  /** The files that are kept and the ones that were written beside them. */
   public static Content of(
-      LoadedTable source, Resolution resolved, Plan plan, List<Output> outputs) {
+      LoadedTable source,
+      Resolution resolved,
+      List<ListedFile> kept,
+      List<Ledger.Rewrite> reused,
+      List<Output> outputs) {
     return new Content(
-        Stream.concat(plan.kept().stream(), Output.filesOf(outputs).stream()).toList(),
+        Stream.concat(kept.stream(), Output.filesOf(outputs).stream()).toList(),
         source.metadata(),
         source.headId(),
         resolved.ledger(
-            Stream.concat(plan.reused().stream(), outputs.stream().map(Output::toRewrite))
-                .toList()),
-        SyncMarker.Pinning.NONE,
+            Stream.concat(reused.stream(), outputs.stream().map(Output::toRewrite)).toList()),
+        SyncMarker.Pinning.of(),
         "");
   }
 

@@ -11,6 +11,7 @@ import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 
 /** Describes data files by the CoW table's spec and sort order ids, adding the specs it lacks. */
@@ -54,7 +55,7 @@ final class FileAdopter {
                 file.upperBounds()))
         .withSplitOffsets(file.splitOffsets())
         .withEncryptionKeyMetadata(file.keyMetadata())
-        .withSortOrderId(listed.sorted() ? cow.defaultSortOrderId() : 0)
+        .withSortOrder(listed.sorted() ? cow.sortOrder() : SortOrder.unsorted())
         .withFirstRowId(file.firstRowId())
         .build();
   }

@@ -1,50 +1,35 @@
 package dev.tarn.iceberg.register;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.iceberg.catalog.LoadedTable;
-import dev.tarn.iceberg.check.RowBalance;
 import dev.tarn.iceberg.cow.CowTable;
+import dev.tarn.iceberg.cow.RunFiles;
 import dev.tarn.iceberg.cow.SyncMarker;
 import dev.tarn.iceberg.cow.SyncMarker.Pinning;
 import dev.tarn.iceberg.errors.ErrorCode;
 import dev.tarn.iceberg.errors.TableFailure;
-import dev.tarn.iceberg.files.ListedFile;
-import dev.tarn.iceberg.files.Storage;
 import dev.tarn.iceberg.publish.Content;
-import dev.tarn.iceberg.register.SourceRewrite.Landed;
 import dev.tarn.iceberg.resolve.Ledger;
 import dev.tarn.iceberg.resolve.Resolution;
 import dev.tarn.iceberg.resolve.SourceFile;
 import dev.tarn.iceberg.sync.SyncMethod;
 import dev.tarn.iceberg.sync.SyncRun;
 import dev.tarn.iceberg.write.FilePlanner;
-import dev.tarn.iceberg.write.Group;
 import dev.tarn.iceberg.write.Output;
-import dev.tarn.iceberg.write.Piece;
 import dev.tarn.iceberg.write.Plan;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The REGISTER method: the CoW table lists the source's clean files and its own copies of the
  * others.
  */
 public final class RegisterSync implements SyncMethod {
-  private static final Logger LOG = LoggerFactory.getLogger(RegisterSync.class);
 
   private final SyncRun run;
   private final CowTable base;
@@ -68,6 +53,9 @@ public final class RegisterSync implements SyncMethod {
   public Upkeep upkeep(SyncMarker marker) {
     if (!isIntact() || !pins.areSettled(marker, base.metadata())) {
       return Upkeep.SYNC;
+    }
+    if (erases() && hasFirstFormatPin(marker)) {
+      RunFiles.write(base.files().erasureNote(), base.io());
     }
     onlyRepins = erases() && marker.pins().unerased();
     return onlyRepins ? Upkeep.REPUBLISH : Upkeep.NONE;
@@ -114,36 +102,17 @@ public final class RegisterSync implements SyncMethod {
 
   @Override
   public Content secure(Content checked, Resolution resolved, List<Output> outputs) {
-    Content content = checked;
-    List<String> held =
-        new ArrayList<>(source.head() == null ? List.of() : List.of(tags.onSource()));
-    if (writesIntoSource() && !outputs.isEmpty()) {
-      SourceRewrite rewrite = rewriteWithout(content);
-      Landed compaction = compact(rewrite, Output.filesOf(outputs));
-      if (compaction == null) {
-        content = withFilesMoved(content, resolved, outputs);
-      } else if (rewrite.standsForSource(compaction.snapshot())) {
-        return showing(compaction, content, resolved);
-      } else {
-        held.add(tags.onRewrite());
-      }
+    if (source.head() == null) {
+      return checked;
     }
-
-    Set<String> lossy =
-        resolved.files().values().stream()
-            .filter(resolved::hasLostRows)
-            .map(SourceFile::location)
-            .collect(Collectors.toSet());
-    Set<String> erasing = erasing(lossy, resolved.earlier());
-    if (!erasing.isEmpty()) {
-      rewriteWithout(content).pinSharedFiles();
-      held.set(0, tags.onShared());
-    }
-    Ledger ledger = compacted ? resolved.ledger(List.of()) : content.ledger();
-    return content.with(
-        ledger.withErasing(erasing),
-        new Pinning(held, !erasing.equals(lossy), !erasing.isEmpty()),
-        "");
+    Content content =
+        writesIntoSource() && !outputs.isEmpty()
+            ? new Compaction(run, tags, resolved).apply(checked, outputs)
+            : checked.with(checked.ledger(), Pinning.of(tags.onSource()), "");
+    compacted = content.pins().tags().contains(tags.onRewrite());
+    return content.pins().tags().contains(tags.onSource())
+        ? sparingErasedRows(content, resolved)
+        : content;
   }
 
   @Override
@@ -191,101 +160,45 @@ public final class RegisterSync implements SyncMethod {
     return marker != null && Pins.areAllIn(source.metadata(), marker);
   }
 
-  /**
-   * The files with lost rows that no tag may hold, because somebody waits for those rows to leave
-   * the disk.
-   */
-  private Set<String> erasing(Set<String> lossy, Ledger earlier) {
+  /** A tag on the snapshot that was read would keep its removed rows on disk. */
+  private Content sparingErasedRows(Content content, Resolution resolved) {
+    Set<String> lossy =
+        resolved.files().values().stream()
+            .filter(resolved::hasLostRows)
+            .map(SourceFile::location)
+            .collect(Collectors.toSet());
+    Set<String> erasing = new HashSet<>(lossy);
+    if (!erases() && !erasesUnknownFiles(resolved.earlier())) {
+      erasing.retainAll(resolved.earlier().erasing());
+    }
+    List<String> held = new ArrayList<>(content.pins().tags());
+    if (!erasing.isEmpty()) {
+      new SourceRewrite(run.catalog(), source, tags, content.files()).pinSharedFiles();
+      Collections.replaceAll(held, tags.onSource(), tags.onShared());
+    }
+    return content.with(
+        content.ledger().withErasing(erasing),
+        new Pinning(held, !erasing.equals(lossy), !erasing.isEmpty()),
+        "");
+  }
+
+  /** Whether an erasure is under way, and no ledger says for which files. */
+  private boolean erasesUnknownFiles(Ledger earlier) {
     SyncMarker last = base.lastMarker();
-    boolean listIsLost = last != null && last.pins().erasing() && earlier.erasing().isEmpty();
-    return erases() || listIsLost
-        ? lossy
-        : lossy.stream().filter(earlier.erasing()::contains).collect(Collectors.toSet());
-  }
-
-  private SourceRewrite rewriteWithout(Content content) {
-    Set<String> shared = Set.copyOf(ListedFile.locationsOf(content.files()));
-    return new SourceRewrite(run.catalog(), source, tags, location -> !shared.contains(location));
-  }
-
-  /** Returns null if a writer got in the way. */
-  private @Nullable Landed compact(SourceRewrite rewrite, List<ListedFile> written) {
-    base.requireOutside(ListedFile.locationsOf(written));
-    Storage.requirePresent(ListedFile.locationsOf(written), source.io());
-    try {
-      Landed landed = rewrite.compact(written.stream().map(ListedFile::entry).toList());
-      compacted = true;
-      return landed;
-    } catch (ValidationException | CommitFailedException e) {
-      LOG.info("Cannot compact {}: {}", source.name(), e.getMessage());
-      run.notes().add("The source was not compacted, because a writer changed it during the sync.");
-      return null;
-    } finally {
-      if (rewrite.mayHaveLanded()) {
-        run.writers().handOver();
-      }
+    if (last == null || !earlier.erasing().isEmpty()) {
+      return false;
     }
+    return last.pins().erasing()
+        || (hasFirstFormatPin(last) && base.io().newInputFile(base.files().erasureNote()).exists());
   }
 
-  /** The source does not list the new files, so its orphan removal would take them. */
-  private Content withFilesMoved(Content content, Resolution resolved, List<Output> outputs) {
-    List<ListedFile> written = Output.filesOf(outputs);
-    List<Output> copies =
-        run.writers()
-            .write(
-                written.stream()
-                    .map(
-                        file ->
-                            new Group(List.of(new Piece(file, new RoaringBitmap(), false)), true))
-                    .toList(),
-                false);
-    RowBalance.require(run.workers(), base.draft(), copies);
-    Storage.delete(ListedFile.locationsOf(written), source.io());
-
-    Iterator<ListedFile> moved = Output.filesOf(copies).iterator();
-    Map<String, ListedFile> files = new LinkedHashMap<>();
-    content.files().forEach(file -> files.put(file.location(), file));
-    written.forEach(file -> files.put(file.location(), moved.next()));
-    List<Ledger.Rewrite> rewrites =
-        outputs.stream()
-            .map(
-                output ->
-                    new Output(
-                            output.group(),
-                            output.files().stream()
-                                .map(file -> requireNonNull(files.get(file.location())))
-                                .toList(),
-                            output.tallies())
-                        .toRewrite())
-            .toList();
-    return new Content(
-        List.copyOf(files.values()),
-        content.source(),
-        content.sourceSnapshotId(),
-        resolved.ledger(rewrites),
-        Pinning.NONE,
-        "");
-  }
-
-  /** The next sync finds the compaction current, so the CoW table must show its row ids. */
-  private Content showing(Landed compaction, Content content, Resolution resolved) {
-    Map<String, ListedFile> committed = new HashMap<>();
-    source
-        .with(compaction.source())
-        .view()
-        .dataFiles(compaction.snapshot())
-        .forEach(file -> committed.put(file.location(), file));
-    List<ListedFile> files = new ArrayList<>();
-    for (ListedFile file : content.files()) {
-      ListedFile listed = requireNonNull(committed.get(file.location()));
-      files.add(file.withLineage(listed.entry().firstRowId(), listed.sequence()));
-    }
-    return new Content(
-        files,
-        compaction.source(),
-        compaction.snapshot().snapshotId(),
-        resolved.ledger(List.of()),
-        new Pinning(List.of(tags.onRewrite()), false, false),
-        "");
+  /**
+   * A side snapshot of format 1 spares removed rows too, but its marker does not say whether
+   * anybody asked for that.
+   */
+  private boolean hasFirstFormatPin(SyncMarker marker) {
+    return !marker.pins().erasing()
+        && marker.pins().tags().stream()
+            .anyMatch(tag -> SideSnapshots.isTagged(source.metadata(), tag));
   }
 }

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 
@@ -68,6 +69,11 @@ final class SideSnapshots {
 
   private static Set<String> rewrittenFiles(List<Snapshot> snapshots, FileIO io) {
     return Storage.liveLocations(manifestsOfRewrites(snapshots, io), io);
+  }
+
+  static boolean isTagged(TableMetadata source, String tag) {
+    SnapshotRef ref = source.ref(tag);
+    return ref != null && isSide(source.snapshot(ref.snapshotId()));
   }
 
   private static boolean isSide(Snapshot snapshot) {

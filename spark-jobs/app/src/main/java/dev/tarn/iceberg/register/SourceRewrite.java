@@ -8,6 +8,7 @@ import dev.tarn.iceberg.catalog.LakeCatalog;
 import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.catalog.Outcome;
 import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.files.ListedFile;
 import dev.tarn.iceberg.files.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.DeleteFile;
@@ -50,18 +51,19 @@ final class SourceRewrite {
   /** A committed snapshot, and the source's metadata with it. */
   record Landed(Snapshot snapshot, TableMetadata source) {}
 
-  SourceRewrite(
-      LakeCatalog catalog, LoadedTable source, Pins.Run tags, Predicate<String> isReplaced) {
+  /** It replaces each of the source's files that the CoW table does not list. */
+  SourceRewrite(LakeCatalog catalog, LoadedTable source, Pins.Run tags, List<ListedFile> cowFiles) {
     this.catalog = catalog;
     this.source = source;
     this.read = requireNonNull(source.head());
     this.tags = tags;
+    Set<String> shared = Set.copyOf(ListedFile.locationsOf(cowFiles));
     // Iceberg finds the entries by what it reads from them itself.
     Map<Integer, PartitionSpec> specs = source.metadata().specsById();
     this.replaced =
         read.dataManifests(source.io()).stream()
             .flatMap(manifest -> Storage.dataFiles(manifest, source.io(), specs).stream())
-            .filter(file -> isReplaced.test(file.location()))
+            .filter(file -> !shared.contains(file.location()))
             .toList();
     read.deleteManifests(source.io())
         .forEach(manifest -> deletes.addAll(Storage.deleteFiles(manifest, source.io(), specs)));
@@ -103,8 +105,8 @@ final class SourceRewrite {
   /**
    * Moves the pin from the snapshot that was read to a side snapshot without the replaced files.
    */
-  Landed pinSharedFiles() {
-    return catalog
+  void pinSharedFiles() {
+    catalog
         .commits()
         .retrying(
             catalog.reload(source),
