@@ -16,6 +16,8 @@ public record LoadedTable(TableName name, TableOperations operations, TableMetad
   /** Nessie's REST endpoint adds this to every table that it serves. */
   private static final String NESSIE_CONTENT_ID = "nessie.catalog.content-id";
 
+  private static final String NESSIE_STAGED = "nessie.staged";
+
   /** Empty for a format 1 table that was never given one. */
   public String uuid() {
     return requireNonNullElse(metadata.uuid(), "");
@@ -45,6 +47,11 @@ public record LoadedTable(TableName name, TableOperations operations, TableMetad
   public boolean isOnNessie() {
     return operations.getClass().getSimpleName().startsWith("Nessie")
         || metadata.properties().containsKey(NESSIE_CONTENT_ID);
+  }
+
+  /** Nessie's REST endpoint refuses to create a table whose properties changed since staging. */
+  public boolean takesLaterProperties() {
+    return !metadata.properties().containsKey(NESSIE_STAGED);
   }
 
   boolean isSameTable(@Nullable LoadedTable other) {

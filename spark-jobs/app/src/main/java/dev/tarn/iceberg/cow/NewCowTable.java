@@ -24,7 +24,7 @@ public final class NewCowTable {
 
   /**
    * Stages the table, so that the first publish creates it with its rows. Where the catalog stages
-   * none, it is created empty.
+   * none that Tarn can complete, it is created empty.
    */
   public static CowTable of(
       LakeCatalog catalog,
@@ -39,7 +39,8 @@ public final class NewCowTable {
     NewTable table = new NewTable(name, location, source.metadata().schema(), properties);
 
     LoadedTable staged = catalog.stage(table);
-    if (staged != null) {
+    // REGISTER goes on to refuse Nessie, and says why.
+    if (staged != null && (staged.takesLaterProperties() || options.method() == Method.REGISTER)) {
       return CowTable.staged(staged, ownership, source);
     }
     if (options.method() == Method.REGISTER) {
