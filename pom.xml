@@ -39,6 +39,7 @@
     <jackson-annotations.version>2.21</jackson-annotations.version>
     <picocli.version>4.7.7</picocli.version>
     <postgresql.version>42.7.15</postgresql.version>
+    <trino.version>483</trino.version>
     <junit.version>6.1.3</junit.version>
 
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.args>
@@ -175,9 +176,19 @@
     <!-- Adds the tests tagged "full", which kill and restart real processes and take minutes. -->
     <profile>
       <id>full</id>
+      <modules>
+        <module>service/e2e/flink</module>
+      </modules>
       <properties>
         <excludedGroups/>
       </properties>
+    </profile>
+    <!-- Its module needs JDK 25. See .ci/matrix. -->
+    <profile>
+      <id>trino-server</id>
+      <modules>
+        <module>service/e2e/trino</module>
+      </modules>
     </profile>
     <!-- On unless -Dquick is given, as bin/tarn does when it builds only to run. -->
     <profile>

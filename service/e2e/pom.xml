@@ -116,6 +116,21 @@
   <profiles>
     <profile>
       <id>full</id>
+      <dependencies>
+        <dependency>
+          <groupId>dev.tarn</groupId>
+          <artifactId>tarn-e2e-flink</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+          <type>pom</type>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -134,6 +149,13 @@
                       <artifactId>comet-spark-spark4.1_2.13</artifactId>
                       <version>1.2.0</version>
                       <destFileName>comet.jar</destFileName>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.projectnessie.nessie</groupId>
+                      <artifactId>nessie-quarkus</artifactId>
+                      <version>0.99.0</version>
+                      <classifier>runner</classifier>
+                      <destFileName>nessie.jar</destFileName>
                     </artifactItem>
                   </artifactItems>
                 </configuration>
@@ -162,6 +184,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>trino</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.trino</groupId>
+          <artifactId>trino-jdbc</artifactId>
+          <version>${trino.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>
