@@ -12,14 +12,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** Servers that Tarn works with, as processes on loopback. Their programs come from .ci/run. */
+/** Servers that Tarn works with, as processes on loopback. The scripts in .ci install them. */
 final class Neighbours implements AutoCloseable {
   /** Names the folder into which .ci/run installs them. */
   static final String TOOLS = "TARN_TEST_TOOLS";
+
+  /** Names the JDK on which Trino runs. Only .ci/matrix sets it. */
+  static final String TRINO_JDK = "TARN_TEST_JDK25";
 
   static final String BUCKET = "lake";
 
@@ -33,6 +37,19 @@ final class Neighbours implements AutoCloseable {
 
   static String tool(String name) {
     return Path.of(System.getenv(TOOLS), "bin", name).toString();
+  }
+
+  /** Runs the Flink module's UpsertJob to its end. */
+  static void flink(List<String> arguments) throws IOException {
+    List<String> command =
+        java(
+            System.getProperty("java.home"),
+            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "--class-path=" + classPath("flink"),
+            "dev.tarn.e2e.flink.UpsertJob");
+    command.addAll(arguments);
+    Command.run(Map.of(), command).expect(0);
   }
 
   /** Starts SeaweedFS with one bucket, and returns its S3 endpoint. */
@@ -88,6 +105,12 @@ final class Neighbours implements AutoCloseable {
     return s3Endpoint;
   }
 
+  void createBucket(String name) {
+    try (S3Client client = s3Client()) {
+      client.createBucket(request -> request.bucket(name));
+    }
+  }
+
   /** Copies a folder into the bucket. */
   void upload(Path local, String prefix) throws IOException {
     try (S3Client client = s3Client();
@@ -114,6 +137,77 @@ final class Neighbours implements AutoCloseable {
         port,
         List.of(tool("moto_server"), "--host", "127.0.0.1", "--port", String.valueOf(port)));
     return "http://127.0.0.1:" + port;
+  }
+
+  /**
+   * Starts Nessie with its store in memory and its warehouse in the bucket, and returns its URL.
+   */
+  String nessie() throws IOException {
+    int port = Ports.claim();
+    Path settings =
+        Files.writeString(
+            folder.resolve("nessie.properties"),
+            """
+        quarkus.http.host=127.0.0.1
+        quarkus.http.port=%d
+        quarkus.management.host=127.0.0.1
+        quarkus.management.port=%d
+        quarkus.otel.sdk.disabled=true
+        nessie.version.store.type=IN_MEMORY
+        nessie.catalog.default-warehouse=lake
+        nessie.catalog.warehouses.lake.location=s3://%s/nessie
+        nessie.catalog.service.s3.default-options.endpoint=%s
+        nessie.catalog.service.s3.default-options.path-style-access=true
+        # Iceberg 1.12 does not find the signing endpoint that this Nessie announces.
+        nessie.catalog.service.s3.default-options.request-signing-enabled=false
+        nessie.catalog.service.s3.default-options.region=us-east-1
+        nessie.catalog.service.s3.default-options.access-key=urn:nessie-secret:quarkus:keys
+        keys.name=test-key
+        keys.secret=test-secret
+        """
+                .formatted(port, Ports.claim(), BUCKET, s3Endpoint));
+    // Nessie needs Java 21.
+    List<String> command =
+        java(
+            System.getenv(TOOLS),
+            "-Dquarkus.config.locations=" + settings.toUri(),
+            "-jar",
+            Path.of("target/nessie.jar").toAbsolutePath().toString());
+    start("nessie", port, command);
+    return "http://127.0.0.1:" + port;
+  }
+
+  /** Starts Trino with the catalog "lake" on this Glue and the bucket, and returns its JDBC URL. */
+  String trino(String glueEndpoint) throws IOException {
+    int port = Ports.claim();
+    Path catalog =
+        Files.writeString(
+            folder.resolve("trino.properties"),
+            """
+        iceberg.catalog.type=glue
+        hive.metastore.glue.endpoint-url=%s
+        hive.metastore.glue.region=us-east-1
+        hive.metastore.glue.aws-access-key=test-key
+        hive.metastore.glue.aws-secret-key=test-secret
+        hive.metastore.glue.default-warehouse-dir=s3://%s/warehouse
+        fs.s3.enabled=true
+        s3.endpoint=%s
+        s3.region=us-east-1
+        s3.path-style-access=true
+        s3.aws-access-key=test-key
+        s3.aws-secret-key=test-secret
+        """
+                .formatted(glueEndpoint, BUCKET, s3Endpoint));
+    List<String> command =
+        java(
+            System.getenv(TRINO_JDK),
+            "--add-modules=jdk.incubator.vector",
+            "--class-path=" + classPath("trino"),
+            "dev.tarn.e2e.trino.TrinoServer",
+            String.valueOf(port),
+            catalog.toString());
+    start("trino", port, command);
+    return "jdbc:trino://127.0.0.1:" + port + "/lake?user=test";
   }
 
   /**
@@ -165,6 +259,18 @@ final class Neighbours implements AutoCloseable {
         .flatMap(Process::children)
         .filter(child -> child.info().command().orElse("").endsWith("/java"))
         .toList();
+  }
+
+  private static List<String> java(String home, String... arguments) {
+    List<String> command = new ArrayList<>(List.of(home + "/bin/java", "-Xmx2g"));
+    command.addAll(List.of(TarnProcess.JVM_ARGS.split(" ")));
+    command.addAll(List.of(arguments));
+    return command;
+  }
+
+  private static String classPath(String module) throws IOException {
+    Path target = Path.of(module, "target").toAbsolutePath();
+    return target.resolve("classes") + ":" + Files.readString(target.resolve("classpath"));
   }
 
   private void start(String name, int port, List<String> command) throws IOException {

@@ -1,0 +1,27 @@
+package dev.tarn.e2e;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Programs that read Iceberg tables with none of Iceberg's Java code. */
+enum OutsideReader {
+  PYICEBERG("python", "src/test/python/read_table.py"),
+  CLICKHOUSE("node", "src/test/js/read_table.js");
+
+  private final String interpreter;
+  private final String script;
+
+  OutsideReader(String interpreter, String script) {
+    this.interpreter = interpreter;
+    this.script = script;
+  }
+
+  /** The output has a line for each row, with tabs between its values. */
+  Command read(String s3Endpoint, String metadataLocation) throws IOException {
+    return Command.run(
+        Map.of("NODE_PATH", Path.of(System.getenv(Neighbours.TOOLS), "node_modules").toString()),
+        List.of(Neighbours.tool(interpreter), script, s3Endpoint, metadataLocation));
+  }
+}
