@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.tarn.client.api.EnginesApi;
 import dev.tarn.client.api.OmsApi;
 import dev.tarn.client.model.CheckResult;
@@ -11,18 +12,22 @@ import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
+import dev.tarn.client.model.Method;
 import dev.tarn.client.model.OmsRequest;
 import dev.tarn.client.model.OmsSourceInput;
 import dev.tarn.client.model.OmsStoreRequest;
 import dev.tarn.client.model.OmsTableState;
 import dev.tarn.client.model.SyncInput;
 import dev.tarn.client.model.SyncStatus;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -43,6 +48,7 @@ class ClusterIT {
   private static TarnProcess tarn;
   private static Lake lake;
   private static String s3;
+  private static HttpServer refusing;
 
   @BeforeAll
   static void start() throws Exception {
@@ -84,9 +90,30 @@ class ClusterIT {
                 .formatted(
                     TARGET.resolve("comet.jar"), TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar")));
 
+    refusing = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    refusing.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(403, -1);
+          }
+        });
+    refusing.start();
+    String catalog = conf.substring(conf.indexOf("spark.sql.catalog.lake "));
+    Files.writeString(
+        tarn.home.resolve("denied.conf"),
+        Files.readString(tarn.home.resolve("spark-defaults.conf"))
+            + catalog.replace("catalog.lake", "catalog.no_s3").replace("test-secret", "wrong")
+            + catalog
+                .replace("catalog.lake", "catalog.no_glue")
+                .replaceFirst(
+                    "glue.endpoint .*",
+                    "glue.endpoint http://127.0.0.1:" + refusing.getAddress().getPort()));
+
     tarn.settings(
             """
         tarn.engines:
+          denied: {keep-warm: 1s, properties-file: denied.conf}
           local: {allowed-roots: ["s3a://lake/"]}
           client: {keep-warm: 5s, master: "%1$s", deploy-mode: client, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
           cluster: {keep-warm: 5s, master: "%1$s", deploy-mode: cluster, properties-file: spark-defaults.conf, allowed-roots: ["s3a://lake/"]}
@@ -100,6 +127,7 @@ class ClusterIT {
   @AfterAll
   static void stop() throws Exception {
     try (Neighbours servers = neighbours) {
+      refusing.stop(0);
       tarn.close();
     }
   }
@@ -142,6 +170,22 @@ class ClusterIT {
     Job job = convertEveryKind(engine, new ConversionRequest().outputPath("s3a://lake/results"));
 
     assertThat(job.getAttempts().get(0).getSparkApplicationId()).startsWith("app-");
+    for (Method method : List.of(Method.MIRROR, Method.CDC)) {
+      SyncInput entry =
+          new SyncInput()
+              .catalog("lake")
+              .schema(engine)
+              .morTable("equality")
+              .cowTable("by_" + method.name().toLowerCase(Locale.ROOT));
+      tarn.success(
+          tarn.submit(
+              new ConversionRequest()
+                  .addSyncsItem(entry.addPrimaryKeyItem("id"))
+                  .method(method)
+                  .engine(engine)
+                  .maxAttempts(1)));
+      lake.assertConverted(engine, "equality", entry.getCowTable());
+    }
     assertRefreshes(engine);
 
     Job endless = tarn.api.oms().refreshStore(engine, null, new OmsRequest().triggerInterval("1s"));
@@ -175,6 +219,29 @@ class ClusterIT {
         .map(result -> ((CheckResult) result).getItem())
         .contains("versions", "executors", "catalog lake", "root s3a://lake/");
     convertEveryKind("local", new ConversionRequest());
+  }
+
+  @Test
+  void a403OfS3OrGlueIsAccessDenied() throws Exception {
+    lake.createSchema("denied");
+    lake.create("denied", "t", Lake.Delete.EQUALITY);
+    ConversionRequest request = new ConversionRequest().method(Method.MIRROR).engine("denied");
+    Stream.of("no_s3", "no_glue")
+        .forEach(
+            catalog ->
+                request.addSyncsItem(
+                    new SyncInput()
+                        .catalog("lake")
+                        .cowCatalog(catalog)
+                        .schema("denied")
+                        .morTable("t")));
+
+    Job job = tarn.awaitEnd(tarn.submit(request));
+
+    assertThat(tarn.results(job))
+        .extracting(ConversionResult::getErrorCode)
+        .containsExactly("ACCESS_DENIED", "ACCESS_DENIED");
+    assertThat(job.getAttempts()).hasSize(1);
   }
 
   @Test

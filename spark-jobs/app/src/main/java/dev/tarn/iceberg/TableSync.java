@@ -124,8 +124,9 @@ final class TableSync {
           case MIRROR -> new MirrorSync(run);
           case CDC -> new CdcSync(run, pair.primaryKey());
         };
-    method.requireWorkable();
+
     SyncMarker level = Comparison.markerIfLevel(run.base());
+    method.requireWorkable(level != null);
     Upkeep upkeep = level == null ? Upkeep.SYNC : method.upkeep(level);
     progress.accept(SyncStep.COMPARED);
     if (level != null && upkeep == Upkeep.NONE) {

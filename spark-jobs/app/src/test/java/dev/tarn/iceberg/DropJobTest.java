@@ -1,6 +1,7 @@
 package dev.tarn.iceberg;
 
 import static dev.tarn.contract.conversion.Method.CDC;
+import static dev.tarn.contract.conversion.Method.MIRROR;
 import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.DROPPED;
 import static dev.tarn.contract.conversion.SyncStatus.SKIPPED;
@@ -9,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.Lake.Outcome;
+import dev.tarn.iceberg.sync.SyncStep;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,16 @@ class DropJobTest {
                 .formatted(lake.catalogName, lake.schema));
     assertThat(lake.convert(method, "--exclude", "t").of("t").status()).isEqualTo(SKIPPED);
     assertThat(lake.convert(method).of("t").status()).isEqualTo(SYNCED);
+  }
+
+  @Test
+  void sparesTheFilesOfAFirstSyncThatMayYetPublish() {
+    source.crashAfter(MIRROR, SyncStep.CHECKED);
+    List<Path> written = Contents.onDisk(source.table().location() + "_cow");
+
+    lake.drop("t_cow", "t");
+
+    assertThat(Contents.onDisk(source.table().location() + "_cow")).isNotEmpty().isEqualTo(written);
   }
 
   @Test

@@ -200,6 +200,39 @@ class EqualityKeysTest {
   }
 
   @Test
+  void aPartitionKeyIsPromotedAfterAnotherPartitionColumnWasDropped() {
+    Source source = create("parquet", "id BIGINT, shard INT, region STRING");
+    source.table().updateSpec().addField("region").addField("shard").commit();
+    TableWriter writer = new TableWriter(source.table());
+    List<Record> rows = List.of(writer.row(1L, 7, "eu"), writer.row(2L, 7, "eu"));
+    writer.append(rows);
+    new ForeignWriter(source.table()).deleteLike(rows.subList(0, 1), "id", "shard");
+    source.table().updateSpec().removeField("region").commit();
+    source.table().updateSchema().deleteColumn("region").commit();
+    source.table().updateSchema().updateColumn("shard", Types.LongType.get()).commit();
+
+    assertThat(idsAfterSync(source, REGISTER)).containsExactly(2L);
+  }
+
+  @Test
+  void aTimestampKeyMatchesAFileThatStoresItFiner() {
+    Source fine = withKey("fine", KeyType.TIMESTAMP_NS);
+    TableWriter writer = new TableWriter(fine.table());
+    LocalDateTime at = LocalDateTime.of(2024, 1, 1, 0, 0);
+    DataFile file =
+        writer
+            .write(
+                List.of(
+                    writer.row(1L, "", at.plusNanos(1789)), writer.row(2L, "", at.plusNanos(2789))))
+            .get(0);
+    Source source = withKey("t", KeyType.TIMESTAMP);
+    source.table().newAppend().appendFile(file).commit();
+    new TableWriter(source.table()).deleteByKey("k", List.of(at.plusNanos(1000)));
+
+    assertThat(idsAfterSync(source, REGISTER)).containsExactly(2L);
+  }
+
+  @Test
   void aDeleteOfOneSpecMissesTheFilesOfAnother() {
     Source source = lake.create("t").append(0, 3);
     source.table().updateSpec().addField(Expressions.truncate("id", 100)).commit();

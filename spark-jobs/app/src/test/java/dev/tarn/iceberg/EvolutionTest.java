@@ -214,6 +214,18 @@ class EvolutionTest {
     assertThat(sync().rowCount()).isEqualTo(1);
   }
 
+  @Test
+  void aPartitionColumnGetsAnotherTypeWhenTheSourceIsReplacedInPlace() {
+    create("id bigint, day string", "PARTITIONED BY (day)");
+    lake.sql("INSERT INTO $.t VALUES (1, '2024-01-01')");
+    sync();
+
+    lake.sql(
+        "REPLACE TABLE $.t USING iceberg PARTITIONED BY (day) AS SELECT 2L AS id, DATE '2024-01-02' AS day");
+
+    assertThat(sync().rowCount()).isEqualTo(1);
+  }
+
   @ParameterizedTest
   @CsvSource({"orc, 2", "avro, 2", "orc, 3", "avro, 3"})
   void dataFilesAreOrcOrAvro(String format, String version) {

@@ -7,9 +7,11 @@ import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.iceberg.sync.SyncStep;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -110,9 +112,31 @@ class MirrorTest {
   }
 
   @Test
+  void sparesATableOfTheSameNameAndFolderInAnotherCatalog() {
+    Source source = lake.create("t").append(0, 5).deleteByKey(1);
+    source.sync();
+    Lake twin = lake.through(TestCatalog.REST);
+    ((SupportsNamespaces) twin.catalog).createNamespace(twin.identifier("t").namespace());
+
+    assertThat(
+            source
+                .trySync(
+                    MIRROR,
+                    "--cow_catalog",
+                    twin.catalogName,
+                    "--cow_location",
+                    source.cow().location())
+                .status())
+        .isEqualTo(SYNCED);
+    twin.drop("t_cow", null);
+
+    source.assertCowMatches();
+  }
+
+  @Test
   void aMirrorThatMovedToAnotherSchemaKeepsItsFilesWhenItsNameIsTakenAgain() {
     Source source = lake.create("t").append(0, 5);
-    source.sync(MIRROR);
+    source.crashAfter(MIRROR, SyncStep.PUBLISHED);
     Lake archive = new Lake();
     lake.catalog.renameTable(lake.identifier("t_cow"), archive.identifier("old"));
 

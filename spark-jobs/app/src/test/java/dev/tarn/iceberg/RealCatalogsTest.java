@@ -131,6 +131,22 @@ class RealCatalogsTest {
   }
 
   @Test
+  void aRenamedTableThatTarnMayNotLoadKeepsItsCopies() {
+    Source source = lake.create("t").append(0, 5).deleteByPosition(1);
+    source.sync();
+    lake.catalog.renameTable(lake.identifier("t_cow"), lake.identifier("secret"));
+    Gate gate =
+        (request, server) ->
+            request.uri().contains("/secret")
+                ? Reply.error(403, "ForbiddenException", "No")
+                : server.get();
+
+    lake.behind(gate, () -> source.deleteByKey(2).sync());
+
+    assertThat(Contents.rows(lake.load("secret"))).hasSize(4);
+  }
+
+  @Test
   void aWriterThatCommitsThroughAnOldServerDuringADefaultSyncSucceeds() {
     Source source = lake.create("t").append(0, 5).deleteByPosition(1);
     AtomicBoolean once = new AtomicBoolean();

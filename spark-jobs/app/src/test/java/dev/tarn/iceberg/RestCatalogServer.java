@@ -29,6 +29,7 @@ import org.apache.iceberg.rest.RESTSerializers;
 import org.apache.iceberg.rest.RESTUtil;
 import org.apache.iceberg.rest.requests.CreateNamespaceRequest;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
+import org.apache.iceberg.rest.requests.RenameTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 import org.apache.iceberg.rest.responses.ConfigResponse;
 import org.apache.iceberg.rest.responses.LoadTableResponse;
@@ -128,6 +129,11 @@ final class RestCatalogServer {
   private Object route(Request request, List<String> path) throws IOException {
     boolean post = request.method().equals("POST");
     SupportsNamespaces namespaces = (SupportsNamespaces) catalog;
+    if (path.get(2).equals("tables")) {
+      CatalogHandlers.renameTable(
+          catalog, json.readValue(request.body(), RenameTableRequest.class));
+      return null;
+    }
     if (path.size() == 3) {
       return post
           ? CatalogHandlers.createNamespace(

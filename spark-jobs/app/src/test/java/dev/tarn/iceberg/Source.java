@@ -1,5 +1,6 @@
 package dev.tarn.iceberg;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,6 +26,7 @@ import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.spark.actions.SparkActions;
+import org.apache.iceberg.util.ContentFileUtil;
 
 /** A source table under test: its writer, its owner's maintenance, and its syncs. */
 record Source(Lake lake, String name) {
@@ -79,7 +81,16 @@ record Source(Lake lake, String name) {
               .toArray();
       if (positions.length > 0) {
         // Iceberg's planner passes over a file that claims to have no rows.
-        DeleteFile[] own = SpecReader.positionDeletesOf(file, deletes).toArray(DeleteFile[]::new);
+        DeleteFile[] own =
+            SpecReader.positionDeletesOf(file, deletes).stream()
+                .filter(
+                    delete ->
+                        file.location()
+                            .equals(
+                                requireNonNullElse(
+                                    ContentFileUtil.referencedDataFileLocation(delete),
+                                    file.location())))
+                .toArray(DeleteFile[]::new);
         String spec = PartitionSpecParser.toJson(table.specs().get(file.specId()));
         new TableWriter(table)
             .deleteAt(

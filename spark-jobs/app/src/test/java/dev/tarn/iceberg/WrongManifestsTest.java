@@ -7,10 +7,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.ForeignWriter.Lie;
 import dev.tarn.samples.TableWriter;
+import dev.tarn.testing.SharedSpark;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.MappingUtil;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -96,6 +113,75 @@ class WrongManifestsTest {
 
     assertThat(source.trySync(REGISTER, "--verify").message()).contains(delete.location());
     assertThat(Contents.ids(source.cow())).containsExactly(0L, 2L, 3L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orc", "avro"})
+  void wrongBoundsRuleOutNoDeleteInOtherFormats(String format) {
+    Source source = lake.create("t", "write.format.default", format);
+    append(source, Lie.NARROW_BOUNDS, 0, 3);
+
+    source.deleteByKey(1).trySync(REGISTER);
+
+    assertThat(Contents.ids(source.cow())).containsExactly(0L, 2L);
+  }
+
+  @Test
+  void theBoundsOfAFileWithNoFieldIdsRuleOutNoDelete(@TempDir Path folder) throws IOException {
+    SharedSpark.get()
+        .sql("SELECT id, 'v' AS name FROM range(0, 3, 1, 1)")
+        .write()
+        .parquet(folder + "/files");
+    Path file =
+        Contents.onDisk(folder + "/files").stream()
+            .filter(path -> path.toString().endsWith(".parquet"))
+            .findFirst()
+            .orElseThrow();
+    Source source =
+        lake.create(
+            "t",
+            TableProperties.DEFAULT_NAME_MAPPING,
+            NameMappingParser.toJson(MappingUtil.create(Lake.COLUMNS)));
+    Map<Integer, ByteBuffer> elsewhere =
+        Map.of(1, Conversions.toByteBuffer(Types.LongType.get(), 99L));
+    source
+        .table()
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(PartitionSpec.unpartitioned())
+                .withPath("file:" + file)
+                .withFileSizeInBytes(Files.size(file))
+                .withMetrics(new Metrics(3L, null, null, Map.of(1, 0L), null, elsewhere, elsewhere))
+                .build())
+        .commit();
+
+    source.deleteByKey(1).trySync(REGISTER);
+
+    assertThat(Contents.ids(source.cow())).containsExactly(0L, 2L);
+  }
+
+  @Test
+  void aPositionDeleteWhoseBoundsNameOneFileReachesTheOthersThatItLists() {
+    Source source =
+        lake.create("t", "write.delete.granularity", "partition").append(0, 3).append(3, 6);
+    long appended = source.table().currentSnapshot().snapshotId();
+    lake.sql("DELETE FROM $.t WHERE id IN (1, 4)");
+    DeleteFile delete = SpecReader.deleteFiles(source.table()).get(0);
+    source.table().manageSnapshots().rollbackTo(appended).commit();
+    Map<Integer, ByteBuffer> one =
+        Map.of(
+            MetadataColumns.DELETE_FILE_PATH.fieldId(),
+            Conversions.toByteBuffer(
+                Types.StringType.get(), Contents.locations(source.table()).get(0)));
+    new ForeignWriter(source.table())
+        .commit(
+            FileMetadata.deleteFileBuilder(PartitionSpec.unpartitioned())
+                .copy(delete)
+                .withMetrics(new Metrics(2L, null, null, null, null, one, one))
+                .build());
+
+    assertThat(source.trySync(REGISTER, "--verify").message()).contains(delete.location());
+    assertThat(Contents.ids(source.cow())).containsExactly(0L, 2L, 3L, 5L);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.tarn.iceberg.catalog;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.errors.TableFailure;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -16,7 +17,6 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.catalog.ViewCatalog;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -94,19 +94,27 @@ public final class LakeCatalog {
   }
 
   /**
-   * Shows each table that can be loaded in the schema of this one, where a rename may have left it.
+   * Shows each table in the schema of this one, where a rename may have left it. Returns false if
+   * access to any was denied.
    */
-  public void forEachBeside(TableName name, Consumer<LoadedTable> action) {
+  public boolean forEachBeside(TableName name, Consumer<LoadedTable> action) {
+    boolean sawAll = true;
     for (String other : tables(name.schema())) {
       try {
         LoadedTable table = find(new TableName(name.catalog(), name.schema(), other));
         if (table != null) {
           action.accept(table);
         }
-      } catch (ForbiddenException | NotFoundException e) {
+      } catch (RuntimeException e) {
+        boolean denied = TableFailure.of(e).code() == ErrorCode.ACCESS_DENIED;
+        if (!denied && !(e instanceof NotFoundException)) {
+          throw e;
+        }
         LOG.info("Cannot tell whether {} is a renamed CoW table: {}", other, e.getMessage());
+        sawAll &= !denied;
       }
     }
+    return sawAll;
   }
 
   /**

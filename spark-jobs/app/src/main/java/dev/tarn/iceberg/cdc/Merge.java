@@ -89,7 +89,7 @@ final class Merge {
     Map<Integer, Type> columns = Range.boundedColumns(source);
     columns.keySet().retainAll(key.fieldIds());
     List<Map<Integer, Range>> keys =
-        changed.all().stream().map(piece -> Range.of(piece.file().entry(), columns)).toList();
+        changed.all().stream().map(piece -> resolved.boundsOf(piece.file(), columns)).toList();
     return files.stream()
         .filter(
             file -> {

@@ -1,7 +1,6 @@
 package dev.tarn.iceberg.check;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.iceberg.files.Digest;
 import dev.tarn.iceberg.files.KeyColumns;
@@ -21,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,8 +30,10 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * The count of a table's live rows and the sum of their digests. It applies the deletes in a way of
@@ -90,16 +93,22 @@ record Checksum(long rows, long sum) implements Serializable {
     Map<Object, Scope> scopes = new HashMap<>();
     for (DeleteFile delete : rows.deletes()) {
       PartitionSpec spec = requireNonNull(specs.get(delete.specId()));
-      Object reach =
-          delete.content() == FileContent.EQUALITY_DELETES && spec.isUnpartitioned()
-              ? FileContent.EQUALITY_DELETES
-              : requireNonNullElse(
-                  ContentFileUtil.referencedDataFileLocation(delete), partitionOf(delete, spec));
-      scopes
-          .computeIfAbsent(
-              reach, absent -> new Scope(UUID.randomUUID().toString(), new ArrayList<>()))
-          .deletes()
-          .add(delete.copyWithoutStats());
+      Set<Object> reaches = new HashSet<>();
+      if (delete.content() == FileContent.EQUALITY_DELETES && spec.isUnpartitioned()) {
+        reaches.add(FileContent.EQUALITY_DELETES);
+      } else if (delete.referencedDataFile() == null) {
+        reaches.add(partitionOf(delete, spec));
+      }
+      // Its bounds may bring a file of another partition within reach, but put none out of it.
+      Stream.ofNullable(ContentFileUtil.referencedDataFileLocation(delete)).forEach(reaches::add);
+      DeleteFile lean = delete.copyWithoutStats();
+      for (Object reach : reaches) {
+        scopes
+            .computeIfAbsent(
+                reach, absent -> new Scope(UUID.randomUUID().toString(), new ArrayList<>()))
+            .deletes()
+            .add(lean);
+      }
     }
     return rows.files().stream()
         .map(
@@ -146,14 +155,41 @@ record Checksum(long rows, long sum) implements Serializable {
   }
 
   private static BitSet byPosition(SharedTable table, Input input) {
-    List<DeleteFile> deletes = input.deletesSince(0, FileContent.POSITION_DELETES).toList();
-    List<DeleteFile> vectors = deletes.stream().filter(ContentFileUtil::isDV).toList();
+    List<DeleteFile> vectors =
+        input.deletesSince(0, FileContent.POSITION_DELETES).filter(ContentFileUtil::isDV).toList();
     BitSet deleted = new BitSet();
-    for (DeleteFile delete : vectors.isEmpty() ? deletes : vectors) {
-      PositionDeletes.read(table.get(), table.cache(), delete, input.file().location()).stream()
-          .forEach(deleted::set);
+    vectors.forEach(
+        vector ->
+            PositionDeletes.readVector(table.get().io(), vector).stream().forEach(deleted::set));
+    for (Scope scope : vectors.isEmpty() ? input.scopes() : List.<Scope>of()) {
+      table
+          .cache()
+          .get(scope.id(), () -> positions(table.get(), scope), Map::size)
+          .getOrDefault(input.file().location(), new TreeMap<>())
+          .tailMap(input.file().sequence())
+          .values()
+          .forEach(positions -> positions.stream().forEach(deleted::set));
     }
     return deleted;
+  }
+
+  /** By data file, and then by the sequence number of the delete. */
+  private static Map<String, SortedMap<Long, RoaringBitmap>> positions(Table table, Scope scope) {
+    Map<String, SortedMap<Long, RoaringBitmap>> files = new HashMap<>();
+    for (DeleteFile delete : scope.deletes()) {
+      if (delete.content() == FileContent.POSITION_DELETES && !ContentFileUtil.isDV(delete)) {
+        PositionDeletes.readFile(table, delete)
+            .forEach(
+                (file, positions) ->
+                    files
+                        .computeIfAbsent(file, absent -> new TreeMap<>())
+                        .merge(
+                            delete.dataSequenceNumber(),
+                            positions,
+                            (one, other) -> RoaringBitmap.or(one, other)));
+      }
+    }
+    return files;
   }
 
   /** A row is deleted if the last delete of its key came after it. */

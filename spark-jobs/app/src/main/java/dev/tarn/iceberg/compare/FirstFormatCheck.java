@@ -12,6 +12,7 @@ import dev.tarn.iceberg.cow.CowVersion;
 import dev.tarn.iceberg.cow.Ownership;
 import dev.tarn.iceberg.cow.SyncMarker;
 import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.errors.TableFailure;
 import dev.tarn.iceberg.files.Footer;
 import dev.tarn.iceberg.files.ListedFile;
 import dev.tarn.iceberg.files.Storage;
@@ -32,19 +33,26 @@ import org.jspecify.annotations.Nullable;
  * @param note for the result of the sync that publishes next
  */
 public record FirstFormatCheck(CowTable table, @Nullable String note) {
+  private enum Verdict {
+    RIGHT,
+    WRONG,
+    UNKNOWN
+  }
+
   public static FirstFormatCheck of(
       CowTable cow, LakeCatalog catalog, FileWorkers workers, boolean dryRun) {
     if (!Ownership.hasFirstFormat(cow.metadata())) {
       return new FirstFormatCheck(cow, null);
     }
     String verb = dryRun ? "would be" : "was";
-    if (!canBeCompared(cow)) {
+    Verdict verdict = verdictOn(cow, workers);
+    if (verdict == Verdict.UNKNOWN) {
       return new FirstFormatCheck(
           cow,
           "The table has Tarn's format 1 and can no longer be compared with what it showed, so it %s built again."
               .formatted(verb));
     }
-    if (!isRight(cow, workers)) {
+    if (verdict == Verdict.WRONG) {
       return new FirstFormatCheck(
           cow,
           "The table %s repaired: an earlier release of Tarn had published wrong rows or row counts."
@@ -65,6 +73,21 @@ public record FirstFormatCheck(CowTable table, @Nullable String note) {
     }
     return new FirstFormatCheck(
         CowTable.existing(checked, cow.source(), cow.ownership().method()), null);
+  }
+
+  private static Verdict verdictOn(CowTable cow, FileWorkers workers) {
+    try {
+      if (!canBeCompared(cow)) {
+        return Verdict.UNKNOWN;
+      }
+      return isRight(cow, workers) ? Verdict.RIGHT : Verdict.WRONG;
+    } catch (Exception e) {
+      // The old files may be damaged, or not fit the present columns.
+      if (TableFailure.of(e).code() == ErrorCode.FILES_UNREADABLE) {
+        return Verdict.UNKNOWN;
+      }
+      throw e;
+    }
   }
 
   private static boolean canBeCompared(CowTable cow) {

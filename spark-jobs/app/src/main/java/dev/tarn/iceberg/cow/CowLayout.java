@@ -13,7 +13,10 @@ import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a CoW table its source's format version, schema, specs and sort order, field ids kept. */
 public final class CowLayout {
@@ -46,8 +49,10 @@ public final class CowLayout {
     Set<PartitionField> known = partitionFields(source);
     for (PartitionField field : partitionFields(cow)) {
       int columnId = field.sourceId();
-      if (recreated
-          && !Objects.equals(cow.schema().findType(columnId), source.schema().findType(columnId))) {
+      Type then = cow.schema().findType(columnId);
+      Type now = source.schema().findType(columnId);
+      // A table that is replaced in place keeps its uuid and its ids, but not its types.
+      if (recreated ? !Objects.equals(then, now) : isRetyped(then, now)) {
         return true;
       }
       if (!known.contains(field) && (recreated || isTaken(field, known, source.schema()))) {
@@ -55,6 +60,12 @@ public final class CowLayout {
       }
     }
     return false;
+  }
+
+  private static boolean isRetyped(@Nullable Type then, @Nullable Type now) {
+    return then != null
+        && now != null
+        && !(now.isPrimitiveType() && TypeUtil.isPromotionAllowed(then, now.asPrimitiveType()));
   }
 
   private static boolean isTaken(PartitionField field, Set<PartitionField> others, Schema schema) {

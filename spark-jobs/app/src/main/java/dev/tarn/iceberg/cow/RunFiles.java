@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  * which a later run learns that there is something to sweep.
  *
  * @param table 12 hex digits of a hash of the table's uuid. A renamed table may share its folder
- * @param name the same of the table's name
+ * @param name the same of its full name. Two catalogs may give one folder to tables of one name
  * @param base the table's last sequence number when the run began. It can publish on no other
  */
 public record RunFiles(String folder, String table, String name, long base, String run) {
   /** Stands for the name in the note of a table that is never taken for abandoned. */
-  public static final String ANY_NAME = "mirror";
+  private static final String ANY_NAME = "mirror";
 
   private static final Pattern STAMP =
       Pattern.compile("tarn-(\\p{XDigit}{12})-(\\d+)-\\p{XDigit}{8}");
@@ -47,7 +47,7 @@ public record RunFiles(String folder, String table, String name, long base, Stri
     return new RunFiles(
         LocationUtil.stripTrailingSlash(cow.metadata().location()),
         idOf(cow),
-        Fingerprint.of(cow.name()),
+        Fingerprint.of(cow.name().toString()).substring(12),
         cow.metadata().lastSequenceNumber(),
         UUID.randomUUID().toString().substring(0, 8));
   }
@@ -77,7 +77,7 @@ public record RunFiles(String folder, String table, String name, long base, Stri
 
   /** While it is there, the table's current snapshot is known to be wrong. */
   public String failedCheckNote() {
-    return note(name, base, "wrong");
+    return note("any", base, "wrong");
   }
 
   /**
@@ -85,7 +85,7 @@ public record RunFiles(String folder, String table, String name, long base, Stri
    * disk.
    */
   public String erasureNote() {
-    return note(name, base, "erasing");
+    return note("any", base, "erasing");
   }
 
   public String tableNote(Method method) {

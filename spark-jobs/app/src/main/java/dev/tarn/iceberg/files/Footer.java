@@ -1,11 +1,16 @@
 package dev.tarn.iceberg.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.iceberg.errors.TableFailure;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.avro.Avro;
 import org.apache.iceberg.io.FileIO;
@@ -24,36 +29,63 @@ import org.apache.iceberg.shaded.org.apache.parquet.io.DelegatingSeekableInputSt
 import org.apache.iceberg.shaded.org.apache.parquet.schema.PrimitiveType;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a file says of itself.
  *
- * @param boundsHold false if it has a value outside the bounds of its manifest entry
+ * @param bounds what its statistics say of those in its manifest entry
  */
-public record Footer(long rows, long bytes, boolean boundsHold) implements Serializable {
+public record Footer(long rows, long bytes, Bounds bounds) implements Serializable {
   private static final ParquetReadOptions OPTIONS =
       ParquetReadOptions.builder(new PlainParquetConfiguration()).build();
 
-  /** Reads the footer, and holds it against the entry's bounds for these columns. */
-  public static Footer read(FileIO io, ContentFile<?> entry, Map<Integer, Type> columns) {
+  /** From the best to the worst. */
+  public enum Bounds {
+    HOLD,
+    UNCHECKED,
+    WRONG;
+
+    Bounds and(Bounds other) {
+      return compareTo(other) < 0 ? other : this;
+    }
+  }
+
+  /**
+   * As much of a manifest entry as is needed to read its footer.
+   *
+   * @param vector null unless it is a deletion vector
+   */
+  public record Claim(
+      String location, FileFormat format, Map<Integer, Range> bounds, @Nullable DeleteFile vector)
+      implements Serializable {
+    public static Claim of(ContentFile<?> entry, Map<Integer, Type> boundedColumns) {
+      return new Claim(
+          entry.location(),
+          entry.format(),
+          Range.of(entry, boundedColumns),
+          entry instanceof DeleteFile delete && ContentFileUtil.isDV(delete) ? delete : null);
+    }
+  }
+
+  public static Footer read(FileIO io, Claim claim, Map<Integer, Type> boundedColumns) {
     try {
-      InputFile file = io.newInputFile(entry.location());
-      Map<Integer, Range> claimed = Range.of(entry, columns);
-      return switch (entry.format()) {
-        case PARQUET -> ofParquet(file, claimed);
-        case ORC -> ofOrc(file, claimed, columns);
-        case AVRO -> new Footer(Avro.rowCount(file), file.getLength(), true);
-        case PUFFIN ->
-            new Footer(
-                PositionDeletes.readVector(io, (DeleteFile) entry).getLongCardinality(),
-                entry.fileSizeInBytes(),
-                true);
-        case METADATA ->
-            throw new UnsupportedOperationException(entry.location() + " holds no rows");
+      InputFile file = io.newInputFile(claim.location());
+      return switch (claim.format()) {
+        case PARQUET -> ofParquet(file, claim.bounds());
+        case ORC -> ofOrc(file, claim.bounds(), boundedColumns);
+        case AVRO -> new Footer(Avro.rowCount(file), file.getLength(), Bounds.UNCHECKED);
+        case PUFFIN, METADATA -> {
+          DeleteFile vector = requireNonNull(claim.vector(), "it is no deletion vector");
+          yield new Footer(
+              PositionDeletes.readVector(io, vector).getLongCardinality(),
+              vector.fileSizeInBytes(),
+              Bounds.UNCHECKED);
+        }
       };
     } catch (IOException | RuntimeException e) {
-      throw TableFailure.inFile(entry.location(), e);
+      throw TableFailure.inFile(claim.location(), e);
     }
   }
 
@@ -65,7 +97,7 @@ public record Footer(long rows, long bytes, boolean boundsHold) implements Seria
     if (bytes != entry.fileSizeInBytes()) {
       return "says %d bytes, and the file has %d".formatted(entry.fileSizeInBytes(), bytes);
     }
-    return boundsHold ? null : "has bounds that leave out values of the file";
+    return bounds == Bounds.WRONG ? "has bounds that leave out values of the file" : null;
   }
 
   private static Footer ofOrc(
@@ -73,16 +105,19 @@ public record Footer(long rows, long bytes, boolean boundsHold) implements Seria
     Metrics metrics = OrcMetrics.fromInputFile(file);
     Map<Integer, Range> actual =
         Range.of(metrics.lowerBounds(), metrics.upperBounds(), metrics.nullValueCounts(), columns);
-    // These strings are cut short, so an entry may rightly be narrower.
-    actual.keySet().removeIf(id -> Types.StringType.get().equals(columns.get(id)));
-    boolean boundsHold =
-        actual.entrySet().stream()
-            .allMatch(
-                column ->
-                    claimed
-                        .getOrDefault(column.getKey(), column.getValue())
-                        .covers(column.getValue()));
-    return new Footer(metrics.recordCount(), file.getLength(), boundsHold);
+    Bounds bounds = Bounds.HOLD;
+    for (Map.Entry<Integer, Range> column : claimed.entrySet()) {
+      Range own = actual.get(column.getKey());
+      if (own == null || !column.getValue().covers(own)) {
+        // These strings are cut short, so an entry may rightly be narrower.
+        bounds =
+            bounds.and(
+                own == null || Types.StringType.get().equals(columns.get(column.getKey()))
+                    ? Bounds.UNCHECKED
+                    : Bounds.WRONG);
+      }
+    }
+    return new Footer(metrics.recordCount(), file.getLength(), bounds);
   }
 
   private static Footer ofParquet(InputFile file, Map<Integer, Range> claimed) throws IOException {
@@ -92,29 +127,37 @@ public record Footer(long rows, long bytes, boolean boundsHold) implements Seria
       footer = ParquetFileReader.readFooter(parquet, OPTIONS, stream);
     }
     long rows = 0;
-    boolean boundsHold = true;
+    Bounds bounds = Bounds.HOLD;
+    Set<Integer> unseen = new HashSet<>(claimed.keySet());
     for (BlockMetaData rowGroup : footer.getBlocks()) {
       rows += rowGroup.getRowCount();
       for (ColumnChunkMetaData chunk : rowGroup.getColumns()) {
         PrimitiveType type = chunk.getPrimitiveType();
         Range range = type.getId() == null ? null : claimed.get(type.getId().intValue());
-        boundsHold &= range == null || covers(range, chunk.getStatistics());
+        if (range != null) {
+          unseen.remove(type.getId().intValue());
+          bounds = bounds.and(check(range, chunk));
+        }
       }
     }
-    return new Footer(rows, file.getLength(), boundsHold);
+    return new Footer(
+        rows, file.getLength(), unseen.isEmpty() ? bounds : bounds.and(Bounds.UNCHECKED));
   }
 
-  private static boolean covers(Range range, Statistics<?> chunk) {
-    if (chunk.getNumNulls() > 0 && !range.mayHoldNull()) {
-      return false;
+  private static Bounds check(Range range, ColumnChunkMetaData chunk) {
+    Statistics<?> own = chunk.getStatistics();
+    if (own.getNumNulls() > 0 && !range.mayHoldNull()) {
+      return Bounds.WRONG;
     }
-    if (!chunk.hasNonNullValue()) {
-      return true;
+    if (!own.hasNonNullValue()) {
+      return own.getNumNulls() == chunk.getValueCount() ? Bounds.HOLD : Bounds.UNCHECKED;
     }
-    return chunk.genericGetMin() instanceof Number least
-        ? range.holds(least.longValue())
-            && range.holds(((Number) chunk.genericGetMax()).longValue())
-        : range.holds(chunk.getMinBytes()) && range.holds(chunk.getMaxBytes());
+    boolean covered =
+        own.genericGetMin() instanceof Number least
+            ? range.holds(least.longValue())
+                && range.holds(((Number) own.genericGetMax()).longValue())
+            : range.holds(own.getMinBytes()) && range.holds(own.getMaxBytes());
+    return covered ? Bounds.HOLD : Bounds.WRONG;
   }
 
   /** Iceberg's own adapter is not public. */

@@ -47,7 +47,8 @@ public final class PositionDeletes {
         .getOrDefault(dataFile, new RoaringBitmap());
   }
 
-  private static Map<String, RoaringBitmap> readFile(Table table, DeleteFile delete) {
+  /** By data file, the positions that a position delete file names. */
+  public static Map<String, RoaringBitmap> readFile(Table table, DeleteFile delete) {
     Map<String, RoaringBitmap> files = new HashMap<>();
     new RowReader(table, COLUMNS)
         .forEach(
@@ -64,7 +65,7 @@ public final class PositionDeletes {
   }
 
   /** Iceberg's own reader refuses a vector whose manifest entry has the wrong count. */
-  static RoaringBitmap readVector(FileIO io, DeleteFile vector) {
+  public static RoaringBitmap readVector(FileIO io, DeleteFile vector) {
     try (SeekableInputStream file = io.newInputFile(vector.location()).newStream()) {
       file.seek(vector.contentOffset());
       DataInputStream blob = new DataInputStream(file);

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.files;
 
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -10,15 +11,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.ContentFile;
-import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** The values that a column of a file may hold, by its bounds. */
-public final class Range {
+public final class Range implements Serializable {
   /** Writers order uuids, decimals and floats in different ways, and round times. */
   private static final Set<Type.TypeID> UNDISPUTED =
       EnumSet.of(Type.TypeID.INTEGER, Type.TypeID.LONG, Type.TypeID.DATE, Type.TypeID.STRING);
@@ -41,6 +43,7 @@ public final class Range {
       TypeUtil.indexById(schema.asStruct())
           .forEach((id, field) -> types.putIfAbsent(id, field.type()));
     }
+    types.put(MetadataColumns.DELETE_FILE_PATH.fieldId(), Types.StringType.get());
     types.values().removeIf(type -> !UNDISPUTED.contains(type.typeId()));
     return types;
   }
@@ -50,9 +53,7 @@ public final class Range {
    * none to hold them against.
    */
   public static Map<Integer, Range> of(ContentFile<?> file, Map<Integer, Type> columns) {
-    return file.format() == FileFormat.AVRO
-        ? Map.of()
-        : of(file.lowerBounds(), file.upperBounds(), file.nullValueCounts(), columns);
+    return of(file.lowerBounds(), file.upperBounds(), file.nullValueCounts(), columns);
   }
 
   static Map<Integer, Range> of(
@@ -99,7 +100,7 @@ public final class Range {
   }
 
   boolean covers(Range other) {
-    return holds(other.lower) && holds(other.upper);
+    return holds(other.lower) && holds(other.upper) && (mayHoldNull || !other.mayHoldNull);
   }
 
   boolean holds(long value) {

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -20,6 +21,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Table metadata, committed or not, with the means to read and write its files. */
@@ -67,21 +69,29 @@ public record TableView(
   }
 
   /**
-   * Each spec, bound to the newest schema that has its columns. Iceberg's own read the partition
-   * values of a dropped column as null, which would give one partition's deletes to all.
+   * Each spec, with each of its columns as that last was. Iceberg's own read the partition values
+   * of a dropped column as null, which would give one partition's deletes to all.
    */
   public Map<Integer, PartitionSpec> specs() {
     Map<Integer, PartitionSpec> specs = new HashMap<>(metadata.specsById());
     specs.replaceAll(
-        (id, spec) ->
-            hasColumns(metadata.schema(), spec)
-                ? spec
-                : schemas().stream()
-                    .filter(schema -> hasColumns(schema, spec))
-                    .findFirst()
-                    .map(spec.toUnbound()::bind)
-                    .orElse(spec));
+        (id, spec) -> hasColumns(metadata.schema(), spec) ? spec : withDroppedColumns(spec));
     return specs;
+  }
+
+  private PartitionSpec withDroppedColumns(PartitionSpec spec) {
+    Map<Integer, Types.NestedField> columns = new HashMap<>();
+    for (Schema schema : schemas()) {
+      for (PartitionField field : spec.fields()) {
+        int id = field.sourceId();
+        if (schema.findType(id) != null) {
+          columns.putIfAbsent(
+              id, Types.NestedField.optional(id, "_column_" + id, schema.findType(id)));
+        }
+      }
+    }
+    Schema schema = new Schema(List.copyOf(columns.values()));
+    return hasColumns(schema, spec) ? spec.toUnbound().bind(schema) : spec;
   }
 
   public static boolean hasColumns(Schema schema, PartitionSpec spec) {

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each value the one Java class of its column's type. Iceberg's readers go by the file's
- * type, which may lack a zone or an annotation, or be older than a promotion.
+ * type, which may lack a zone or an annotation, be finer, or be older than a promotion.
  */
 final class Values {
   private static final Set<Type.TypeID> AMBIGUOUS =
@@ -72,8 +73,10 @@ final class Values {
       return null;
     }
     return switch (type.typeId()) {
-      case TIMESTAMP -> timestamp(value, ((Types.TimestampType) type).shouldAdjustToUTC());
-      case TIMESTAMP_NANO -> timestamp(value, ((Types.TimestampNanoType) type).shouldAdjustToUTC());
+      case TIMESTAMP ->
+          timestamp(value, ChronoUnit.MICROS, ((Types.TimestampType) type).shouldAdjustToUTC());
+      case TIMESTAMP_NANO ->
+          timestamp(value, ChronoUnit.NANOS, ((Types.TimestampNanoType) type).shouldAdjustToUTC());
       case UUID -> value instanceof UUID ? value : UUIDUtil.convert(bytes(value));
       case FIXED -> bytes(value);
       case BINARY -> value instanceof ByteBuffer ? value : ByteBuffer.wrap(bytes(value));
@@ -84,14 +87,15 @@ final class Values {
     };
   }
 
-  private static Object timestamp(Object value, boolean zoned) {
+  private static Object timestamp(Object value, ChronoUnit unit, boolean zoned) {
     LocalDateTime utc;
     if (value instanceof OffsetDateTime time) {
       utc = time.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
     } else {
       utc = value instanceof LocalDate day ? day.atStartOfDay() : (LocalDateTime) value;
     }
-    return zoned ? utc.atOffset(ZoneOffset.UTC) : utc;
+    LocalDateTime exact = utc.truncatedTo(unit);
+    return zoned ? exact.atOffset(ZoneOffset.UTC) : exact;
   }
 
   private static byte[] bytes(Object value) {

@@ -7,6 +7,7 @@ import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.catalog.Outcome;
 import dev.tarn.iceberg.cow.CowTable;
 import dev.tarn.iceberg.cow.CowVersion;
+import dev.tarn.iceberg.cow.RunFiles;
 import dev.tarn.iceberg.cow.SyncMarker;
 import dev.tarn.iceberg.errors.ErrorCode;
 import dev.tarn.iceberg.files.ListedFile;
@@ -45,6 +46,9 @@ public final class Publisher {
     TableMetadata updated = withSnapshot(before, content, marker);
     Snapshot snapshot = updated.currentSnapshot();
 
+    if (before.currentSnapshot() == null) {
+      writeTableNote();
+    }
     mayHaveLanded = true;
     Outcome outcome =
         base.exists()
@@ -82,6 +86,17 @@ public final class Publisher {
         ListedFile.bytesOf(
             content.files().stream().filter(file -> base.owns(file.location())).toList()),
         content.key());
+  }
+
+  /**
+   * Were this run to die right after its commit, its own note would make the table look abandoned.
+   */
+  private void writeTableNote() {
+    String note = base.files().tableNote(base.ownership().method());
+    RunFiles.write(note, base.io());
+    if (!base.exists()) {
+      written.add(note);
+    }
   }
 
   private String newMetadataFile(String suffix) {

@@ -62,8 +62,8 @@ public final class RegisterSync implements SyncMethod {
   }
 
   @Override
-  public void requireWorkable() {
-    SharedFiles.requireWorkable(base);
+  public void requireWorkable(boolean unchanged) {
+    SharedFiles.requireWorkable(base, unchanged);
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.List;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a CoW table can share its source's files, as far as can be told without a write. */
 final class SharedFiles {
@@ -17,19 +18,28 @@ final class SharedFiles {
 
   private SharedFiles() {}
 
-  static void requireWorkable(CowTable cow) {
+  static void requireWorkable(CowTable cow, boolean unchanged) {
     if (cow.source().isOnNessie()) {
       throw ErrorCode.UNSUPPORTED_CATALOG.because(
           "Nessie keeps no Iceberg tags, so its garbage collection would delete files that %s lists. %s"
               .formatted(cow.name(), USE_MIRROR));
     }
     Snapshot head = cow.source().head();
-    if (head != null) {
+    // Finding a data file takes a third of the time that an unchanged table costs.
+    if (head != null && !(unchanged && reaches(cow, head.manifestListLocation()))) {
       FileIO io = cow.source().io();
       head.dataManifests(io).stream()
           .flatMap(manifest -> Storage.liveLocations(List.of(manifest), io).stream())
           .findFirst()
           .ifPresent(file -> requireReadable(cow, file));
+    }
+  }
+
+  private static boolean reaches(CowTable cow, @Nullable String file) {
+    try {
+      return file != null && cow.io().newInputFile(file).exists();
+    } catch (RuntimeException e) {
+      return false;
     }
   }
 

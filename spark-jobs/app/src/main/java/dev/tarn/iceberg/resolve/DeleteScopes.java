@@ -37,17 +37,19 @@ final class DeleteScopes {
 
   private record Delete(DeleteFile file, Map<Integer, Range> bounds) {}
 
+  private final Inspection inspection;
   private final Map<Integer, Type> boundedColumns;
   private final Map<String, List<Delete>> byDataFile = new HashMap<>();
   private final Map<Partition, List<Delete>> byPartition = new HashMap<>();
   private final List<Delete> global = new ArrayList<>();
 
-  /** The bounds of all entries, of these and of the data files, must be right or absent. */
-  DeleteScopes(TableView table, List<DeleteFile> deletes) {
+  DeleteScopes(TableView table, Inspection inspection, List<DeleteFile> deletes) {
+    this.inspection = inspection;
     this.boundedColumns = Range.boundedColumns(table);
     Map<Integer, PartitionSpec> specs = table.specs();
     for (DeleteFile file : deletes) {
-      Delete delete = new Delete(file.copyWithoutStats(), Range.of(file, boundedColumns));
+      Delete delete =
+          new Delete(file.copyWithoutStats(), inspection.boundsOf(file, boundedColumns));
       PartitionSpec spec = requireNonNull(specs.get(file.specId()));
       String dataFile = ContentFileUtil.referencedDataFileLocation(file);
       if (dataFile != null) {
@@ -72,7 +74,7 @@ final class DeleteScopes {
       return List.of();
     }
     long sequence = requireNonNull(file.sequence());
-    Map<Integer, Range> bounds = Range.of(file.entry(), boundedColumns);
+    Map<Integer, Range> bounds = inspection.boundsOf(file.entry(), boundedColumns);
     List<DeleteFile> applied =
         inScope.stream()
             .filter(delete -> applies(delete, sequence, bounds))

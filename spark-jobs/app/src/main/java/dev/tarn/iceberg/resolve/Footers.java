@@ -6,7 +6,6 @@ import dev.tarn.iceberg.files.Storage;
 import dev.tarn.iceberg.files.TableView;
 import dev.tarn.iceberg.tasks.FileWorkers;
 import dev.tarn.iceberg.tasks.SharedTable;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.ContentFile;
@@ -23,15 +22,12 @@ public final class Footers {
   public static List<Footer> read(
       FileWorkers workers, TableView table, List<? extends ContentFile<?>> entries) {
     Map<Integer, Type> columns = Range.boundedColumns(table);
-    if (entries.size() <= ON_THE_DRIVER) {
-      return Storage.mapInParallel(entries, entry -> Footer.read(table.io(), entry, columns));
+    List<Footer.Claim> claims =
+        entries.stream().map(entry -> Footer.Claim.of(entry, columns)).toList();
+    if (claims.size() <= ON_THE_DRIVER) {
+      return Storage.mapInParallel(claims, claim -> Footer.read(table.io(), claim, columns));
     }
     SharedTable shared = workers.share(table);
-    return workers.map(
-        entries.stream().map(Entry::new).toList(),
-        entry -> 0,
-        entry -> Footer.read(shared.get().io(), entry.file(), columns));
+    return workers.map(claims, claim -> 0, claim -> Footer.read(shared.get().io(), claim, columns));
   }
-
-  private record Entry(ContentFile<?> file) implements Serializable {}
 }

@@ -4,6 +4,7 @@ import dev.tarn.iceberg.errors.ErrorCode;
 import dev.tarn.iceberg.files.Fingerprint;
 import dev.tarn.iceberg.files.Footer;
 import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.Range;
 import dev.tarn.iceberg.files.TableView;
 import dev.tarn.iceberg.tasks.FileWorkers;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
+import org.apache.iceberg.types.Type;
 
 /**
  * Holds each manifest entry against its file's footer, once in the file's life if the entry is
@@ -26,7 +27,8 @@ import org.apache.iceberg.FileContent;
 final class Inspection {
   private final FileWorkers workers;
   private final TableView source;
-  private final Set<String> right;
+  private final Map<String, Boolean> right;
+  private final Set<String> withCheckedBounds = new HashSet<>();
   private final Map<String, Footer> wrong = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
 
@@ -34,17 +36,17 @@ final class Inspection {
   Inspection(FileWorkers workers, TableView source, Ledger ledger) {
     this.workers = workers;
     this.source = source;
-    this.right = new HashSet<>(ledger.inspected());
+    this.right = new HashMap<>(ledger.inspected());
   }
 
-  /** Returns the fingerprints of the entries that are right. */
-  List<String> inspect(List<ContentFile<?>> entries) {
+  /** Returns what {@link Ledger#inspected} is to say of these entries. */
+  Map<String, Boolean> inspect(List<ContentFile<?>> entries) {
     List<String> fingerprints = entries.stream().map(Inspection::fingerprint).toList();
     List<Integer> unknown =
         IntStream.range(0, entries.size())
             .filter(
                 i ->
-                    !right.contains(fingerprints.get(i))
+                    !right.containsKey(fingerprints.get(i))
                         && !wrong.containsKey(entries.get(i).location()))
             .boxed()
             .toList();
@@ -61,7 +63,7 @@ final class Inspection {
       }
       String fault = footer.faultOf(entry);
       if (fault == null) {
-        right.add(fingerprints.get(i));
+        right.put(fingerprints.get(i), footer.bounds() == Footer.Bounds.HOLD);
       } else {
         wrong.put(entry.location(), footer);
         warnings.add(
@@ -69,7 +71,22 @@ final class Inspection {
                 .formatted(entry.location(), fault));
       }
     }
-    return fingerprints.stream().filter(right::contains).toList();
+    Map<String, Boolean> inspected = new HashMap<>();
+    for (int i = 0; i < entries.size(); i++) {
+      Boolean boundsHold = right.get(fingerprints.get(i));
+      if (boundsHold != null) {
+        inspected.put(fingerprints.get(i), boundsHold);
+      }
+      if (Boolean.TRUE.equals(boundsHold)) {
+        withCheckedBounds.add(entries.get(i).location());
+      }
+    }
+    return inspected;
+  }
+
+  /** The entry's bounds for these columns if its footer confirmed them, else none. */
+  Map<Integer, Range> boundsOf(ContentFile<?> entry, Map<Integer, Type> columns) {
+    return withCheckedBounds.contains(entry.location()) ? Range.of(entry, columns) : Map.of();
   }
 
   ListedFile corrected(ListedFile file) {
@@ -78,9 +95,7 @@ final class Inspection {
   }
 
   DeleteFile corrected(DeleteFile file) {
-    return wrong.containsKey(file.location()) && file.content() == FileContent.EQUALITY_DELETES
-        ? file.copyWithoutStats()
-        : file;
+    return wrong.containsKey(file.location()) ? file.copyWithoutStats() : file;
   }
 
   List<String> warnings() {

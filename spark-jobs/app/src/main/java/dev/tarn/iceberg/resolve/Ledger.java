@@ -22,17 +22,18 @@ import org.slf4j.LoggerFactory;
  * again. It is stored as JSON, so the names of these components are part of the stored format.
  *
  * @param files by location, each source file that has deletes or was copied
- * @param inspected a fingerprint of each manifest entry that agrees with its file
+ * @param inspected by a fingerprint of each manifest entry that agrees with its file, whether the
+ *     file confirmed its bounds too
  * @param erasing the source files that had lost rows at the last erasure, and are still there
  */
 public record Ledger(
     int format,
     Map<String, FileState> files,
     List<Rewrite> rewrites,
-    List<String> inspected,
+    Map<String, Boolean> inspected,
     Set<String> erasing) {
   static final int FORMAT = 2;
-  public static final Ledger EMPTY = new Ledger(FORMAT, Map.of(), List.of(), List.of(), Set.of());
+  public static final Ledger EMPTY = new Ledger(FORMAT, Map.of(), List.of(), Map.of(), Set.of());
 
   private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
   private static final ObjectMapper JSON = new ObjectMapper();

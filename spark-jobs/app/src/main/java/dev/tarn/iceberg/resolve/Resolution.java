@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.iceberg.cow.CowTable;
 import dev.tarn.iceberg.errors.ErrorCode;
 import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.Range;
 import dev.tarn.iceberg.files.TableView;
 import dev.tarn.iceberg.resolve.Ledger.FileState;
 import dev.tarn.iceberg.resolve.Ledger.Rewrite;
@@ -23,6 +24,7 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -40,7 +42,7 @@ public final class Resolution {
   private final IdentityHashMap<SourceFile, FileState> states = new IdentityHashMap<>();
   private final IdentityHashMap<SourceFile, RoaringBitmap> removed = new IdentityHashMap<>();
 
-  private record Listing(Map<String, SourceFile> files, List<String> inspected) {}
+  private record Listing(Map<String, SourceFile> files, Map<String, Boolean> inspected) {}
 
   public Resolution(FileWorkers workers, CowTable cow) {
     this.workers = workers;
@@ -83,6 +85,11 @@ public final class Resolution {
     return file -> hasLostRows(file) ? requireNonNull(removed.get(file)) : new RoaringBitmap();
   }
 
+  /** Of the bounds that a source file has for these columns, those that can be relied on. */
+  public Map<Integer, Range> boundsOf(ListedFile file, Map<Integer, Type> columns) {
+    return inspection.boundsOf(file.entry(), columns);
+  }
+
   public Ledger earlier() {
     return earlier;
   }
@@ -122,10 +129,10 @@ public final class Resolution {
     List<DeleteFile> deletes = source.deleteFiles(snapshot);
     List<ContentFile<?>> entries = new ArrayList<>(deletes);
     data.forEach(file -> entries.add(file.entry()));
-    List<String> inspected = inspection.inspect(entries);
+    Map<String, Boolean> inspected = inspection.inspect(entries);
 
     DeleteScopes scopes =
-        new DeleteScopes(source, deletes.stream().map(inspection::corrected).toList());
+        new DeleteScopes(source, inspection, deletes.stream().map(inspection::corrected).toList());
     Map<String, SourceFile> files = new LinkedHashMap<>();
     for (ListedFile listed : data) {
       ListedFile file = inspection.corrected(listed);

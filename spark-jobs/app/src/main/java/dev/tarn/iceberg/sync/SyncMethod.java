@@ -31,7 +31,7 @@ public interface SyncMethod {
   }
 
   /** Refuses tables that the method cannot keep. It writes nothing. */
-  default void requireWorkable() {}
+  default void requireWorkable(boolean unchanged) {}
 
   /** Keeps the source's files from going away. */
   default void pin() {}

@@ -4,6 +4,8 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.tarn.iceberg.errors.TableFailure;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.apache.iceberg.Table;
@@ -44,12 +46,19 @@ public final class TaskCache {
    */
   @SuppressWarnings("unchecked")
   public <V> V get(Object key, Supplier<V> load, ToIntFunction<V> weight) {
-    Entry entry = entries.getIfPresent(key);
-    if (entry == null) {
-      V value = load.get();
-      entry = new Entry(value, weight.applyAsInt(value));
-      entries.put(key, entry);
+    try {
+      return (V)
+          entries
+              .get(
+                  key,
+                  () -> {
+                    V value = load.get();
+                    // A value that outweighed the cache would be loaded again for every data file.
+                    return new Entry(value, (int) Math.min(weight.applyAsInt(value), MAX_KEYS / 3));
+                  })
+              .value();
+    } catch (ExecutionException e) {
+      throw TableFailure.of(e);
     }
-    return (V) entry.value();
   }
 }

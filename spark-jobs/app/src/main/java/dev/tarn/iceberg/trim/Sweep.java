@@ -68,6 +68,10 @@ public final class Sweep {
         () -> {
           List<Note> notes = run.notes(cow.io());
           Set<String> gone = abandonedTables(notes);
+          // The name is free, so a first sync that has left only the note of its run may yet
+          // publish.
+          gone.retainAll(
+              notes.stream().filter(note -> note.base() == null).map(Note::table).toList());
           gone.add(run.table());
           deleteFiles((name, stamp) -> gone.contains(stamp.table()));
           delete(notes.stream().filter(note -> gone.contains(note.table())).toList());
@@ -94,8 +98,9 @@ public final class Sweep {
         .filter(note -> !note.name().equals(run.name()))
         .map(Note::table)
         .forEach(tables::remove);
-    if (!tables.isEmpty()) {
-      catalog.forEachBeside(cow.name(), table -> tables.remove(RunFiles.idOf(table)));
+    if (!tables.isEmpty()
+        && !catalog.forEachBeside(cow.name(), table -> tables.remove(RunFiles.idOf(table)))) {
+      tables.clear();
     }
     return tables;
   }
