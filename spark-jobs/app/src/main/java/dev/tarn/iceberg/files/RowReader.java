@@ -80,7 +80,7 @@ public final class RowReader {
     CloseableIterable<Record> rows =
         switch (entry.format()) {
           case PARQUET ->
-              Parquet.read(file)
+              Parquet.read(new PlainInputFile(file))
                   .project(projection)
                   .withNameMapping(mapping)
                   .split(slice.start(), length)

@@ -2,6 +2,7 @@ package dev.tarn.iceberg.write;
 
 import dev.tarn.iceberg.errors.TableFailure;
 import dev.tarn.iceberg.files.ListedFile;
+import dev.tarn.iceberg.files.PlainInputFile;
 import dev.tarn.iceberg.files.RowReader;
 import dev.tarn.iceberg.files.Slice;
 import dev.tarn.iceberg.tasks.SharedTable;
@@ -78,7 +79,7 @@ record Copy(List<Piece> pieces, Slice slice, boolean verbatim) implements Serial
     DataWriter<RowCopy> writer = null;
     Tally tally = new Tally(0, 0);
     try (CloseableIterable<RowCopy> rowGroups =
-        Parquet.read(table.io().newInputFile(file.location(), file.bytes()))
+        Parquet.read(new PlainInputFile(table.io().newInputFile(file.location(), file.bytes())))
             .project(to.schema())
             .withNameMapping(RowReader.nameMapping(table))
             .split(slice.start(), Math.min(slice.length(), file.bytes()))

@@ -158,12 +158,10 @@ public final class FileWriters {
             SparkSQLProperties.COMPRESSION_STRATEGY, "compression-strategy")
         .forEach(
             (setting, property) -> {
-              if (spark.conf().getOption(setting).isDefined()) {
+              String value = spark.conf().get(setting, null);
+              if (value != null) {
                 Stream.of("parquet", "orc", "avro")
-                    .forEach(
-                        format ->
-                            properties.put(
-                                "write." + format + "." + property, spark.conf().get(setting)));
+                    .forEach(format -> properties.put("write." + format + "." + property, value));
               }
             });
     return properties;
