@@ -1793,7 +1793,9 @@ components:
         method:
           allOf:
           - $ref: "#/components/schemas/Method"
-          description: "Default: REGISTER."
+          description: "Default: REGISTER, whose table shares the source's files:\
+            \ a purge of it by PyIceberg or Polaris destroys the source. MIRROR shares\
+            \ none."
           nullable: true
         outputPath:
           type: string

@@ -7,7 +7,7 @@ export const input = (label, name, hint, properties) =>
 export const select = (name, options, properties) =>
   h('select', { name, ...properties }, options.map(([value, text]) => h('option', { value }, text)));
 
-export const choice = (label, name, options) => h('label', {}, label, select(name, options));
+export const choice = (label, name, options, hint) => h('label', {}, label, select(name, options), hint && h('small', {}, hint));
 export const tick = (label, name) => h('label.tick', {}, h('input', { name, type: 'checkbox', value: 'true' }), label);
 export const fields = (...children) => h('div.fields', {}, children);
 

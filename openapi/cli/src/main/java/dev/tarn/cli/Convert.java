@@ -61,7 +61,12 @@ final class Convert implements Callable<Integer> {
       description = "Tables of a schema to leave out.")
   List<String> exclude = new ArrayList<>();
 
-  @Option(names = "--method", description = "REGISTER (the default), MIRROR or CDC.")
+  @Option(
+      names = "--method",
+      description = {
+        "REGISTER (the default), MIRROR or CDC.",
+        "A REGISTER table shares the source's files: a purge of it by PyIceberg or Polaris destroys the source."
+      })
   @Nullable Method method;
 
   @Option(

@@ -27,7 +27,8 @@ export async function convertPage() {
       fields(
         sourceFields(),
         input('CoW table', 'cowTable', 'Default: the table’s name with _cow.'),
-        choice('Method', 'method', [['REGISTER', 'Register: share the clean files'], ['MIRROR', 'Mirror: keep a copy'], ['CDC', 'CDC: merge into a copy by key']]),
+        choice('Method', 'method', [['REGISTER', 'Register: share the clean files'], ['MIRROR', 'Mirror: keep a copy'], ['CDC', 'CDC: merge into a copy by key']],
+          'A purge of a Register table by PyIceberg or Polaris destroys the source.'),
         input('CoW catalog', 'cowCatalog', 'Mirror only. Default: the source’s.'),
         input('Primary key', 'primaryKey', 'CDC only, with commas. Default: the identifier fields.'),
         await engineChoice()),

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.conf.Configuration;
@@ -61,7 +62,7 @@ public final class LocalFiles extends LocalFileSystem {
       PosixFileAttributes file;
       try {
         file = Files.readAttributes(pathToFile(path).toPath(), PosixFileAttributes.class);
-      } catch (FileSystemException e) {
+      } catch (FileSystemException | InvalidPathException e) {
         return super.getFileStatus(path);
       }
       return new FileStatus(

@@ -15,7 +15,9 @@ public record ConversionInput(
         @Nullable List<SyncInput> syncs,
     @JsonPropertyDescription("The path of a batch file that holds syncs.")
         @Nullable String syncJson,
-    @JsonPropertyDescription("Default: REGISTER.") @Nullable Method method,
+    @JsonPropertyDescription(
+            "Default: REGISTER, whose table shares the source's files: a purge of it by PyIceberg or Polaris destroys the source. MIRROR shares none.")
+        @Nullable Method method,
     @JsonPropertyDescription("How many tables are synced at a time. Default: 4.")
         @Nullable Integer parallelism,
     @JsonPropertyDescription("A folder to which each run adds a Parquet file of its results.")
