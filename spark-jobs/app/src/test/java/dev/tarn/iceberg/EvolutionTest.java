@@ -233,7 +233,11 @@ class EvolutionTest {
     source.append(0, 5).append(5, 10).deleteByPosition(1);
     sync();
     source.deleteByKey(6);
-    sync();
+    // The update stores its row's lineage in the new file.
+    lake.sql("UPDATE $.t SET name = 'changed' WHERE id IN (8, 9)");
+    sync("--verify");
+    source.deleteByKey(8);
+    sync("--verify");
 
     assertThat(Contents.files(source.cow()))
         .allMatch(task -> task.file().format() == FileFormat.fromString(format));

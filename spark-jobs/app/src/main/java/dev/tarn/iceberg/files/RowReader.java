@@ -28,6 +28,7 @@ import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
 
 /** Reads some columns of a table's files, by the spec's projection rules. It applies no deletes. */
 public final class RowReader {
@@ -49,7 +50,11 @@ public final class RowReader {
   /** The rows of a data file. Each ends in one more field, for {@link #position}. */
   public CloseableIterable<Record> open(ListedFile file, Slice slice) {
     Schema withPosition = TypeUtil.join(columns, new Schema(MetadataColumns.ROW_POSITION));
-    return open(file.entry(), slice, withPosition, constants(file));
+    CloseableIterable<Record> rows = open(file.entry(), slice, withPosition, constants(file));
+    return file.entry().firstRowId() == null
+            && columns.findField(MetadataColumns.ROW_ID.fieldId()) != null
+        ? CloseableIterable.transform(rows, RowReader::withoutLineage)
+        : rows;
   }
 
   public void forEach(ListedFile file, Slice slice, Consumer<Record> action) {
@@ -119,11 +124,20 @@ public final class RowReader {
                 constants.put(field.sourceId(), Values.ofPartition(type, value));
               }
             });
-    if (file.entry().firstRowId() != null) {
-      constants.put(MetadataColumns.ROW_ID.fieldId(), file.entry().firstRowId());
-      constants.put(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(), file.sequence());
-    }
+    // Without these, Iceberg's Avro reader does not step over the lineage columns that a file
+    // stores.
+    constants.put(
+        MetadataColumns.ROW_ID.fieldId(), requireNonNullElse(file.entry().firstRowId(), 0L));
+    constants.put(
+        MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId(),
+        requireNonNullElse(file.sequence(), 0L));
     return constants;
+  }
+
+  private static Record withoutLineage(Record row) {
+    row.setField(MetadataColumns.ROW_ID.name(), null);
+    row.setField(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.name(), null);
+    return row;
   }
 
   private static Set<Integer> notStored(Map<Integer, ?> constants) {
