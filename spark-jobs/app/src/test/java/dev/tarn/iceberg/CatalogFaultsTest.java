@@ -187,7 +187,7 @@ class CatalogFaultsTest {
     }
     List<String> after = Contents.rows(source.deleteByKey(1).table());
 
-    Source impatient = new Source(lake.through(TestCatalog.IMPATIENT), "t");
+    Source impatient = new Source(lake.impatient(), "t");
     Gate gate =
         job == Job.FIRST_MIRROR_UNSTAGED
             ? (request, server) ->

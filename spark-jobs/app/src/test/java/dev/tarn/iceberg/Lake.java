@@ -32,6 +32,8 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** A schema of its own for one test, and the jobs that run on it. */
 final class Lake {
@@ -46,6 +48,7 @@ final class Lake {
   final Catalog catalog;
   final String catalogName;
   final Namespace schema;
+  private final SparkSession session;
 
   /** What a job reported, and how it failed if it did. */
   record Outcome(RecordingReporter reporter, JobFailure failure) {
@@ -72,18 +75,35 @@ final class Lake {
     List<String> levels = new ArrayList<>(List.of("s" + SCHEMAS.incrementAndGet()));
     levels.addAll(List.of(furtherLevels));
     this.schema = new Namespace(levels);
+    this.session = SharedSpark.get();
     ((SupportsNamespaces) catalog).createNamespace(identifier("any").namespace());
   }
 
-  private Lake(Lake same, TestCatalog client) {
+  private Lake(Lake same, TestCatalog client, SparkSession session) {
+    this.session = session;
     this.catalog = client.start();
     this.catalogName = client.sparkName();
     this.schema = same.schema;
   }
 
-  /** The same schema, through another client of its catalog. */
-  Lake through(TestCatalog client) {
-    return new Lake(this, client);
+  /** A schema of the same name in another catalog. */
+  Lake in(TestCatalog other) {
+    return new Lake(this, other, session);
+  }
+
+  /** The same schema of the REST catalog, for jobs whose client times out. */
+  Lake impatient() {
+    SparkSession own = session.newSession();
+    String prefix = "spark.sql.catalog." + catalogName;
+    CollectionConverters.asJava(session.conf().getAll())
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(prefix)) {
+                own.conf().set(key, value);
+              }
+            });
+    own.conf().set(prefix + ".rest.client.socket-timeout-ms", "2000");
+    return new Lake(this, TestCatalog.REST, own);
   }
 
   <T> T behind(Gate gate, Supplier<T> action) {
@@ -131,22 +151,26 @@ final class Lake {
   }
 
   Outcome convert(Method method, String... flags) {
-    return run(spec(method, flags));
+    return convert(spec(method, flags));
+  }
+
+  Outcome convert(ConversionSpec spec) {
+    return run(session, context -> ConversionJob.run(context, spec));
   }
 
   Outcome drop(String cowTable, String source) {
     DropSpec spec = new DropSpec(name(cowTable), source == null ? null : name(source));
-    return run(context -> DropJob.run(context, spec));
+    return run(session, context -> DropJob.run(context, spec));
   }
 
   static Outcome run(ConversionSpec spec) {
-    return run(context -> ConversionJob.run(context, spec));
+    return run(SharedSpark.get(), context -> ConversionJob.run(context, spec));
   }
 
-  private static Outcome run(Consumer<JobContext> job) {
+  private static Outcome run(SparkSession session, Consumer<JobContext> job) {
     RecordingReporter reporter = new RecordingReporter();
     try {
-      job.accept(new JobContext("job-1", SharedSpark.get(), AllowedRoots.ANY, reporter));
+      job.accept(new JobContext("job-1", session, AllowedRoots.ANY, reporter));
       return new Outcome(reporter, null);
     } catch (JobFailure failure) {
       return new Outcome(reporter, failure);

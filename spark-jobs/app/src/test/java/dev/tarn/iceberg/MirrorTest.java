@@ -115,7 +115,7 @@ class MirrorTest {
   void sparesATableOfTheSameNameAndFolderInAnotherCatalog() {
     Source source = lake.create("t").append(0, 5).deleteByKey(1);
     source.sync();
-    Lake twin = lake.through(TestCatalog.REST);
+    Lake twin = lake.in(TestCatalog.REST);
     ((SupportsNamespaces) twin.catalog).createNamespace(twin.identifier("t").namespace());
 
     assertThat(

@@ -153,7 +153,7 @@ record Source(Lake lake, String name) {
   }
 
   ConversionResult trySync(Method method, String... flags) {
-    return Lake.run(spec(method, flags)).of(name);
+    return lake.convert(spec(method, flags)).of(name);
   }
 
   /** Syncs with a pause, for the test to act or to crash, after each step. */

@@ -19,8 +19,6 @@ import org.apache.spark.sql.SparkSession;
 enum TestCatalog {
   JDBC,
   REST,
-  /** The same server, through a client that times out. */
-  IMPATIENT,
   HIVE,
   HADOOP,
   /** A REST catalog that lets each table reach only its own folder, as vended credentials do. */
@@ -64,25 +62,10 @@ enum TestCatalog {
               RestCatalogServer.start(backend(), false),
               "rest.client.max-retries",
               "1");
-      case IMPATIENT ->
-          Map.of(
-              "type",
-              "rest",
-              "uri",
-              REST.uri(),
-              "rest.client.max-retries",
-              "1",
-              "rest.client.socket-timeout-ms",
-              "2000");
       case VENDING -> Map.of("type", "rest", "uri", RestCatalogServer.start(backend(), true));
       case HIVE -> embeddedMetastore();
       case HADOOP -> Map.of("type", "hadoop", "lock.acquire-interval-ms", "20");
     };
-  }
-
-  private String uri() {
-    start();
-    return SharedSpark.get().conf().get("spark.sql.catalog." + sparkName() + ".uri");
   }
 
   private Catalog backend() throws IOException {

@@ -1,5 +1,7 @@
 package dev.tarn.iceberg.files;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.iceberg.errors.TableFailure;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +30,6 @@ import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** Reads some columns of a table's files, by the spec's projection rules. It applies no deletes. */
 public final class RowReader {
