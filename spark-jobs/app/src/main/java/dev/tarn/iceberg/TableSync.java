@@ -111,7 +111,8 @@ final class TableSync {
     lastSeen = CowVersion.of(found);
 
     FirstFormatCheck checked = FirstFormatCheck.of(found, catalog, workers, options.dryRun());
-    CowTable base = checked.table();
+    CowTable base =
+        options.dryRun() ? checked.table() : NewCowTable.defined(catalog, checked.table());
     List<String> notes = new ArrayList<>(Stream.ofNullable(checked.note()).toList());
     return new SyncRun(
         catalog, workers, new FileWriters(spark, workers, base), base, options, notes);

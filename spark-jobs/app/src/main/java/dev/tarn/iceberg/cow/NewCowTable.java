@@ -50,15 +50,17 @@ public final class NewCowTable {
     }
     return options.dryRun()
         ? imagined(table, ownership, source)
-        : created(catalog, table, source, options.method());
+        : CowTable.existing(catalog.create(table), source, options.method());
   }
 
-  private static CowTable created(
-      LakeCatalog catalog, NewTable table, LoadedTable source, Method method) {
-    CowTable empty = CowTable.existing(catalog.create(table), source, method);
-    if (empty.table().head() != null) {
+  /**
+   * Gives a table that was created empty the source's field ids. Any other is returned as it is.
+   */
+  public static CowTable defined(LakeCatalog catalog, CowTable empty) {
+    if (!empty.exists() || empty.table().head() != null) {
       return empty;
     }
+    LoadedTable source = empty.source();
     // The catalog gave the columns new ids, and a copy of a file keeps the source's.
     Schema columns = source.metadata().schema();
     Predicate<TableMetadata> hasColumns = now -> now.schema().sameSchema(columns);
@@ -70,9 +72,9 @@ public final class NewCowTable {
     if (!hasColumns.test(defined.metadata())) {
       throw ErrorCode.UNSUPPORTED_CATALOG.because(
           "the catalog gives the columns of %s other field ids than the source's. Choose another cowCatalog."
-              .formatted(table.name()));
+              .formatted(empty.name()));
     }
-    return CowTable.existing(defined, source, method);
+    return CowTable.existing(defined, source, empty.ownership().method());
   }
 
   /** A dry run creates nothing, and uses neither the folder nor the credentials. */

@@ -3,6 +3,9 @@ package dev.tarn.iceberg.files;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.iceberg.errors.TableFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -20,6 +23,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.avro.PlannedDataReader;
 import org.apache.iceberg.data.orc.GenericOrcReader;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -33,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads some columns of a table's files, by the spec's projection rules. It applies no deletes. */
 public final class RowReader {
+  private static final long SMALL_FILE_BYTES = 256 << 10;
+
   private final FileIO io;
   private final Schema columns;
   private final @Nullable NameMapping mapping;
@@ -41,6 +47,21 @@ public final class RowReader {
     this.io = table.io();
     this.columns = columns;
     this.mapping = nameMapping(table);
+  }
+
+  /**
+   * For a file of Hadoop's, Iceberg copies all of Hadoop's settings, which takes longer than
+   * reading a small file.
+   */
+  public static Parquet.ReadBuilder parquet(InputFile file) {
+    if (file.getLength() > SMALL_FILE_BYTES) {
+      return Parquet.read(file);
+    }
+    try (InputStream content = file.newStream()) {
+      return Parquet.read(new InMemoryInputFile(file.location(), content.readAllBytes()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static @Nullable NameMapping nameMapping(Table table) {
@@ -86,7 +107,7 @@ public final class RowReader {
     CloseableIterable<Record> rows =
         switch (entry.format()) {
           case PARQUET ->
-              Parquet.read(new PlainInputFile(file))
+              parquet(file)
                   .project(projection)
                   .withNameMapping(mapping)
                   .split(slice.start(), length)

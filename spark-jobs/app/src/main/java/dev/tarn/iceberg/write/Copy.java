@@ -2,7 +2,6 @@ package dev.tarn.iceberg.write;
 
 import dev.tarn.iceberg.errors.TableFailure;
 import dev.tarn.iceberg.files.ListedFile;
-import dev.tarn.iceberg.files.PlainInputFile;
 import dev.tarn.iceberg.files.RowReader;
 import dev.tarn.iceberg.files.Slice;
 import dev.tarn.iceberg.tasks.SharedTable;
@@ -22,7 +21,6 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.parquet.Parquet;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 
@@ -79,7 +77,7 @@ record Copy(List<Piece> pieces, Slice slice, boolean verbatim) implements Serial
     DataWriter<RowCopy> writer = null;
     Tally tally = new Tally(0, 0);
     try (CloseableIterable<RowCopy> rowGroups =
-        Parquet.read(new PlainInputFile(table.io().newInputFile(file.location(), file.bytes())))
+        RowReader.parquet(table.io().newInputFile(file.location(), file.bytes()))
             .project(to.schema())
             .withNameMapping(RowReader.nameMapping(table))
             .split(slice.start(), Math.min(slice.length(), file.bytes()))
