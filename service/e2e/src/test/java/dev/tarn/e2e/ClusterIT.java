@@ -195,7 +195,7 @@ class ClusterIT {
     await().until(() -> neighbours.sparkProcesses().isEmpty());
   }
 
-  private static void assertRefreshes(String engine) throws Exception {
+  private static Job assertRefreshes(String engine) throws Exception {
     neighbours.upload(DeltaTables.append(folder.resolve(engine), 3), "delta/" + engine + "/t");
     OmsApi oms = tarn.api.oms();
     oms.putStore(
@@ -204,10 +204,12 @@ class ClusterIT {
             .engine(engine)
             .baseLocation("s3a://lake/oms")
             .addSourcesItem(new OmsSourceInput().path("s3a://lake/delta/" + engine + "/**")));
-    tarn.awaitSuccess(oms.refreshStore(engine, null, new OmsRequest().maxAttempts(1)));
+    Job job = oms.refreshStore(engine, null, new OmsRequest().maxAttempts(1));
+    tarn.awaitSuccess(job);
     assertThat(oms.listStoreTables(engine, null, null, null, null).getItems())
         .extracting(OmsTableState::getVersion, OmsTableState::getTotalBytes)
         .containsExactly(tuple(2L, 300L));
+    return job;
   }
 
   @Test
@@ -246,10 +248,11 @@ class ClusterIT {
 
   @Test
   void cometGivesTheSameResults() throws Exception {
-    Job job = convertEveryKind("comet", new ConversionRequest());
+    convertEveryKind("comet", new ConversionRequest());
 
-    assertThat(tarn.driverOutput(job)).containsIgnoringCase("Comet native library");
-    assertRefreshes("comet");
+    // Only a refresh runs Spark queries, which are what loads the library.
+    assertThat(tarn.driverOutput(assertRefreshes("comet")))
+        .containsIgnoringCase("Comet native library");
   }
 
   @Test
