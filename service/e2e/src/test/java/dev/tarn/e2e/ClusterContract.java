@@ -55,6 +55,20 @@ abstract class ClusterContract {
 
   abstract List<String> leftovers() throws IOException;
 
+  /** Spark settings for a small application, with a Hadoop catalog "lake". */
+  static String oneExecutor(String warehouse) {
+    return """
+        spark.executor.instances 1
+        spark.executor.extraJavaOptions %s
+        spark.ui.enabled false
+        spark.sql.shuffle.partitions 2
+        spark.sql.catalog.lake org.apache.iceberg.spark.SparkCatalog
+        spark.sql.catalog.lake.type hadoop
+        spark.sql.catalog.lake.warehouse %s
+        """
+        .formatted(TarnProcess.JVM_ARGS, warehouse);
+  }
+
   @BeforeAll
   void start(@TempDir Path folder) throws Exception {
     this.folder = folder;

@@ -35,16 +35,7 @@ final class Kubernetes {
         """;
     return pod.formatted("driver", SHARED)
         + pod.formatted("executor", SHARED)
-        + """
-        spark.executor.instances 1
-        spark.executor.extraJavaOptions %s
-        spark.ui.enabled false
-        spark.sql.shuffle.partitions 2
-        spark.sql.catalog.lake org.apache.iceberg.spark.SparkCatalog
-        spark.sql.catalog.lake.type hadoop
-        spark.sql.catalog.lake.warehouse %s
-        """
-            .formatted(TarnProcess.JVM_ARGS, warehouse);
+        + ClusterContract.oneExecutor(warehouse.toString());
   }
 
   /** The objects of some kinds, such as "pods,secrets". The options are those of kubectl get. */

@@ -33,17 +33,10 @@ class YarnIT extends ClusterContract {
 
   @Override
   String sparkConf() {
-    return """
-        spark.yarn.jars local:%s/jars/*
-        spark.executor.instances 1
-        spark.executor.extraJavaOptions %s
-        spark.ui.enabled false
-        spark.sql.shuffle.partitions 2
-        spark.sql.catalog.lake org.apache.iceberg.spark.SparkCatalog
-        spark.sql.catalog.lake.type hadoop
-        spark.sql.catalog.lake.warehouse %s/warehouse
-        """
-        .formatted(SPARK_HOME, TarnProcess.JVM_ARGS, Yarn.HDFS);
+    return "spark.yarn.jars local:"
+        + SPARK_HOME
+        + "/jars/*\n"
+        + oneExecutor(Yarn.HDFS + "/warehouse");
   }
 
   @Override

@@ -16,6 +16,10 @@ public record Placement(UUID driverId, @Nullable String namespace, @Nullable Str
   }
 
   static String stagingUnder(String folder, UUID driverId) {
-    return folder.replaceFirst("/*$", "/") + nameFor(driverId);
+    return inside(folder, nameFor(driverId));
+  }
+
+  static String inside(String folder, String name) {
+    return folder.replaceFirst("/*$", "/") + name;
   }
 }

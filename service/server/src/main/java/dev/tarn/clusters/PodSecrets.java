@@ -25,34 +25,34 @@ final class PodSecrets {
     Map<String, String> file = submit.file();
     data.put(DriverProtocol.TOKEN_VARIABLE, submit.launchToken());
     refer(file, "driver", DriverProtocol.TOKEN_VARIABLE, name, DriverProtocol.TOKEN_VARIABLE);
-    new TreeMap<>(file)
-        .forEach(
-            (key, value) -> {
-              if (!Secrets.isSecret(key, value) || value.matches("true|false|")) {
-                return;
-              }
-              String entry = Secrets.VARIABLE_PREFIX + data.size();
-              Matcher variable = VARIABLE.matcher(key);
-              if (variable.matches()) {
-                file.remove(key);
-                refer(
-                    file,
-                    variable.group(1) == null ? "executor" : "driver",
-                    variable.group(3),
-                    name,
-                    entry);
-              } else if (READ_AT_START.matcher(key).matches()) {
-                return;
-              }
-              data.put(entry, value);
-              // The driver masks the secrets that it finds in its settings.
-              file.put(
-                  variable.matches() ? "spark.tarn.masked." + entry : key,
-                  Secrets.reference(entry));
-              refer(file, "driver", entry, name, entry);
-              // For the uploads that spark-submit makes from here.
-              submit.environment().put(entry, value);
-            });
+    for (Map.Entry<String, String> setting : new TreeMap<>(file).entrySet()) {
+      String key = setting.getKey();
+      String value = setting.getValue();
+      Matcher variable = VARIABLE.matcher(key);
+      boolean isVariable = variable.matches();
+      boolean movable = isVariable || !READ_AT_START.matcher(key).matches();
+      if (!movable || !Secrets.isSecret(key, value) || value.matches("true|false|")) {
+        continue;
+      }
+      String entry = Secrets.VARIABLE_PREFIX + data.size();
+      data.put(entry, value);
+      refer(file, "driver", entry, name, entry);
+      // For the uploads that spark-submit makes from here.
+      submit.environment().put(entry, value);
+      if (isVariable) {
+        file.remove(key);
+        refer(
+            file,
+            variable.group(1) == null ? "executor" : "driver",
+            variable.group(3),
+            name,
+            entry);
+        // The driver masks the secrets that it finds in its settings.
+        file.put("spark.tarn.masked." + entry, Secrets.reference(entry));
+      } else {
+        file.put(key, Secrets.reference(entry));
+      }
+    }
     return data;
   }
 

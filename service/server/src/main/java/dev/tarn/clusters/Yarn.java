@@ -54,8 +54,7 @@ final class Yarn implements Cluster {
   public Placement place(UUID driverId, Map<String, String> settings) {
     // Where Spark would put it: in the user's part of a shared folder, or else in the user's home.
     String shared = settings.get(STAGING);
-    String own =
-        shared == null ? "" : shared.replaceFirst("/*$", "/") + user.getShortUserName() + "/";
+    String own = shared == null ? "" : Placement.inside(shared, user.getShortUserName() + "/");
     return new Placement(driverId, null, Placement.stagingUnder(own + ".sparkStaging", driverId));
   }
 

@@ -149,12 +149,14 @@ public final class Initializer {
             + folder
             + ": it needs storage with hard links or conditional writes, and ";
     String scheme = folder.toUri().getScheme();
-    for (String key : DeltaSessions.logStoreKeys(scheme).toList()) {
-      String logStore = spark.sparkContext().conf().get(key, "");
-      if (scheme.startsWith("s3") && CHECKS_THEN_CREATES.matcher(logStore).matches()) {
-        throw JobFailure.userError(
-            "UNSAFE_STORAGE",
-            cannot + logStore + " lets two drivers win one commit. Unset " + key + ".");
+    if (scheme.startsWith("s3")) {
+      for (String key : DeltaSessions.logStoreKeys(scheme).toList()) {
+        String logStore = spark.sparkContext().conf().get(key, "");
+        if (CHECKS_THEN_CREATES.matcher(logStore).matches()) {
+          throw JobFailure.userError(
+              "UNSAFE_STORAGE",
+              cannot + logStore + " lets two drivers win one commit. Unset " + key + ".");
+        }
       }
     }
     try {
