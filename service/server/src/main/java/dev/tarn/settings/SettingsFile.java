@@ -11,7 +11,6 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -43,9 +42,10 @@ final class SettingsFile implements EnvironmentPostProcessor {
       return;
     }
     try {
-      for (PropertySource<?> document :
+      for (PropertySource<?> loaded :
           new YamlPropertySourceLoader().load(file.toString(), new FileSystemResource(file))) {
-        refuseUnknown(((EnumerablePropertySource<?>) document).getPropertyNames(), file);
+        MapPropertySource document = EngineVariables.asTyped((MapPropertySource) loaded);
+        refuseUnknown(document.getPropertyNames(), file);
         environment
             .getPropertySources()
             .addAfter(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, document);
