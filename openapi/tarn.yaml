@@ -1789,6 +1789,12 @@ components:
           type: string
           description: "Default: local."
           nullable: true
+        freshness:
+          type: string
+          description: "How long a pair may go without a good sync before it is STALE.\
+            \ It stays with the pair until a job gives another, or the word default:\
+            \ twice the interval of the schedule that covers it."
+          nullable: true
         labels:
           type: object
           additionalProperties:
@@ -3487,6 +3493,10 @@ components:
             out.
           items:
             type: string
+          nullable: true
+        freshness:
+          type: string
+          description: "The freshness of this entry's pairs. Default: the job's."
           nullable: true
         morTable:
           type: string

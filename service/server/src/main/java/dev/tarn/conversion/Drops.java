@@ -60,6 +60,7 @@ public class Drops implements JobType {
             request.cowSchema(),
             null,
             null,
+            null,
             null);
     SyncEntry entry = names.toEntry(AllowedRoots.ANY, faults);
     String cowTable = faults.parse("cowTable", request.cowTable(), Namespace::parsePart);

@@ -61,7 +61,8 @@ final class Leftovers {
             .toList();
     return again.isEmpty()
         ? spec
-        : new ConversionSpec(again, null, spec.options(), spec.parallelism(), spec.outputPath());
+        : new ConversionSpec(
+            again, null, spec.options(), spec.parallelism(), spec.outputPath(), spec.freshness());
   }
 
   private static List<String> schemaOf(SyncEntry entry) {

@@ -2,6 +2,7 @@ package dev.tarn.launch;
 
 import dev.tarn.api.ApiException;
 import dev.tarn.api.Bodies;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.engines.Engine;
@@ -116,7 +117,8 @@ class DriverController {
             engine.confFor(task.conf()),
             engine.allowedRoots(),
             heartbeat,
-            task.setbacks());
+            task.setbacks(),
+            Scopes.ALL);
   }
 
   private Drivers.Driver caller(HttpServletRequest request) {

@@ -1,5 +1,6 @@
 package dev.tarn.driver;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import org.apache.spark.sql.SparkSession;
 
@@ -8,11 +9,12 @@ public record JobContext(
     String jobId,
     SparkSession spark,
     AllowedRoots allowedRoots,
+    Scopes scopes,
     Reporter reporter,
     Setbacks setbacks) {
-  /** For a first attempt. */
+  /** For a first attempt, with no limit on what it may reach. */
   public JobContext(
       String jobId, SparkSession spark, AllowedRoots allowedRoots, Reporter reporter) {
-    this(jobId, spark, allowedRoots, reporter, Setbacks.NONE);
+    this(jobId, spark, allowedRoots, Scopes.ALL, reporter, Setbacks.NONE);
   }
 }

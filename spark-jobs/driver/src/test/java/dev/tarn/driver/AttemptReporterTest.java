@@ -2,6 +2,7 @@ package dev.tarn.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.contract.driver.JobError;
@@ -24,7 +25,8 @@ class AttemptReporterTest {
               Map.of(),
               AllowedRoots.ANY,
               Duration.ofMinutes(5),
-              List.of()),
+              List.of(),
+              Scopes.ALL),
           new Redactor(Map.of()));
 
   @Test

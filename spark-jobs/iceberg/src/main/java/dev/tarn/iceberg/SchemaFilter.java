@@ -5,8 +5,6 @@ import dev.tarn.iceberg.catalog.LakeCatalog;
 import dev.tarn.iceberg.catalog.LakeCatalogs;
 import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.cow.Ownership;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Snapshot;
@@ -20,10 +18,9 @@ final class SchemaFilter {
 
   /** Why the table is passed over, or null if it is converted. */
   static @Nullable String reasonToSkip(LakeCatalogs catalogs, SyncEntry entry, String name) {
-    for (String glob : entry.exclude()) {
-      if (matches(glob, name)) {
-        return "It is excluded by '" + glob + "'.";
-      }
+    String glob = entry.excluding(name);
+    if (glob != null) {
+      return "It is excluded by '" + glob + "'.";
     }
     LoadedTable table = catalogs.get(entry.catalog()).find(entry.source(name));
     if (table == null) {
@@ -39,17 +36,6 @@ final class SchemaFilter {
       return null;
     }
     return "It is not merge-on-read: it declares no such mode and has no delete files.";
-  }
-
-  private static boolean matches(String glob, String name) {
-    String regex =
-        glob.codePoints()
-            .mapToObj(Character::toString)
-            .map(c -> c.equals("*") ? ".*" : c.equals("?") ? "." : Pattern.quote(c))
-            .collect(Collectors.joining());
-    return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
-        .matcher(name)
-        .matches();
   }
 
   private static boolean declaresMergeOnRead(TableMetadata table) {

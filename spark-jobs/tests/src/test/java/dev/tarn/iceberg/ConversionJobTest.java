@@ -181,7 +181,8 @@ class ConversionJobTest {
     Outcome broken = runBatch("{\"syncs\": [\n  {\"catalog\" \"lake\"}]}", null);
     Outcome missing =
         Lake.run(
-            new ConversionSpec(List.of(), folder + "/none.json", SyncOptions.DEFAULTS, 1, null));
+            new ConversionSpec(
+                List.of(), folder + "/none.json", SyncOptions.DEFAULTS, 1, null, null));
 
     assertThat(broken.failure()).hasMessageContainingAll("batch.json", "line 2", "column");
     assertThat(missing.failure()).hasMessageContainingAll("none.json", "no such file");
@@ -270,6 +271,6 @@ class ConversionJobTest {
     Files.writeString(
         file, json.replace("$c", lake.catalogName).replace("$s", lake.schema.toString()), UTF_16);
     return Lake.run(
-        new ConversionSpec(List.of(), file.toString(), SyncOptions.DEFAULTS, 2, outputPath));
+        new ConversionSpec(List.of(), file.toString(), SyncOptions.DEFAULTS, 2, outputPath, null));
   }
 }

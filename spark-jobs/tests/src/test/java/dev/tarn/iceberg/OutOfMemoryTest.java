@@ -4,6 +4,7 @@ import static dev.tarn.contract.conversion.Method.REGISTER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.driver.DriverProtocol.Setback;
 import dev.tarn.contract.driver.JobError;
@@ -114,7 +115,12 @@ class OutOfMemoryTest {
     session.conf().set(catalog + ".io-impl", StarvingFileIO.class.getName());
     JobContext context =
         new JobContext(
-            "job", session, AllowedRoots.ANY, new Events(), new Setbacks(List.of(earlier)));
+            "job",
+            session,
+            AllowedRoots.ANY,
+            Scopes.ALL,
+            new Events(),
+            new Setbacks(List.of(earlier)));
     return catchThrowableOfType(
             JobFailure.class,
             () -> ConversionJob.run(context, lake.spec(REGISTER, "--mor_table", "huge,a,b")))

@@ -38,7 +38,8 @@ public final class ConversionFlags {
           "--retain",
           "--retain_count",
           "--deletes",
-          "--rewrite_above");
+          "--rewrite_above",
+          "--freshness");
   private static final List<String> VALUED =
       Stream.concat(ENTRY_FLAGS.stream(), JOB_FLAGS.stream()).toList();
   private static final List<String> SWITCHES =

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Freshness;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +45,10 @@ public record ConversionInput(
             "Compare both tables' rows before publishing; publish nothing if they differ. Default: false.")
         @Nullable Boolean verify,
     @JsonPropertyDescription("Report what would be rewritten, and change no table. Default: false.")
-        @Nullable Boolean dryRun) {
+        @Nullable Boolean dryRun,
+    @JsonPropertyDescription(
+            "How long a pair may go without a good sync before it is STALE. It stays with the pair until a job gives another, or the word default: twice the interval of the schedule that covers it.")
+        @Nullable String freshness) {
 
   private static final int DEFAULT_PARALLELISM = 4;
   private static final int MAX_PARALLELISM = 1000;
@@ -65,8 +70,9 @@ public record ConversionInput(
     String output = faults.parse("outputPath", outputPath, roots::check);
     int threads =
         faults.inRange("parallelism", parallelism, 1, MAX_PARALLELISM, DEFAULT_PARALLELISM);
+    Duration fresh = faults.parse("freshness", freshness, Freshness::parse);
     faults.throwIfAny();
-    return new ConversionSpec(entries, batchFile, options, threads, output);
+    return new ConversionSpec(entries, batchFile, options, threads, output, fresh);
   }
 
   private SyncOptions options(Faults faults) {

@@ -1,5 +1,7 @@
 package dev.tarn.contract.conversion;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +11,8 @@ public record ConversionSpec(
     @Nullable String syncJson,
     SyncOptions options,
     int parallelism,
-    @Nullable String outputPath) {
+    @Nullable String outputPath,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Duration freshness) {
   /** The job type that carries this spec. */
   public static final String TYPE = "CONVERSION";
 

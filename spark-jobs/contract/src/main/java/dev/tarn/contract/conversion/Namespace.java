@@ -25,13 +25,18 @@ public record Namespace(List<String> levels) {
   /** Reads a dotted name, in which backticks protect dots as they do in Spark SQL. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Namespace parse(String dotted) {
-    Matcher level = LEVEL.matcher(checked(dotted));
+    return new Namespace(split(checked(dotted)));
+  }
+
+  /** The parts of a dotted name of any length. */
+  public static List<String> split(String dotted) {
+    Matcher level = LEVEL.matcher(dotted);
     List<String> levels = new ArrayList<>();
     while (level.find()) {
       String quoted = level.group(1);
       levels.add(checked(quoted == null ? Names.trim(level.group(2)) : quoted.replace("``", "`")));
       if (level.group(3).isEmpty()) {
-        return new Namespace(levels);
+        return levels;
       }
     }
     throw new IllegalArgumentException(

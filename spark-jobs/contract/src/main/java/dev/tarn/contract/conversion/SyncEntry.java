@@ -2,6 +2,9 @@ package dev.tarn.contract.conversion;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tarn.contract.input.Globs;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param cowLocation the CoW table's folder; for a whole schema, the folder that holds one per
  *     table
  * @param exclude glob patterns of table names that a whole-schema entry leaves out
+ * @param freshness left out of the JSON if unset, for the reason that {@link SyncOptions} gives
  */
 public record SyncEntry(
     String catalog,
@@ -21,7 +25,8 @@ public record SyncEntry(
     Namespace cowSchema,
     @Nullable String cowLocation,
     List<String> primaryKey,
-    List<String> exclude) {
+    List<String> exclude,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Duration freshness) {
 
   public SyncEntry {
     // Jobs that an earlier release stored have none.
@@ -48,5 +53,10 @@ public record SyncEntry(
   /** The CoW table of one of this entry's sources. */
   public TableName target(String table) {
     return new TableName(cowCatalog, cowSchema, requireNonNullElse(cowTable, table + "_cow"));
+  }
+
+  /** The first pattern of {@code exclude} that matches the table's name, or null. */
+  public @Nullable String excluding(String table) {
+    return exclude.stream().filter(glob -> Globs.matches(glob, table)).findFirst().orElse(null);
   }
 }

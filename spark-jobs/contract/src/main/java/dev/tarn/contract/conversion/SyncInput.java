@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Freshness;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +39,9 @@ public record SyncInput(
     @JsonPropertyDescription("The key columns for CDC. Default: the source's identifier fields.")
         @Nullable List<String> primaryKey,
     @JsonPropertyDescription("Glob patterns of table names that a whole-schema entry leaves out.")
-        @Nullable List<String> exclude) {
+        @Nullable List<String> exclude,
+    @JsonPropertyDescription("The freshness of this entry's pairs. Default: the job's.")
+        @Nullable String freshness) {
 
   public static final int MAX_ENTRIES = 10_000;
 
@@ -83,6 +87,7 @@ public record SyncInput(
     String location = faults.parse("cowLocation", blankToNull(cowLocation), roots::check);
     List<String> key = names("primaryKey", primaryKey, faults);
     List<String> excluded = names("exclude", exclude, faults);
+    Duration fresh = faults.parse("freshness", blankToNull(freshness), Freshness::parse);
     if (source == null && target != null && (morTable == null || morTable.contains(","))) {
       faults.add("cowTable", "cannot be given for several tables; each is named {morTable}_cow");
     }
@@ -103,7 +108,8 @@ public record SyncInput(
         requireNonNullElse(targetSchema, sourceSchema),
         location,
         key,
-        excluded);
+        excluded,
+        fresh);
   }
 
   private static String oneTable(String name) {

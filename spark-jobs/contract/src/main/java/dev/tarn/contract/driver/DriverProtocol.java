@@ -1,5 +1,6 @@
 package dev.tarn.contract.driver;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import java.time.Duration;
 import java.util.List;
@@ -31,6 +32,12 @@ public final class DriverProtocol {
   /** The kind of a {@link Result} that goes to the job's feature alone, and is not listed. */
   public static final String FEED = "feed";
 
+  /**
+   * Ends the type of an assignment that has scopes. A job jar from before there were any knows no
+   * such type, and so fails the job instead of running it without them.
+   */
+  public static final String SCOPED = " with scopes";
+
   private DriverProtocol() {}
 
   /** Spends the launch token. The driver makes up the key, and signs its other calls with it. */
@@ -50,6 +57,7 @@ public final class DriverProtocol {
    * @param spec the job's spec, as JSON text
    * @param conf the request's settings and the engine's secrets
    * @param setbacks oldest first; null from an earlier release
+   * @param scopes what the job may reach; null from an earlier release
    */
   public record Assignment(
       UUID jobId,
@@ -59,7 +67,8 @@ public final class DriverProtocol {
       Map<String, String> conf,
       AllowedRoots allowedRoots,
       Duration heartbeat,
-      @Nullable List<Setback> setbacks) {
+      @Nullable List<Setback> setbacks,
+      @Nullable Scopes scopes) {
     @Override
     public String toString() {
       return "attempt " + attempt + " of job " + jobId;

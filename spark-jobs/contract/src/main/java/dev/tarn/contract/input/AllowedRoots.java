@@ -75,7 +75,8 @@ public record AllowedRoots(List<String> roots) {
         + String.join("/", segments);
   }
 
-  private static String comparable(String normal) {
+  /** A normal path in one spelling, which ends with a slash. */
+  public static String comparable(String normal) {
     String path =
         normal.startsWith("file:/") && !normal.startsWith("file://")
             ? withoutLinks(normal)

@@ -1,5 +1,7 @@
 package dev.tarn.contract.input;
 
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.lang.reflect.Constructor;
@@ -31,21 +33,31 @@ public final class Binder {
     Map<String, String> known = new LinkedHashMap<>();
     fieldNames(type).forEach(name -> known.put(Names.fold(name), name));
     Map<String, Object> values = new HashMap<>();
+    Map<String, Object> others = new LinkedHashMap<>();
+    boolean open = Arrays.stream(type.getRecordComponents()).anyMatch(Binder::takesOthers);
+    JsonIgnoreProperties ignored = type.getAnnotation(JsonIgnoreProperties.class);
     json.forEach(
         (key, value) -> {
           String written = key.toString();
           String name = known.get(Names.fold(written));
-          if (name == null) {
+          if (ignored != null && List.of(ignored.value()).contains(written)) {
+            return;
+          }
+          if (name == null && open) {
+            others.put(written, value);
+          } else if (name == null) {
             faults.add(written, Names.unknown("field", written, known.values()));
           } else if (values.put(name, value) != null) {
             faults.add(name, "is given twice");
           }
         });
+    values.put("", others);
     return construct(values, type, faults);
   }
 
   private static Stream<String> fieldNames(Class<?> type) {
     return Arrays.stream(type.getRecordComponents())
+        .filter(part -> !takesOthers(part))
         .flatMap(
             part -> isUnwrapped(part) ? fieldNames(part.getType()) : Stream.of(fieldName(part)));
   }
@@ -54,6 +66,10 @@ public final class Binder {
   public static String fieldName(RecordComponent part) {
     JsonProperty renamed = part.getAccessor().getAnnotation(JsonProperty.class);
     return renamed == null || renamed.value().isEmpty() ? part.getName() : renamed.value();
+  }
+
+  private static boolean takesOthers(RecordComponent part) {
+    return part.getAccessor().isAnnotationPresent(JsonAnySetter.class);
   }
 
   private static boolean isUnwrapped(RecordComponent part) {
@@ -65,7 +81,9 @@ public final class Binder {
     @Nullable Object[] arguments = new Object[parts.length];
     for (int i = 0; i < parts.length; i++) {
       Object value = values.get(fieldName(parts[i]));
-      if (isUnwrapped(parts[i])) {
+      if (takesOthers(parts[i])) {
+        arguments[i] = values.get("");
+      } else if (isUnwrapped(parts[i])) {
         arguments[i] = construct(values, parts[i].getType(), faults);
       } else if (value != null) {
         arguments[i] = convert(value, parts[i].getGenericType(), faults.under(fieldName(parts[i])));

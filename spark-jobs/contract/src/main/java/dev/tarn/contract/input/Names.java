@@ -51,4 +51,12 @@ public final class Names {
     }
     return name;
   }
+
+  public static String checkStoreName(String name) {
+    if (!name.matches("[A-Za-z0-9][\\w-]{0,62}")) {
+      throw new IllegalArgumentException(
+          "must be at most 63 letters, digits, dashes and underscores, starting with a letter or digit");
+    }
+    return name;
+  }
 }

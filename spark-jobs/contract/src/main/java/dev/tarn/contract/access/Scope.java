@@ -1,0 +1,98 @@
+package dev.tarn.contract.access;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Names;
+import java.util.stream.Collectors;
+
+/** A part of the lake: one that a caller may reach, or one that a job needs. */
+public record Scope(Kind kind, @JsonValue String name) {
+  public static final Scope EVERYTHING = new Scope(Kind.EVERYTHING, "*");
+
+  private static final String STORE = "store:";
+  private static final int MAX_LENGTH = 1024;
+
+  /** What the name stands for. */
+  public enum Kind {
+    EVERYTHING,
+    /** A catalog, or a schema with those nested in it. */
+    TABLES,
+    STORE,
+    /** A file or folder, with all below it. */
+    PATH
+  }
+
+  /** Reads a catalog, catalog.schema, store:name, a URI or absolute path, or * for everything. */
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static Scope parse(String text) {
+    if (text.length() > MAX_LENGTH) {
+      throw new IllegalArgumentException("must be at most " + MAX_LENGTH + " characters long");
+    }
+    if (text.equals(EVERYTHING.name)) {
+      return EVERYTHING;
+    }
+    if (text.contains("*")) {
+      throw new IllegalArgumentException(
+          "must not hold a *, since a scope covers all below it, but is '" + text + "'");
+    }
+    if (text.regionMatches(true, 0, STORE, 0, STORE.length())) {
+      return ofStore(Names.checkStoreName(Names.trim(text.substring(STORE.length()))));
+    }
+    if (text.contains("/")) {
+      return new Scope(Kind.PATH, AllowedRoots.normalize(text));
+    }
+    if (text.contains(":") && !text.contains("`")) {
+      throw new IllegalArgumentException(
+          "must be a catalog, catalog.schema, store:name or a URI, but is '" + text + "'");
+    }
+    return new Scope(Kind.TABLES, Namespace.parse(text).toString());
+  }
+
+  public static Scope ofSchema(String catalog, Namespace schema) {
+    return new Scope(Kind.TABLES, Namespace.quote(catalog) + "." + schema);
+  }
+
+  public static Scope ofTable(TableName table) {
+    return ofSchema(table.catalog(), table.schema());
+  }
+
+  public static Scope ofStore(String name) {
+    return new Scope(Kind.STORE, STORE + name);
+  }
+
+  /** Everything, for a path of which only the engine can tell where it leads. */
+  public static Scope ofPath(String path) {
+    try {
+      return (path + "/").contains("/../")
+          ? EVERYTHING
+          : new Scope(Kind.PATH, AllowedRoots.normalize(path));
+    } catch (IllegalArgumentException e) {
+      return EVERYTHING;
+    }
+  }
+
+  /**
+   * A scope covers those whose keys start with its own. Letter case counts, as it does in some
+   * catalogs. Keys are a stored format.
+   */
+  public String key() {
+    return switch (kind) {
+      case EVERYTHING -> "";
+      case TABLES ->
+          "tables:"
+              + Namespace.split(name).stream()
+                  .map(level -> level + "/")
+                  .collect(Collectors.joining());
+      case STORE -> name + "/";
+      case PATH -> "path:" + AllowedRoots.comparable(name);
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

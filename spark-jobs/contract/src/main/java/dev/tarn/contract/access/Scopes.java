@@ -1,0 +1,57 @@
+package dev.tarn.contract.access;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+
+/** All that a caller may reach. With no scope, that is everything. */
+public record Scopes(@JsonValue List<Scope> held) {
+  public static final Scopes ALL = new Scopes(List.of());
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public Scopes {
+    held =
+        held.contains(Scope.EVERYTHING)
+            ? List.of()
+            : held.stream().distinct().sorted(Comparator.comparing(Scope::name)).toList();
+  }
+
+  public static Scopes parse(Collection<String> names) {
+    return new Scopes(names.stream().map(Scope::parse).toList());
+  }
+
+  public boolean unlimited() {
+    return held.isEmpty();
+  }
+
+  public List<String> names() {
+    return held.stream().map(Scope::name).toList();
+  }
+
+  /** What another caller must hold to reach all that this one can. */
+  public List<Scope> reach() {
+    return unlimited() ? List.of(Scope.EVERYTHING) : held;
+  }
+
+  public List<String> keys() {
+    return reach().stream().map(Scope::key).toList();
+  }
+
+  public boolean covers(Scope needed) {
+    return missing(List.of(needed)).isEmpty();
+  }
+
+  /** Those of the needed scopes that none of these covers. */
+  public List<Scope> missing(Collection<Scope> needed) {
+    if (unlimited()) {
+      return List.of();
+    }
+    List<String> keys = keys();
+    return needed.stream()
+        .distinct()
+        .filter(scope -> keys.stream().noneMatch(scope.key()::startsWith))
+        .toList();
+  }
+}

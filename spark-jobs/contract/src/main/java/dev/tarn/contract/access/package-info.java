@@ -1,0 +1,2 @@
+/** What a caller may reach, as both the service and its drivers check it. */
+package dev.tarn.contract.access;
