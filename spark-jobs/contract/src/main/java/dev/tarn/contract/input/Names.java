@@ -9,7 +9,12 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Compares the names of fields and flags the way people type them. */
 public final class Names {
-  private static final Pattern EDGE_SPACE = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v\\uFEFF]+$");
+  private static final String SPACE = "[\\h\\v\\uFEFF]";
+  // Without the look-behind, a run of spaces inside a text is scanned again from each of them.
+  private static final Pattern EDGE_SPACE =
+      Pattern.compile("^" + SPACE + "++|(?<!" + SPACE + ")" + SPACE + "++\\z");
+  private static final Pattern SEPARATOR = Pattern.compile("[-_\\h\\v]");
+  private static final int MAX_LISTED = 25;
 
   private Names() {}
 
@@ -20,17 +25,39 @@ public final class Names {
 
   /** The form in which morTable, MOR_TABLE and mor-table are one name. */
   public static String fold(String name) {
-    return name.replaceAll("[-_\\h\\v]", "").toLowerCase(Locale.ROOT);
+    return SEPARATOR.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
-  /** Says that a name is unknown, and which known one is nearest. */
+  /** Says that a name is unknown, and offers a known one that is near, or else all of a few. */
   public static String unknown(String kind, String name, Collection<String> known) {
-    String folded = fold(name.substring(0, Math.min(name.length(), 100)));
-    LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+    String typed = fold(name.substring(0, Math.min(name.length(), 100)));
+    String unknown = "is not a known " + kind;
     return known.stream()
-        .min(Comparator.comparing(candidate -> distance.apply(folded, fold(candidate))))
-        .map(nearest -> "is not a known " + kind + "; did you mean " + nearest + "?")
-        .orElse("is not a known " + kind);
+        .filter(candidate -> isNear(typed, fold(candidate)))
+        .min(Comparator.comparing(candidate -> edits(typed, fold(candidate))))
+        .map(nearest -> unknown + "; did you mean " + nearest + "?")
+        .orElseGet(
+            () ->
+                known.isEmpty() || known.size() > MAX_LISTED
+                    ? unknown
+                    : unknown + "; expected one of " + String.join(", ", known));
+  }
+
+  private static boolean isNear(String typed, String known) {
+    int shorter = Math.min(typed.length(), known.length());
+    // One slip in about four letters, and three at most.
+    return edits(typed, known) <= Math.min(3, (shorter + 1) / 4)
+        || (shorter >= 3 && (known.startsWith(typed) || typed.startsWith(known)))
+        || (shorter >= 4 && known.endsWith(typed));
+  }
+
+  private static int edits(String typed, String known) {
+    int edits = LevenshteinDistance.getDefaultInstance().apply(typed, known);
+    // Levenshtein counts two swapped letters as two edits.
+    boolean swapped =
+        edits == 2
+            && Arrays.equals(typed.chars().sorted().toArray(), known.chars().sorted().toArray());
+    return swapped ? 1 : edits;
   }
 
   /** The constant that a name stands for, in any letter case. */
