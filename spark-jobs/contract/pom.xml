@@ -16,7 +16,7 @@
     <!-- Provided: Spark and the service each bring their own Jackson. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <artifactId>jackson-databind</artifactId>
       <version>${jackson2.version}</version>
       <scope>provided</scope>
     </dependency>

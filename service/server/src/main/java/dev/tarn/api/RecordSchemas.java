@@ -1,7 +1,7 @@
 package dev.tarn.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.tarn.contract.input.Binder;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
@@ -37,7 +37,8 @@ class RecordSchemas implements ModelConverter {
   }
 
   private static void mark(Schema<?> schema, RecordComponent part) {
-    String name = Binder.fieldName(part);
+    JsonProperty renamed = part.getAccessor().getAnnotation(JsonProperty.class);
+    String name = renamed == null || renamed.value().isEmpty() ? part.getName() : renamed.value();
     Schema<?> property = schema.getProperties().get(name);
     if (property == null) {
       return;

@@ -4,148 +4,130 @@ import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds what {@link LenientJson} read to a record whose components are all nullable. Unlike a JSON
- * mapper it goes on after a fault, leaving that component null, so that all faults are found.
+ * Binds what {@link LenientJson} read to a record whose components are all nullable. Jackson stops
+ * at the first fault, so each value is checked first, and one that has a fault is left out.
  */
 public final class Binder {
+  // Jackson fails on a record with both @JsonUnwrapped and @JsonAnySetter, so it sees neither.
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().setAnnotationIntrospector(NopAnnotationIntrospector.instance);
+  private static final Map<JavaType, List<BeanPropertyDefinition>> PARTS =
+      new ConcurrentHashMap<>();
+
   private Binder() {}
 
   public static <T extends Record> T bind(Map<?, ?> json, Class<T> type, Faults faults) {
-    return type.cast(record(json, type, faults));
+    return MAPPER.convertValue(record(json, MAPPER.constructType(type), faults), type);
   }
 
-  private static Object record(Map<?, ?> json, Class<?> type, Faults faults) {
-    Map<String, String> known = new LinkedHashMap<>();
-    fieldNames(type).forEach(name -> known.put(Names.fold(name), name));
-    Map<String, Object> values = new HashMap<>();
-    Map<String, Object> others = new LinkedHashMap<>();
-    boolean open = Arrays.stream(type.getRecordComponents()).anyMatch(Binder::takesOthers);
-    JsonIgnoreProperties ignored = type.getAnnotation(JsonIgnoreProperties.class);
-    json.forEach(
-        (key, value) -> {
-          String written = key.toString();
-          String name = known.get(Names.fold(written));
-          if (ignored != null && List.of(ignored.value()).contains(written)) {
-            return;
-          }
-          if (name == null && open) {
-            others.put(written, value);
-          } else if (name == null) {
-            faults.add(written, Names.unknown("field", written, known.values()));
-          } else if (values.put(name, value) != null) {
-            faults.add(name, "is given twice");
-          }
-        });
-    values.put("", others);
-    return construct(values, type, faults);
-  }
-
-  private static Stream<String> fieldNames(Class<?> type) {
-    return Arrays.stream(type.getRecordComponents())
-        .filter(part -> !takesOthers(part))
-        .flatMap(
-            part -> isUnwrapped(part) ? fieldNames(part.getType()) : Stream.of(fieldName(part)));
-  }
-
-  /** The name that a component has in JSON. */
-  public static String fieldName(RecordComponent part) {
-    JsonProperty renamed = part.getAccessor().getAnnotation(JsonProperty.class);
-    return renamed == null || renamed.value().isEmpty() ? part.getName() : renamed.value();
-  }
-
-  private static boolean takesOthers(RecordComponent part) {
-    return part.getAccessor().isAnnotationPresent(JsonAnySetter.class);
-  }
-
-  private static boolean isUnwrapped(RecordComponent part) {
-    return part.getAccessor().isAnnotationPresent(JsonUnwrapped.class);
-  }
-
-  private static Object construct(Map<String, Object> values, Class<?> type, Faults faults) {
-    RecordComponent[] parts = type.getRecordComponents();
-    @Nullable Object[] arguments = new Object[parts.length];
-    for (int i = 0; i < parts.length; i++) {
-      Object value = values.get(fieldName(parts[i]));
-      if (takesOthers(parts[i])) {
-        arguments[i] = values.get("");
-      } else if (isUnwrapped(parts[i])) {
-        arguments[i] = construct(values, parts[i].getType(), faults);
-      } else if (value != null) {
-        arguments[i] = convert(value, parts[i].getGenericType(), faults.under(fieldName(parts[i])));
-      }
-    }
-    try {
-      Constructor<?> constructor =
-          type.getDeclaredConstructor(
-              Arrays.stream(parts).map(RecordComponent::getType).toArray(Class<?>[]::new));
-      constructor.setAccessible(true);
-      return constructor.newInstance(arguments);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Cannot bind " + type.getName(), e);
-    }
-  }
-
-  private static @Nullable Object convert(Object value, Type type, Faults faults) {
+  private static @Nullable Object checked(@Nullable Object value, JavaType type, Faults faults) {
     return faults.parse(
         "",
         value,
         given -> {
-          if (type instanceof ParameterizedType generic) {
-            Type[] of = generic.getActualTypeArguments();
-            return of.length == 1 ? list(given, of[0], faults) : map(given, of[1], faults);
+          if (type.isRecordType()) {
+            return record(object(given), type, faults);
+          } else if (type.isMapLikeType()) {
+            JavaType valueType = type.getContentType();
+            return valueType.isJavaLangObject()
+                ? object(given)
+                : map(object(given), valueType, faults);
+          } else if (type.isCollectionLikeType()) {
+            return list(given, type.getContentType(), faults);
           }
-          Class<?> target = (Class<?>) type;
-          if (target.isRecord()) {
-            return record(object(given), target, faults);
-          }
-          return target == Object.class ? given : scalar(given, target);
+          return type.isJavaLangObject() ? given : scalar(given, type.getRawClass());
         });
   }
 
-  private static List<Object> list(Object value, Type itemType, Faults faults) {
+  private static Object record(Map<?, ?> json, JavaType type, Faults faults) {
+    Map<String, String> names = new LinkedHashMap<>();
+    fields(type)
+        .filter(field -> !takesOthers(field))
+        .map(Binder::name)
+        .forEach(name -> names.put(Names.fold(name), name));
+    boolean open = fields(type).anyMatch(Binder::takesOthers);
+    JsonIgnoreProperties ignored = type.getRawClass().getAnnotation(JsonIgnoreProperties.class);
+    Map<String, Object> known = new HashMap<>();
+    Map<String, Object> others = new LinkedHashMap<>();
+    for (Map.Entry<?, ?> field : json.entrySet()) {
+      String written = field.getKey().toString();
+      String name = names.get(Names.fold(written));
+      if (ignored != null && List.of(ignored.value()).contains(written)) {
+        continue;
+      }
+      if (name == null && open) {
+        others.put(written, field.getValue());
+      } else if (name == null) {
+        faults.add(written, () -> Names.unknown("field", written, names.values()));
+      } else if (known.put(name, field.getValue()) != null) {
+        faults.add(name, "is given twice");
+      }
+    }
+    return nested(
+        type,
+        field ->
+            takesOthers(field)
+                ? others
+                : checked(
+                    known.get(name(field)), field.getPrimaryType(), faults.under(name(field))));
+  }
+
+  private static Object nested(
+      JavaType type, Function<BeanPropertyDefinition, @Nullable Object> values) {
+    Map<String, @Nullable Object> byPart = new HashMap<>();
+    for (BeanPropertyDefinition part : parts(type)) {
+      byPart.put(
+          part.getName(),
+          isUnwrapped(part) ? nested(part.getPrimaryType(), values) : values.apply(part));
+    }
+    return byPart;
+  }
+
+  private static Object list(Object value, JavaType itemType, Faults faults) {
     if (!(value instanceof List<?> items)) {
       throw new IllegalArgumentException("must be a list");
     }
-    List<Object> bound = new ArrayList<>();
+    List<Object> kept = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
-      Object item = convert(items.get(i), itemType, faults.item(i));
-      if (item != null) {
-        bound.add(item);
-      } else if (itemType instanceof Class<?> type && type.isRecord()) {
+      Object item = checked(items.get(i), itemType, faults.item(i));
+      if (item == null && (itemType.isRecordType() || itemType.isMapLikeType())) {
         // An empty stand-in keeps the indexes of later items right in their faults.
-        bound.add(record(Map.of(), type, faults));
+        item = checked(Map.of(), itemType, faults);
+      }
+      if (item != null) {
+        kept.add(item);
       }
     }
-    return bound;
+    return kept;
   }
 
-  private static Map<String, Object> map(Object value, Type valueType, Faults faults) {
-    Map<String, Object> bound = new LinkedHashMap<>();
-    object(value)
-        .forEach(
-            (key, given) -> {
-              String name = Names.trim(key.toString());
-              Object item = convert(given, valueType, faults.under(name));
-              if (item != null && bound.put(name, item) != null) {
-                faults.add(name, "is given twice");
-              }
-            });
-    return bound;
+  private static Object map(Map<?, ?> json, JavaType valueType, Faults faults) {
+    Map<String, Object> kept = new LinkedHashMap<>();
+    json.forEach(
+        (key, given) -> {
+          String name = Names.trim(key.toString());
+          Object value = checked(given, valueType, faults.under(name));
+          if (value != null && kept.put(name, value) != null) {
+            faults.add(name, "is given twice");
+          }
+        });
+    return kept;
   }
 
   private static Map<?, ?> object(Object value) {
@@ -160,23 +142,53 @@ public final class Binder {
       throw new IllegalArgumentException("must be a single value, not a list or an object");
     }
     String text = Names.trim(value.toString());
-    if (type == Integer.class) {
-      try {
-        return new BigDecimal(text).intValueExact();
-      } catch (NumberFormatException | ArithmeticException e) {
-        throw new IllegalArgumentException("must be a whole number, but is '" + text + "'", e);
-      }
-    }
-    if (type == Double.class) {
-      try {
-        return new BigDecimal(text).doubleValue();
-      } catch (NumberFormatException e) {
-        throw new IllegalArgumentException("must be a number, but is '" + text + "'", e);
-      }
-    }
-    if (type == Boolean.class) {
+    if (Number.class.isAssignableFrom(type)) {
+      return number(text, type);
+    } else if (type == Boolean.class) {
       return Names.oneOf(new Boolean[] {true, false}, text);
     }
     return type.isEnum() ? Names.oneOf(type.getEnumConstants(), text) : text;
+  }
+
+  private static Object number(String text, Class<?> type) {
+    boolean whole = type == Integer.class || type == Long.class;
+    try {
+      BigDecimal number = MAPPER.convertValue(text, BigDecimal.class);
+      if (number == null) {
+        throw new NumberFormatException();
+      }
+      // Jackson would cut 1.5 down to 1.
+      return MAPPER.convertValue(whole ? number.longValueExact() : number, type);
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      throw new IllegalArgumentException(
+          "must be a " + (whole ? "whole number" : "number") + ", but is '" + text + "'", e);
+    }
+  }
+
+  private static List<BeanPropertyDefinition> parts(JavaType type) {
+    return PARTS.computeIfAbsent(
+        type,
+        record ->
+            MAPPER.getDeserializationConfig().introspect(record).findProperties().stream()
+                .filter(BeanPropertyDefinition::hasConstructorParameter)
+                .toList());
+  }
+
+  private static Stream<BeanPropertyDefinition> fields(JavaType type) {
+    return parts(type).stream()
+        .flatMap(part -> isUnwrapped(part) ? fields(part.getPrimaryType()) : Stream.of(part));
+  }
+
+  private static String name(BeanPropertyDefinition field) {
+    JsonProperty renamed = field.getPrimaryMember().getAnnotation(JsonProperty.class);
+    return renamed == null || renamed.value().isEmpty() ? field.getName() : renamed.value();
+  }
+
+  private static boolean isUnwrapped(BeanPropertyDefinition part) {
+    return part.getPrimaryMember().hasAnnotation(JsonUnwrapped.class);
+  }
+
+  private static boolean takesOthers(BeanPropertyDefinition field) {
+    return field.getPrimaryMember().hasAnnotation(JsonAnySetter.class);
   }
 }

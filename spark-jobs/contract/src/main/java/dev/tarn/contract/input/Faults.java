@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,11 @@ public final class Faults {
   public void add(String field, String message) {
     String name = naming.apply(field);
     byField.putIfAbsent(name, new Fault(name, message));
+  }
+
+  /** For a costly message, which is made only if the fault will be listed. */
+  void add(String field, Supplier<String> message) {
+    add(field, byField.size() < MAX_LISTED ? message.get() : "");
   }
 
   /** Parses an optional value; a parser's refusal becomes the field's fault. */

@@ -2,7 +2,6 @@ package dev.tarn.contract.input;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -11,10 +10,13 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -25,10 +27,14 @@ public final class LenientJson {
   /** The size limit of a request body or a batch file. */
   public static final int MAX_BYTES = 4 * 1024 * 1024;
 
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
+  private static final JsonMapper MAPPER =
+      JsonMapper.builder()
           .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(
+              JsonNodeFeature.READ_NULL_PROPERTIES,
+              JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
   private LenientJson() {}
@@ -40,15 +46,14 @@ public final class LenientJson {
    * @throws InvalidInputException with the line and column, if the document is broken
    */
   public static Map<String, Object> readObject(byte[] bytes, String what) {
-    try (JsonParser parser = FACTORY.createParser(bytes)) {
+    try (JsonParser parser = new Storable(MAPPER.createParser(bytes))) {
       try {
         return document(parser, what);
       } catch (JsonProcessingException e) {
-        JsonLocation at = requireNonNullElse(e.getLocation(), parser.currentLocation());
-        throw new InvalidInputException(
-            what,
-            "is not valid JSON at line %d, column %d: %s"
-                .formatted(at.getLineNr(), at.getColumnNr(), reason(e)));
+        throw broken(
+            what, requireNonNullElse(e.getLocation(), parser.currentLocation()), reason(e));
+      } catch (NumberFormatException e) {
+        throw broken(what, parser.currentTokenLocation(), "a number is out of range");
       }
     } catch (IOException e) {
       throw new InvalidInputException(what, "is not UTF-8 or UTF-16 text: " + e.getMessage());
@@ -61,14 +66,18 @@ public final class LenientJson {
       throw new InvalidInputException(what, "is empty; expected a JSON object");
     }
     if (first != JsonToken.START_OBJECT) {
-      throw new JsonParseException(parser, "expected an object", parser.currentTokenLocation());
+      throw refusal(parser, "expected an object");
     }
-    Map<String, Object> root = object(parser);
+    JsonNode root = MAPPER.readTree(parser);
     if (parser.nextToken() != null) {
-      throw new JsonParseException(
-          parser, "there is more after the object's end", parser.currentTokenLocation());
+      throw refusal(parser, "there is more after the object's end");
     }
-    return root;
+    return MAPPER.convertValue(root, new TypeReference<>() {});
+  }
+
+  private static InvalidInputException broken(String what, JsonLocation at, String reason) {
+    String place = "line " + at.getLineNr() + ", column " + at.getColumnNr();
+    return new InvalidInputException(what, "is not valid JSON at " + place + ": " + reason);
   }
 
   private static String reason(JsonProcessingException e) {
@@ -86,45 +95,36 @@ public final class LenientJson {
     return message.replaceAll(" \\((for|start marker) .*", "");
   }
 
-  private static Map<String, Object> object(JsonParser parser) throws IOException {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    while (parser.nextToken() != JsonToken.END_OBJECT) {
-      String name = storable(parser);
-      if (parser.nextToken() != JsonToken.VALUE_NULL) {
-        fields.put(name, value(parser));
-      }
-    }
-    return fields;
+  private static JsonParseException refusal(JsonParser parser, String reason) {
+    return new JsonParseException(parser, reason, parser.currentTokenLocation());
   }
 
-  private static Object value(JsonParser parser) throws IOException {
-    JsonToken token = parser.currentToken();
-    if (token == JsonToken.START_OBJECT) {
-      return object(parser);
+  /** Refuses, at their line and column, the values that JSON allows and Tarn cannot keep. */
+  private static final class Storable extends JsonParserDelegate {
+    Storable(JsonParser parser) {
+      super(parser);
     }
-    if (token == JsonToken.START_ARRAY) {
-      List<Object> items = new ArrayList<>();
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        items.add(value(parser));
-      }
-      return items;
-    }
-    if (token == JsonToken.VALUE_NULL) {
-      throw new JsonParseException(parser, "a list holds null", parser.currentTokenLocation());
-    }
-    if (token.isBoolean()) {
-      return parser.getBooleanValue();
-    }
-    return token.isNumeric() ? parser.getDecimalValue() : storable(parser);
-  }
 
-  // Postgres stores neither a NUL nor half a surrogate pair.
-  private static String storable(JsonParser parser) throws IOException {
-    String text = parser.getText();
-    if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
-      throw new JsonParseException(
-          parser, "a string holds a NUL or a broken character", parser.currentTokenLocation());
+    @Override
+    public JsonToken nextToken() throws IOException {
+      JsonToken token = super.nextToken();
+      if (token == JsonToken.VALUE_NULL && getParsingContext().inArray()) {
+        throw refusal(this, "a list holds null");
+      }
+      // Postgres stores neither a NUL nor half a surrogate pair.
+      if ((token == JsonToken.FIELD_NAME || token == JsonToken.VALUE_STRING)
+          && getText()
+              .codePoints()
+              .anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
+        throw refusal(this, "a string holds a NUL or a broken character");
+      }
+      return token;
     }
-    return text;
+
+    // Spark 3.5's Jackson would read 1e400 as infinity, which is no BigDecimal.
+    @Override
+    public boolean isNaN() {
+      return false;
+    }
   }
 }
