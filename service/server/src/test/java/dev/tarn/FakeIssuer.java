@@ -3,6 +3,7 @@ package dev.tarn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.RSASSASigner;
@@ -17,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An OIDC issuer on loopback: a discovery document and one signing key. */
 public final class FakeIssuer {
@@ -26,10 +28,17 @@ public final class FakeIssuer {
   private FakeIssuer() {}
 
   public static String sign(JWTClaimsSet.Builder claims, RSAKey key) throws JOSEException {
-    SignedJWT jwt =
-        new SignedJWT(
-            new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build(),
-            claims.build());
+    return sign(null, claims, key);
+  }
+
+  public static String sign(@Nullable String type, JWTClaimsSet.Builder claims, RSAKey key)
+      throws JOSEException {
+    JWSHeader header =
+        new JWSHeader.Builder(JWSAlgorithm.RS256)
+            .keyID(key.getKeyID())
+            .type(type == null ? null : new JOSEObjectType(type))
+            .build();
+    SignedJWT jwt = new SignedJWT(header, claims.build());
     jwt.sign(new RSASSASigner(key));
     return jwt.serialize();
   }
