@@ -30,6 +30,10 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>src/prometheus</directory>
+      <outputDirectory>prometheus</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../../spark-jobs/runtime/target/spark</directory>
       <outputDirectory>spark</outputDirectory>
     </fileSet>
