@@ -23,9 +23,14 @@ tags:
   name: Oms
 - description: Submissions that repeat by cron.
   name: Schedules
-- description: Bearer tokens. Admins only.
+- description: The stores and schedules as one document.
+  name: Setup
+- description: "What converting a table would take, from its metadata."
+  name: Surveys
+- description: "Who a caller is, and the bearer tokens that admins manage."
   name: Tokens
-- description: Calls to your own URL when a job ends.
+- description: "Calls to your own URL when a job ends, or the health of a schedule\
+    \ changes."
   name: Webhooks
 paths:
   /api/v1/conversions:
@@ -37,7 +42,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       requestBody:
         content:
           application/json:
@@ -67,7 +71,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       requestBody:
         content:
           application/json:
@@ -129,6 +132,21 @@ paths:
         schema:
           type: string
           nullable: true
+      - in: query
+        name: health
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: "#/components/schemas/HealthState"
+          nullable: true
+      - description: "A part of either table's name, in any letter case."
+        in: query
+        name: name
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -140,10 +158,30 @@ paths:
           $ref: "#/components/responses/Problem"
         "5XX":
           $ref: "#/components/responses/Problem"
-      summary: List the MoR/CoW pairs and how fresh each is
+      summary: List the MoR/CoW pairs and the health of each
       tags:
       - Conversions
   /api/v1/conversions/tables/{id}:
+    delete:
+      description: Both tables and the pins stay. A job that syncs it brings it back.
+      operationId: forgetConvertedTable
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        "204":
+          description: No Content
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Forget a pair
+      tags:
+      - Conversions
     get:
       operationId: getConvertedTable
       parameters:
@@ -235,7 +273,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       responses:
         "202":
           content:
@@ -322,6 +359,28 @@ paths:
           nullable: true
       - in: query
         name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: Those that work on tables of this catalog.
+        in: query
+        name: catalog
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: Those that work on tables of this schema.
+        in: query
+        name: schema
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A part of a schedule's name or of a name in worksOn, in any\
+          \ letter case."
+        in: query
+        name: name
         required: false
         schema:
           type: string
@@ -532,9 +591,42 @@ paths:
       summary: See whether an ended job's webhook has arrived
       tags:
       - Webhooks
+  /api/v1/me:
+    get:
+      operationId: getMe
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Me"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Say who the caller is
+      tags:
+      - Tokens
   /api/v1/oms/stores:
     get:
       operationId: listStores
+      parameters:
+      - in: query
+        name: health
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: "#/components/schemas/HealthState"
+          nullable: true
+      - description: "A part of its name, in any letter case."
+        in: query
+        name: name
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -591,7 +683,8 @@ paths:
       tags:
       - Oms
     put:
-      description: This touches no storage; the store's next job does.
+      description: "It takes what a GET returns, and touches no storage; the store's\
+        \ next job does."
       operationId: putStore
       parameters:
       - in: path
@@ -633,7 +726,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       requestBody:
         content:
           application/json:
@@ -667,7 +759,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       requestBody:
         content:
           application/json:
@@ -701,7 +792,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       requestBody:
         content:
           application/json:
@@ -1132,7 +1222,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       requestBody:
         content:
           application/json:
@@ -1166,7 +1255,6 @@ paths:
         required: false
         schema:
           type: string
-          nullable: true
       requestBody:
         content:
           application/json:
@@ -1324,6 +1412,37 @@ paths:
   /api/v1/schedules:
     get:
       operationId: listSchedules
+      parameters:
+      - in: query
+        name: health
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: "#/components/schemas/HealthState"
+          nullable: true
+      - description: Those that work on tables of this catalog.
+        in: query
+        name: catalog
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: Those that work on tables of this schema.
+        in: query
+        name: schema
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A part of a schedule's name or of a name in worksOn, in any\
+          \ letter case."
+        in: query
+        name: name
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -1364,12 +1483,12 @@ paths:
     delete:
       operationId: deleteSchedule
       parameters:
-      - in: path
+      - description: The schedule's id or name.
+        in: path
         name: id
         required: true
         schema:
           type: string
-          format: uuid
       responses:
         "204":
           description: No Content
@@ -1383,12 +1502,12 @@ paths:
     get:
       operationId: getSchedule
       parameters:
-      - in: path
+      - description: The schedule's id or name.
+        in: path
         name: id
         required: true
         schema:
           type: string
-          format: uuid
       responses:
         "200":
           content:
@@ -1404,14 +1523,16 @@ paths:
       tags:
       - Schedules
     put:
+      description: It takes what a GET returns. A secret that is given as *** stays
+        as it is stored.
       operationId: replaceSchedule
       parameters:
-      - in: path
+      - description: The schedule's id or name.
+        in: path
         name: id
         required: true
         schema:
           type: string
-          format: uuid
       requestBody:
         content:
           application/json:
@@ -1429,19 +1550,19 @@ paths:
           $ref: "#/components/responses/Problem"
         "5XX":
           $ref: "#/components/responses/Problem"
-      summary: Replace a schedule
+      summary: "Replace a schedule, or create one by name"
       tags:
       - Schedules
   /api/v1/schedules/{id}/pause:
     post:
       operationId: pauseSchedule
       parameters:
-      - in: path
+      - description: The schedule's id or name.
+        in: path
         name: id
         required: true
         schema:
           type: string
-          format: uuid
       responses:
         "200":
           content:
@@ -1460,12 +1581,12 @@ paths:
     post:
       operationId: resumeSchedule
       parameters:
-      - in: path
+      - description: The schedule's id or name.
+        in: path
         name: id
         required: true
         schema:
           type: string
-          format: uuid
       responses:
         "200":
           content:
@@ -1480,6 +1601,77 @@ paths:
       summary: Resume a schedule from its next tick
       tags:
       - Schedules
+  /api/v1/setup:
+    get:
+      operationId: exportSetup
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Setup"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Get the stores and schedules by name, with no run state, and secrets\
+        \ masked"
+      tags:
+      - Setup
+  /api/v1/setup/apply:
+    post:
+      operationId: applySetup
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SetupRequest"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SetupChanges"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Make the stores and schedules what the document says, or change nothing"
+      tags:
+      - Setup
+  /api/v1/surveys:
+    post:
+      operationId: submitSurvey
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/SurveyRequest"
+        required: true
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Submit a job that counts each table's delete files, and recommends\
+        \ how to convert it"
+      tags:
+      - Surveys
   /api/v1/tokens:
     get:
       operationId: listTokens
@@ -1736,6 +1928,38 @@ components:
       - timestamp
       - vacuumedSince
       - version
+    Change:
+      type: object
+      properties:
+        action:
+          $ref: "#/components/schemas/ChangeAction"
+        differences:
+          type: array
+          items:
+            $ref: "#/components/schemas/Difference"
+        kind:
+          $ref: "#/components/schemas/DeclarationKind"
+        name:
+          type: string
+      required:
+      - action
+      - differences
+      - kind
+      - name
+    ChangeAction:
+      type: string
+      enum:
+      - CREATE
+      - UPDATE
+      - DELETE
+      - UNCHANGED
+    CheckRequest:
+      type: object
+      properties:
+        engine:
+          type: string
+      required:
+      - engine
     CheckResult:
       allOf:
       - $ref: "#/components/schemas/JobResult"
@@ -1757,6 +1981,87 @@ components:
       enum:
       - OK
       - FAILED
+    ConversionInput:
+      type: object
+      properties:
+        compactSource:
+          type: boolean
+          description: "Also commit the rewritten files to the source's main branch.\
+            \ REGISTER only. Default: false."
+          nullable: true
+        deletes:
+          allOf:
+          - $ref: "#/components/schemas/Deletes"
+          description: "How deleted rows are left out: by REWRITE of their files,\
+            \ by POSITIONS deletes (format 2) or by deletion VECTORS (format 3, for\
+            \ good). REGISTER and MIRROR only. Default: the CoW table's last choice,\
+            \ at first REWRITE."
+          nullable: true
+        dryRun:
+          type: boolean
+          description: "Report what would be rewritten, and change no table. Default:\
+            \ false."
+          nullable: true
+        freshness:
+          type: string
+          description: "How long a pair may go without a good sync before it is STALE.\
+            \ It stays with the pair until a job gives another, or the word default:\
+            \ twice the interval of the schedule that covers it."
+          nullable: true
+        mergeSmallFiles:
+          type: boolean
+          description: "Merge small files, the earlier copies among them. REGISTER\
+            \ and MIRROR only. Default: false."
+          nullable: true
+        method:
+          allOf:
+          - $ref: "#/components/schemas/Method"
+          description: "Default: REGISTER, whose table shares the source's files:\
+            \ a purge of it by PyIceberg or Polaris destroys the source. MIRROR shares\
+            \ none."
+          nullable: true
+        outputPath:
+          type: string
+          description: A folder to which each run adds a Parquet file of its results.
+          nullable: true
+        parallelism:
+          type: integer
+          format: int32
+          description: "How many tables are synced at a time. Default: 4."
+          nullable: true
+        retain:
+          type: string
+          description: "How long a superseded CoW snapshot stays readable. Default:\
+            \ 24h."
+          nullable: true
+        retainCount:
+          type: integer
+          format: int32
+          description: "How many superseded CoW snapshots are kept at most, whatever\
+            \ retain says. Default: no limit."
+          nullable: true
+        rewriteAbove:
+          type: number
+          format: double
+          description: "With POSITIONS or VECTORS, a file is rewritten once more than\
+            \ this share of its rows is gone, from 0 to 1. Default: the CoW table's\
+            \ last choice, at first 0.3."
+          nullable: true
+        syncJson:
+          type: string
+          description: The path of a batch file that holds syncs.
+          nullable: true
+        syncs:
+          type: array
+          description: The tables and schemas to convert. Give this or syncJson.
+          items:
+            $ref: "#/components/schemas/SyncInput"
+          nullable: true
+        verify:
+          type: boolean
+          description: "Compare both tables' rows before publishing; publish nothing\
+            \ if they differ. Default: false."
+          nullable: true
     ConversionRequest:
       type: object
       properties:
@@ -2012,6 +2317,20 @@ components:
           nullable: true
         engine:
           type: string
+        failuresInARow:
+          type: integer
+          format: int32
+        freshness:
+          type: string
+          description: "How long it may go without a good sync: as given, or twice\
+            \ the interval of its schedule. Null if it is never stale."
+          nullable: true
+        health:
+          $ref: "#/components/schemas/HealthState"
+        healthReason:
+          type: string
+          description: Why it is STALE or FAILING; null while it is OK.
+          nullable: true
         id:
           type: integer
           format: int64
@@ -2054,6 +2373,8 @@ components:
       - cowSchema
       - cowTable
       - engine
+      - failuresInARow
+      - health
       - id
       - lastJobId
       - method
@@ -2091,12 +2412,46 @@ components:
       required:
       - database
       - points
+    DeclarationKind:
+      type: string
+      enum:
+      - STORE
+      - SCHEDULE
+    DeleteFiles:
+      type: object
+      properties:
+        equality:
+          type: integer
+          format: int64
+        position:
+          type: integer
+          format: int64
+        vectors:
+          type: integer
+          format: int64
+      required:
+      - equality
+      - position
+      - vectors
     Deletes:
       type: string
       enum:
       - REWRITE
       - POSITIONS
       - VECTORS
+    Difference:
+      type: object
+      properties:
+        field:
+          type: string
+        from:
+          type: string
+          nullable: true
+        to:
+          type: string
+          nullable: true
+      required:
+      - field
     DropRequest:
       type: object
       properties:
@@ -2240,7 +2595,7 @@ components:
             $ref: "#/components/schemas/TableGrowth"
         total:
           type: array
-          description: All tables in scope together.
+          description: All selected tables together.
           items:
             $ref: "#/components/schemas/GrowthPoint"
       required:
@@ -2283,6 +2638,12 @@ components:
       - items
       - tablesChecked
       - tablesWithFindings
+    HealthState:
+      type: string
+      enum:
+      - OK
+      - STALE
+      - FAILING
     Interval:
       type: string
       enum:
@@ -2361,13 +2722,21 @@ components:
           nullable: true
         type:
           type: string
-          description: "CONVERSION, DROP, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS,\
-            \ INGEST, PROCESS and REFRESH. Later releases add types."
+          description: "CONVERSION, DROP, SURVEY, CHECK, or OMS_ and one of INITIALIZE,\
+            \ CONFIGURE_PATHS, INGEST, PROCESS and REFRESH. Later releases add types."
           example: CONVERSION
         warnings:
           type: array
           items:
             type: string
+        worksOn:
+          type: array
+          description: "The first 100 of the tables, schemas (as catalog.schema.*),\
+            \ batch file, store (as store:name) or engine that it works on."
+          items:
+            type: string
+            description: "The first 100 of the tables, schemas (as catalog.schema.*),\
+              \ batch file, store (as store:name) or engine that it works on."
       required:
       - attempts
       - conf
@@ -2382,6 +2751,7 @@ components:
       - submittedBy
       - type
       - warnings
+      - worksOn
     JobError:
       type: object
       properties:
@@ -2397,6 +2767,46 @@ components:
       - code
       - message
       - retryable
+    JobOptionsInput:
+      type: object
+      properties:
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a retryable error is tried. Default:\
+            \ 3."
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
     JobResult:
       type: object
       discriminator:
@@ -2407,6 +2817,7 @@ components:
           oms-store: "#/components/schemas/OmsStoreResult"
           oms-stream: "#/components/schemas/OmsStreamResult"
           oms-table: "#/components/schemas/OmsTableResult"
+          survey: "#/components/schemas/SurveyResult"
         propertyName: kind
       properties:
         kind:
@@ -2442,6 +2853,24 @@ components:
       - complete
       - items
       - next
+    Me:
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          allOf:
+          - $ref: "#/components/schemas/Role"
+          nullable: true
+        scopes:
+          type: array
+          description: Empty for a caller who may reach everything.
+          items:
+            type: string
+            description: Empty for a caller who may reach everything.
+      required:
+      - name
+      - scopes
     Method:
       type: string
       enum:
@@ -2577,6 +3006,64 @@ components:
       - puid
       - timestamp
       - version
+    OmsInput:
+      type: object
+      properties:
+        checkpointBase:
+          type: string
+          description: "Where the streams keep their checkpoints. Default: in the\
+            \ store."
+          nullable: true
+        checkpointSuffix:
+          type: string
+          description: Added to the name of each checkpoint.
+          nullable: true
+        endingStream:
+          type: integer
+          format: int32
+          description: "The last stream that ingest runs. Default: 50."
+          nullable: true
+        maxSnapshotRows:
+          type: integer
+          format: int32
+          description: "The most rows that one run adds to actionsnapshots for one\
+            \ table. Default: 10000000."
+          nullable: true
+        reset:
+          type: boolean
+          description: "Initialize only, admin only: wipe the store first."
+          nullable: true
+        skipInitializeOMS:
+          type: boolean
+          description: Do not create missing tables.
+          nullable: true
+        skipPathConfig:
+          type: boolean
+          description: Ingest the paths as they were last configured.
+          nullable: true
+        skipWildcardPathsConsolidation:
+          type: boolean
+          description: Keep a stream for a wildcard that a wider one covers.
+          nullable: true
+        startingStream:
+          type: integer
+          format: int32
+          description: "The first stream that ingest runs. Default: 1."
+          nullable: true
+        triggerInterval:
+          type: string
+          description: AvailableNow (the default) ends once caught up; 30s runs until
+            cancelled.
+          nullable: true
+        triggerMaxFiles:
+          type: integer
+          format: int32
+          description: "The most commits in one batch of a stream. Default: 50000."
+          nullable: true
+        truncatePathConfig:
+          type: boolean
+          description: Empty pathconfig before it is filled.
+          nullable: true
     OmsRequest:
       type: object
       properties:
@@ -2763,8 +3250,39 @@ components:
           type: string
         engine:
           type: string
+        failuresInARow:
+          type: integer
+          format: int32
+        freshness:
+          type: string
+          description: How long it may go without a good refresh. Null for twice the
+            interval of its schedule.
+          nullable: true
+        health:
+          $ref: "#/components/schemas/HealthState"
+        healthReason:
+          type: string
+          description: Why it is STALE or FAILING; null while it is OK.
+          nullable: true
+        lastFailure:
+          allOf:
+          - $ref: "#/components/schemas/StoreFailure"
+          nullable: true
+        lastRefreshedAt:
+          type: string
+          format: date-time
+          description: The end of its last good refresh or process job.
+          nullable: true
         name:
           type: string
+        scopes:
+          type: array
+          description: "Its author's, outside of which it follows no table. Empty\
+            \ for everything."
+          items:
+            type: string
+            description: "Its author's, outside of which it follows no table. Empty\
+              \ for everything."
         snapshots:
           $ref: "#/components/schemas/SnapshotMode"
         sources:
@@ -2780,7 +3298,10 @@ components:
       - baseLocation
       - dbName
       - engine
+      - failuresInARow
+      - health
       - name
+      - scopes
       - snapshots
       - sources
       - updatedAt
@@ -2800,6 +3321,15 @@ components:
         engine:
           type: string
           description: "Where its jobs run. Default: local."
+          nullable: true
+        freshness:
+          type: string
+          description: "How long it may go without a good refresh before it is STALE.\
+            \ Default: twice the interval of its schedule."
+          nullable: true
+        name:
+          type: string
+          description: Needed only in a set-up. A route's own name wins.
           nullable: true
         snapshots:
           allOf:
@@ -3248,6 +3778,10 @@ components:
     Schedule:
       type: object
       properties:
+        check:
+          allOf:
+          - $ref: "#/components/schemas/CheckRequest"
+          nullable: true
         conversion:
           allOf:
           - $ref: "#/components/schemas/ConversionRequest"
@@ -3257,6 +3791,15 @@ components:
         drop:
           allOf:
           - $ref: "#/components/schemas/DropRequest"
+          nullable: true
+        failuresInARow:
+          type: integer
+          format: int32
+        health:
+          $ref: "#/components/schemas/HealthState"
+        healthReason:
+          type: string
+          description: Why it is STALE or FAILING; null while it is OK.
           nullable: true
         id:
           type: string
@@ -3268,6 +3811,10 @@ components:
         lastJobId:
           type: string
           format: uuid
+          nullable: true
+        lastSucceededAt:
+          type: string
+          format: date-time
           nullable: true
         lastTickAt:
           type: string
@@ -3285,11 +3832,21 @@ components:
           nullable: true
         paused:
           type: boolean
+        scopes:
+          type: array
+          description: "Its author's, which its jobs run with. Empty for everything."
+          items:
+            type: string
+            description: "Its author's, which its jobs run with. Empty for everything."
         skippedTicks:
           type: integer
           format: int64
           description: Ticks that were left out because the job of an earlier one
             had not ended.
+        survey:
+          allOf:
+          - $ref: "#/components/schemas/SurveyRequest"
+          nullable: true
         timeZone:
           type: string
         updatedAt:
@@ -3297,18 +3854,35 @@ components:
           format: date-time
         updatedBy:
           type: string
+        webhookOn:
+          $ref: "#/components/schemas/WebhookOn"
+        worksOn:
+          type: array
+          description: As in its jobs.
+          items:
+            type: string
+            description: As in its jobs.
       required:
       - cron
+      - failuresInARow
+      - health
       - id
       - name
       - paused
+      - scopes
       - skippedTicks
       - timeZone
       - updatedAt
       - updatedBy
+      - webhookOn
+      - worksOn
     ScheduleRequest:
       type: object
       properties:
+        check:
+          allOf:
+          - $ref: "#/components/schemas/CheckRequest"
+          nullable: true
         conversion:
           allOf:
           - $ref: "#/components/schemas/ConversionRequest"
@@ -3323,8 +3897,9 @@ components:
           nullable: true
         name:
           type: string
-          description: Unique.
+          description: "Unique. Required, unless the route names the schedule."
           example: nightly-sales
+          nullable: true
         oms:
           allOf:
           - $ref: "#/components/schemas/ScheduledOms"
@@ -3333,14 +3908,21 @@ components:
           type: boolean
           description: "Default: false for a new schedule; otherwise as it was."
           nullable: true
+        survey:
+          allOf:
+          - $ref: "#/components/schemas/SurveyRequest"
+          nullable: true
         timeZone:
           type: string
           description: "Default: UTC."
           example: Europe/Paris
           nullable: true
+        webhookOn:
+          allOf:
+          - $ref: "#/components/schemas/WebhookOn"
+          nullable: true
       required:
       - cron
-      - name
     ScheduledOms:
       type: object
       properties:
@@ -3444,12 +4026,219 @@ components:
           nullable: true
       required:
       - store
+    Setup:
+      type: object
+      properties:
+        schedules:
+          type: array
+          items:
+            type: object
+            additionalProperties:
+              type: object
+        stores:
+          type: array
+          items:
+            type: object
+            additionalProperties:
+              type: object
+      required:
+      - schedules
+      - stores
+    SetupChanges:
+      type: object
+      properties:
+        changes:
+          type: array
+          items:
+            $ref: "#/components/schemas/Change"
+      required:
+      - changes
+    SetupRequest:
+      type: object
+      properties:
+        dryRun:
+          type: boolean
+          description: "Say what would change, and change nothing. Default: false."
+          nullable: true
+        prune:
+          type: boolean
+          description: "Also delete the stores and schedules in the caller's scopes\
+            \ that are not named. Default: false."
+          nullable: true
+        schedules:
+          type: array
+          description: The same. A secret that is given as *** stays as it is stored.
+          items:
+            type: object
+            additionalProperties:
+              type: object
+              description: The same. A secret that is given as *** stays as it is
+                stored.
+            description: The same. A secret that is given as *** stays as it is stored.
+          nullable: true
+        stores:
+          type: array
+          description: "Each the body of its PUT, with its name."
+          items:
+            type: object
+            additionalProperties:
+              type: object
+              description: "Each the body of its PUT, with its name."
+            description: "Each the body of its PUT, with its name."
+          nullable: true
     SnapshotMode:
       type: string
       description: "What actionsnapshots is. Default: table."
       enum:
       - table
       - view
+    StoreFailure:
+      type: object
+      description: It stays after a good job.
+      properties:
+        at:
+          type: string
+          format: date-time
+        code:
+          type: string
+        jobId:
+          type: string
+          format: uuid
+        message:
+          type: string
+      required:
+      - at
+      - code
+      - jobId
+      - message
+    SurveyRequest:
+      type: object
+      properties:
+        catalog:
+          type: string
+          description: "The Iceberg catalog, as the engine's Spark settings name it."
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a retryable error is tried. Default:\
+            \ 3."
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        schema:
+          type: string
+          description: Nested schemas are dotted; backticks protect a dot.
+        table:
+          type: string
+          description: "Default: every table of the schema."
+          nullable: true
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
+      required:
+      - catalog
+      - schema
+    SurveyResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          catalog:
+            type: string
+          dataBytes:
+            type: integer
+            format: int64
+            nullable: true
+          dataFiles:
+            type: integer
+            format: int64
+            nullable: true
+          deleteFiles:
+            allOf:
+            - $ref: "#/components/schemas/DeleteFiles"
+            nullable: true
+          deletes:
+            allOf:
+            - $ref: "#/components/schemas/Deletes"
+            description: The recommended deletes.
+            nullable: true
+          errorCode:
+            type: string
+            nullable: true
+          filesTouched:
+            type: integer
+            format: int64
+            description: The data files that a delete file may apply to.
+            nullable: true
+          firstSyncBytes:
+            type: integer
+            format: int64
+            description: About how many bytes a first sync would write with the recommended
+              method and deletes.
+            nullable: true
+          formatVersion:
+            type: integer
+            format: int32
+            nullable: true
+          method:
+            allOf:
+            - $ref: "#/components/schemas/Method"
+            description: The recommended method; absent if the table needs no conversion.
+            nullable: true
+          reason:
+            type: string
+            description: "Why these are recommended, or why the table was skipped\
+              \ or failed."
+          schema:
+            type: string
+          shareTouched:
+            type: number
+            format: double
+            description: "Their share of all data files, from 0 to 1."
+            nullable: true
+          status:
+            $ref: "#/components/schemas/SurveyStatus"
+          table:
+            type: string
+            description: Absent when the schema's tables could not be listed.
+            nullable: true
+        required:
+        - catalog
+        - reason
+        - schema
+        - status
+    SurveyStatus:
+      type: string
+      enum:
+      - SURVEYED
+      - SKIPPED
+      - FAILED
     SyncError:
       type: object
       properties:
@@ -3733,6 +4522,12 @@ components:
           type: string
         role:
           $ref: "#/components/schemas/Role"
+        scopes:
+          type: array
+          description: Empty for everything.
+          items:
+            type: string
+            description: Empty for everything.
         token:
           type: string
           description: "The bearer token, given only in the answer that creates it."
@@ -3743,6 +4538,7 @@ components:
       - id
       - name
       - role
+      - scopes
     TokenRequest:
       type: object
       properties:
@@ -3757,6 +4553,15 @@ components:
           example: airflow
         role:
           $ref: "#/components/schemas/Role"
+        scopes:
+          type: array
+          description: "What it may reach: each a catalog, catalog.schema, store:name\
+            \ or URI prefix. Default: everything."
+          items:
+            type: string
+            description: "What it may reach: each a catalog, catalog.schema, store:name\
+              \ or URI prefix. Default: everything."
+          nullable: true
       required:
       - name
       - role
@@ -3780,6 +4585,12 @@ components:
           nullable: true
       required:
       - attempts
+    WebhookOn:
+      type: string
+      description: "When the job's webhook is called. Default: JOB_END."
+      enum:
+      - JOB_END
+      - HEALTH_CHANGE
     WebhookSecret:
       type: object
       properties:

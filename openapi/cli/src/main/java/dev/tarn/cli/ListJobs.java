@@ -41,7 +41,9 @@ final class ListJobs implements Callable<Integer> {
                 service ->
                     service
                         .jobs()
-                        .listJobs(states, null, null, null, null, labels, null, null, limit, null))
+                        .listJobs(
+                            states, null, null, null, null, labels, null, null, limit, null, null,
+                            null, null))
             .getItems();
     TextTable table =
         new TextTable("ID", "TYPE", "STATE", "DONE", "ENGINE", "BY", "CREATED", "ERROR");

@@ -77,7 +77,7 @@ final class Refresh implements Callable<Integer> {
   private String prepare(Service service) throws ApiException {
     if (store == null) {
       List<String> names =
-          service.oms().listStores().getItems().stream().map(OmsStore::getName).toList();
+          service.oms().listStores(null, null).getItems().stream().map(OmsStore::getName).toList();
       if (names.size() != 1 || declaration != null) {
         throw new CommandFailure(
             "Cannot refresh: name the store. "
@@ -89,7 +89,7 @@ final class Refresh implements Callable<Integer> {
     }
     if (declaration != null) {
       Optional<OmsStore> known =
-          service.oms().listStores().getItems().stream()
+          service.oms().listStores(null, null).getItems().stream()
               .filter(other -> other.getName().equals(store))
               .findFirst();
       service.oms().putStore(store, request(declaration, known));

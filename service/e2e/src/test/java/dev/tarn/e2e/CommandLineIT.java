@@ -144,7 +144,8 @@ class CommandLineIT {
         () ->
             tarn.api
                 .jobs()
-                .listJobs(null, null, "held", null, null, null, null, null, null, null)
+                .listJobs(
+                    null, null, "held", null, null, null, null, null, null, null, null, null, null)
                 .getItems();
     await().until(held, jobs -> !jobs.isEmpty());
 

@@ -248,7 +248,7 @@ class ReplicasIT {
     String ofSchedule = " FROM job WHERE schedule_id = '" + id + "'";
 
     await().until(() -> postgres.number("SELECT count(*)" + ofSchedule) >= 8);
-    schedules.pauseSchedule(id);
+    schedules.pauseSchedule(id.toString());
     await()
         .until(
             () ->
@@ -261,7 +261,7 @@ class ReplicasIT {
                 + ofSchedule);
     assertThat(
             postgres.number("SELECT count(*)" + ofSchedule)
-                + schedules.getSchedule(id).getSkippedTicks())
+                + schedules.getSchedule(id.toString()).getSkippedTicks())
         .isLessThanOrEqualTo(seconds + 2);
   }
 

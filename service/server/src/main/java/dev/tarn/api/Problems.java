@@ -34,14 +34,16 @@ class Problems {
   private static final String RETRY_SECONDS = "5";
 
   private final JsonMapper json;
+  private final List<ProblemDialect> dialects;
 
-  Problems(JsonMapper json) {
+  Problems(JsonMapper json, List<ProblemDialect> dialects) {
+    this.dialects = dialects;
     this.json = json;
   }
 
   @ExceptionHandler
   ResponseEntity<Object> refused(ApiException e, HttpServletRequest request) {
-    return respond(e.status(), e.code(), String.valueOf(e.getMessage()), List.of(), request);
+    return respond(e.status(), e.code(), String.valueOf(e.getMessage()), e.faults(), request);
   }
 
   @ExceptionHandler
@@ -132,14 +134,14 @@ class Problems {
             request.getRequestURI(),
             code,
             faults);
-    if (!request.getServletPath().startsWith("/lakehouse/")) {
-      return response.contentType(MediaType.APPLICATION_PROBLEM_JSON).body(problem);
+    for (ProblemDialect dialect : dialects) {
+      if (dialect.speaksOn(request.getServletPath())) {
+        ObjectNode body = json.valueToTree(problem);
+        dialect.reword(body);
+        return response.contentType(MediaType.APPLICATION_JSON).body(body);
+      }
     }
-    // IBM's clients read errors[0].message, or message and message_code, and only as plain JSON.
-    ObjectNode body = json.valueToTree(problem);
-    body.put("message", detail).put("message_code", code);
-    body.withArrayProperty("errors").insertObject(0).put("code", code).put("message", detail);
-    return response.contentType(MediaType.APPLICATION_JSON).body(body);
+    return response.contentType(MediaType.APPLICATION_PROBLEM_JSON).body(problem);
   }
 
   @ExceptionHandler

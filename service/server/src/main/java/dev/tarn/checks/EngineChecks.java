@@ -1,20 +1,37 @@
 package dev.tarn.checks;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.check.CheckResult;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.jobs.Admission;
+import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.JobOptionsInput;
 import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.Reach;
 import dev.tarn.jobs.Submission;
+import dev.tarn.jobs.Submitter;
 import dev.tarn.jobs.Work;
+import dev.tarn.security.Caller;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.Map;
-import org.springframework.stereotype.Component;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
 
 /** The job that tries an engine. */
-@Component
-class EngineChecks implements JobType {
+@RestController
+@Tag(name = "Engines", description = "The Spark targets that jobs run on.")
+class EngineChecks implements JobType<EngineChecks.CheckRequest, EngineChecks.CheckSpec> {
+  private static final Work WORK = new Work(CheckResult.TYPE, "{}", List.of(), List.of());
 
   private final Admission admission;
 
@@ -22,30 +39,46 @@ class EngineChecks implements JobType {
     this.admission = admission;
   }
 
-  Submission submission(String engine) {
-    Faults faults = new Faults();
+  record CheckRequest(@JsonProperty(required = true) @Nullable String engine) {}
+
+  record CheckSpec() {}
+
+  @PostMapping("/api/v1/engines/{name}/check")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  @Operation(
+      summary =
+          "Submit a job that tries the engine's callback, versions, executors, catalogs and allowed roots")
+  ResponseEntity<Job> checkEngine(@PathVariable String name, Submitter submitter) {
+    return submitter.submit(this, new CheckRequest(name));
+  }
+
+  @Override
+  public Shape<CheckRequest, CheckSpec> shape() {
+    return new Shape<>(
+        "check",
+        List.of(CheckResult.TYPE),
+        CheckRequest.class,
+        CheckSpec.class,
+        Map.of(CheckResult.KIND, CheckResult.class));
+  }
+
+  @Override
+  public Submission check(CheckRequest request, Caller caller, Faults faults) {
+    String engine = faults.require("engine", request.engine(), Function.identity());
     JobOptions options =
         admission.check(new JobOptionsInput(engine, null, "15m", 1, null, null, null), faults);
     faults.throwIfAny();
-    return new Submission(work(), options);
+    return new Submission(WORK, options);
   }
 
-  private Work work() {
-    return new Work(CheckResult.TYPE, "{}", List.of(), List.of());
+  /** It names every catalog, and writes under every root. */
+  @Override
+  public Reach reach(String engine, CheckSpec spec) {
+    return new Reach(List.of("engine:" + engine), List.of(Scope.EVERYTHING), List.of(), false);
   }
 
   @Override
-  public List<String> names() {
-    return List.of(CheckResult.TYPE);
-  }
-
-  @Override
-  public Map<String, Class<? extends Record>> resultKinds() {
-    return Map.of(CheckResult.KIND, CheckResult.class);
-  }
-
-  @Override
-  public Work rerun(String spec, List<String> results, boolean complete) {
-    return work();
+  public Work rerun(CheckSpec spec, List<String> results, boolean complete) {
+    return WORK;
   }
 }

@@ -1,39 +1,84 @@
 package dev.tarn.conversion;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.conversion.BatchEntry;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.SyncEntry;
-import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.jobs.Admission;
+import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobOptions;
+import dev.tarn.jobs.JobState;
 import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.Reach;
 import dev.tarn.jobs.Submission;
+import dev.tarn.jobs.Submitter;
 import dev.tarn.jobs.Work;
+import dev.tarn.security.Caller;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import org.springframework.stereotype.Component;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns conversions into jobs, and takes what those jobs report. */
-@Component
-public class Conversions implements JobType {
+@RestController
+@Tag(name = "Conversions", description = PairController.DESCRIPTION)
+public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
   private final Admission admission;
   private final PairRecorder pairs;
+  private final Unreached unreached;
+  private final Batches batches;
   private final JsonMapper json;
 
-  Conversions(Admission admission, PairRecorder pairs, JsonMapper json) {
+  Conversions(
+      Admission admission,
+      PairRecorder pairs,
+      Unreached unreached,
+      Batches batches,
+      JsonMapper json) {
+    this.unreached = unreached;
+    this.batches = batches;
     this.admission = admission;
     this.pairs = pairs;
     this.json = json;
   }
 
-  /** Returns the submission, or throws with these faults and all that were collected before. */
-  public Submission check(ConversionRequest request, Faults faults) {
+  @PostMapping("/api/v1/conversions")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  @Operation(summary = "Submit a conversion")
+  ResponseEntity<Job> submitConversion(
+      @RequestBody ConversionRequest request, Submitter submitter) {
+    return submitter.submit(this, request);
+  }
+
+  @Override
+  public Shape<ConversionRequest, ConversionSpec> shape() {
+    return new Shape<>(
+        "conversion",
+        List.of(ConversionSpec.TYPE),
+        ConversionRequest.class,
+        ConversionSpec.class,
+        Map.of(ConversionResult.KIND, ConversionResult.class));
+  }
+
+  @Override
+  public Submission check(ConversionRequest request, Caller caller, Faults faults) {
     JobOptions options = admission.check(request.job(), faults);
     return new Submission(
         work(request.conversion().toSpec(admission.roots(options), faults)), options);
@@ -63,26 +108,50 @@ public class Conversions implements JobType {
   }
 
   @Override
-  public List<String> names() {
-    return List.of(ConversionSpec.TYPE);
+  public Reach reach(String engine, ConversionSpec spec) {
+    List<String> worksOn = new ArrayList<>();
+    List<Scope> subjects = new ArrayList<>();
+    List<Scope> paths = new ArrayList<>();
+    for (SyncEntry entry : spec.syncs()) {
+      worksOn.add(entry.source(requireNonNullElse(entry.morTable(), "*")).toString());
+      subjects.addAll(Entries.schemas(entry));
+      Stream.ofNullable(entry.cowLocation()).map(Scope::ofPath).forEach(paths::add);
+    }
+    Stream.ofNullable(spec.syncJson()).forEach(worksOn::add);
+    Stream.of(spec.syncJson(), spec.outputPath())
+        .filter(Objects::nonNull)
+        .map(Scope::ofPath)
+        .forEach(paths::add);
+    return new Reach(worksOn, subjects, paths, spec.syncJson() != null);
   }
 
   @Override
-  public Map<String, Class<? extends Record>> resultKinds() {
-    return Map.of(ConversionResult.KIND, ConversionResult.class);
+  public Work rerun(ConversionSpec spec, List<String> results, boolean complete) {
+    return work(Leftovers.of(spec, parse(results), complete));
   }
 
   @Override
-  public void onResults(UUID jobId, String engine, String spec, List<String> results) {
-    SyncOptions options = json.readValue(spec, ConversionSpec.class).options();
-    if (!options.dryRun()) {
-      pairs.synced(jobId, engine, options.method(), parse(results));
+  public void onFeed(Run<ConversionSpec> run, List<String> items) {
+    batches.read(
+        run, items.stream().map(item -> json.readValue(item, BatchEntry.class).entry()).toList());
+  }
+
+  @Override
+  public void onResults(Run<ConversionSpec> run, List<String> results) {
+    if (!run.spec().options().dryRun()) {
+      pairs.synced(run, entries(run), parse(results));
     }
   }
 
   @Override
-  public Work rerun(String spec, List<String> results, boolean complete) {
-    return work(Leftovers.of(json.readValue(spec, ConversionSpec.class), parse(results), complete));
+  public void onEnd(Run<ConversionSpec> run, Job job, Supplier<List<String>> results) {
+    if (!run.spec().options().dryRun() && job.state() != JobState.CANCELLED) {
+      unreached.fail(run, entries(run), job, () -> parse(results.get()));
+    }
+  }
+
+  private Entries entries(Run<ConversionSpec> run) {
+    return batches.entries(run.engine(), run.spec(), run.scopes());
   }
 
   private List<ConversionResult> parse(List<String> results) {

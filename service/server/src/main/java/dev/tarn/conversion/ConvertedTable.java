@@ -1,7 +1,12 @@
 package dev.tarn.conversion;
 
+import org.springframework.data.domain.Limit;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.input.Durations;
+import dev.tarn.health.Status;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.UUID;
@@ -30,12 +35,17 @@ record ConvertedTable(
                 "Bytes of all data and metadata that exist only for the CoW table and its history, as last known.")
         @Nullable Long retainedBytes,
     UUID lastJobId,
-    @Nullable SyncError lastError) {
+    @Nullable SyncError lastError,
+    @Schema(
+            description =
+                "How long it may go without a good sync: as given, or twice the interval of its schedule. Null if it is never stale.")
+        @Nullable String freshness,
+    @JsonUnwrapped Status status) {
 
   /** Why the last sync failed. A good sync clears it. */
   record SyncError(@Nullable String code, @Nullable String message, Instant at) {}
 
-  static ConvertedTable of(StoredPair pair) {
+  static ConvertedTable of(StoredPair pair, Status.@Nullable Limit limit, Status status) {
     return new ConvertedTable(
         pair.id,
         pair.engine,
@@ -54,6 +64,8 @@ record ConvertedTable(
         pair.lastJobId,
         pair.lastErrorAt == null
             ? null
-            : new SyncError(pair.lastErrorCode, pair.lastErrorMessage, pair.lastErrorAt));
+            : new SyncError(pair.lastErrorCode, pair.lastErrorMessage, pair.lastErrorAt),
+        limit == null ? null : Durations.format(limit.freshness()),
+        status);
   }
 }

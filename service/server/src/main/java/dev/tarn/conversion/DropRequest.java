@@ -7,7 +7,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The body of {@code POST /conversions/drop}. */
-public record DropRequest(
+record DropRequest(
     @JsonProperty(required = true)
         @Schema(
             description = "The source's catalog, and the CoW table's unless cowCatalog is given.")

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.conversion.Namespace;
@@ -14,20 +15,35 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.jobs.Admission;
+import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.Reach;
 import dev.tarn.jobs.Submission;
+import dev.tarn.jobs.Submitter;
 import dev.tarn.jobs.Work;
+import dev.tarn.security.Caller;
+import dev.tarn.security.Needs;
+import dev.tarn.security.Role;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Component;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Turns the drop of a CoW table into a job, and takes what that job reports. */
-@Component
-public class Drops implements JobType {
+@RestController
+@Tag(name = "Conversions", description = PairController.DESCRIPTION)
+class Drops implements JobType<DropRequest, DropSpec> {
   private final Admission admission;
   private final StoredPairs stored;
   private final PairRecorder pairs;
@@ -40,8 +56,26 @@ public class Drops implements JobType {
     this.json = json;
   }
 
-  /** Returns the submission, or throws with these faults and all that were collected before. */
-  public Submission check(DropRequest request, Faults faults) {
+  @PostMapping("/api/v1/conversions/drop")
+  @Needs(Role.ADMIN)
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  @Operation(summary = "Drop a CoW table and free its pins (admin)")
+  ResponseEntity<Job> dropConversion(@RequestBody DropRequest request, Submitter submitter) {
+    return submitter.submit(this, request);
+  }
+
+  @Override
+  public Shape<DropRequest, DropSpec> shape() {
+    return new Shape<>(
+        "drop",
+        List.of(DropSpec.TYPE),
+        DropRequest.class,
+        DropSpec.class,
+        Map.of(ConversionResult.KIND, ConversionResult.class));
+  }
+
+  @Override
+  public Submission check(DropRequest request, Caller caller, Faults faults) {
     JobOptions options = admission.check(request.job(), faults);
     if (requireNonNullElse(request.job().maxAttempts(), 1) != 1) {
       faults.add(
@@ -86,32 +120,39 @@ public class Drops implements JobType {
     return stored
         .findByEngineAndCowCatalogAndCowSchemaAndCowTable(
             engine, target.catalog(), target.schema().toString(), target.table())
-        .map(pair -> new TableName(pair.catalog, Namespace.parse(pair.morSchema), pair.morTable))
+        .map(StoredPair::source)
         .orElse(null);
   }
 
   @Override
-  public List<String> names() {
-    return List.of(DropSpec.TYPE);
+  public Role role(DropSpec spec) {
+    return Role.ADMIN;
   }
 
   @Override
-  public Map<String, Class<? extends Record>> resultKinds() {
-    return Map.of(ConversionResult.KIND, ConversionResult.class);
+  public Reach reach(String engine, DropSpec spec) {
+    return new Reach(
+        List.of(spec.cowTable().toString()),
+        Stream.of(spec.cowTable(), spec.source())
+            .filter(Objects::nonNull)
+            .map(Scope::ofTable)
+            .toList(),
+        List.of(),
+        spec.source() == null);
   }
 
   @Override
-  public void onResults(UUID jobId, String engine, String spec, List<String> results) {
+  public void onResults(Run<DropSpec> run, List<String> results) {
     if (results.stream()
         .noneMatch(
             result ->
                 json.readValue(result, ConversionResult.class).status() == SyncStatus.FAILED)) {
-      pairs.dropped(engine, json.readValue(spec, DropSpec.class).cowTable());
+      pairs.dropped(run.engine(), run.spec().cowTable());
     }
   }
 
   @Override
-  public Work rerun(String spec, List<String> results, boolean complete) {
+  public Work rerun(DropSpec spec, List<String> results, boolean complete) {
     throw ApiException.conflict(
         "NOT_RERUNNABLE",
         "Cannot rerun a drop: the name may be another table's by now. Submit a new one.");

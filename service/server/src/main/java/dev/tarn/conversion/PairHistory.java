@@ -78,6 +78,24 @@ class PairHistory {
             result.message()));
   }
 
+  /** For a job that gave the pair no result. */
+  String entry(UUID jobId, Instant startedAt, String message) {
+    return json.writeValueAsString(
+        new PastSync(
+            jobId,
+            SyncStatus.FAILED,
+            startedAt,
+            0,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            message));
+  }
+
   /** Newest first. */
   Page<PastSync> list(long pair, Paging paging) {
     List<Map.Entry<Long, PastSync>> rows =

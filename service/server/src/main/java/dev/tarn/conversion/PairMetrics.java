@@ -1,34 +1,31 @@
 package dev.tarn.conversion;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Scrapes;
+import dev.tarn.health.HealthGauges;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
-/** How long ago each CoW table was last known to match its source, and what storage it costs. */
+/** The health and age of each CoW table, and what storage it costs. */
 @Component
 class PairMetrics {
   private final StoredPairs pairs;
-  private final Clock clock;
-  private final MultiGauge age;
+  private final PairHealth health;
+  private final HealthGauges gauges;
   private final MultiGauge retained;
 
-  PairMetrics(StoredPairs pairs, Clock clock, MeterRegistry registry) {
+  PairMetrics(StoredPairs pairs, PairHealth health, Clock clock, MeterRegistry registry) {
     this.pairs = pairs;
-    this.clock = clock;
-    this.age =
-        MultiGauge.builder("tarn.table.sync.age")
-            .baseUnit("seconds")
-            .description("The time since a table's last good sync")
-            .register(registry);
+    this.health = health;
+    this.gauges = new HealthGauges(registry, clock, "table", "sync");
     this.retained =
         MultiGauge.builder("tarn.table.retained")
             .baseUnit("bytes")
@@ -38,20 +35,23 @@ class PairMetrics {
 
   @EventListener(Scrapes.Begun.class)
   void measure() {
-    List<StoredPair> synced = pairs.findByLastSyncedAtNotNull();
-    age.register(synced.stream().map(this::ageOf).toList(), true);
+    List<StoredPair> all = pairs.findAll();
+    Function<StoredPair, ConvertedTable> judge = health.judge();
+    gauges.set(
+        all.stream()
+            .map(
+                pair ->
+                    new HealthGauges.Reading(
+                        tags(pair),
+                        judge.apply(pair).status(),
+                        requireNonNullElse(pair.lastSyncedAt, pair.createdAt)))
+            .toList());
     retained.register(
-        synced.stream()
+        all.stream()
             .filter(pair -> pair.retainedBytes != null)
             .map(pair -> MultiGauge.Row.of(tags(pair), requireNonNull(pair.retainedBytes)))
             .toList(),
         true);
-  }
-
-  private MultiGauge.Row<?> ageOf(StoredPair pair) {
-    Instant synced = requireNonNull(pair.lastSyncedAt);
-    return MultiGauge.Row.of(
-        tags(pair), () -> Duration.between(synced, clock.instant()).toMillis() / 1000.0);
   }
 
   private static Tags tags(StoredPair pair) {

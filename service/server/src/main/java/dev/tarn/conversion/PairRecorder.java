@@ -1,15 +1,23 @@
 package dev.tarn.conversion;
 
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.driver.JobError;
+import dev.tarn.jobs.JobType;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
 import org.springframework.jdbc.core.namedparam.SqlParameterSource;
@@ -24,10 +32,11 @@ class PairRecorder {
       INSERT INTO conversion_pair AS pair (
         engine, cow_catalog, cow_schema, cow_table, catalog, mor_schema, mor_table, method, last_job_id,
         source_snapshot_id, oldest_pin_at, deletes, retained_bytes, last_error_code, last_error_message,
-        last_synced_at, last_error_at)
+        last_synced_at, last_error_at, failures, freshness_ms)
       VALUES (:engine, :cowCatalog, :cowSchema, :cowTable, :catalog, :schema, :morTable, :method, :job,
         :snapshot, :pin, :deletes, :retained, :code, :message,
-        CASE WHEN :synced THEN now() END, CASE WHEN NOT :synced THEN now() END)
+        CASE WHEN :synced THEN now() END, CASE WHEN NOT :synced THEN now() END,
+        CASE WHEN :synced THEN 0 ELSE 1 END, nullif(:freshness::bigint, 0))
       ON CONFLICT (engine, cow_catalog, cow_schema, cow_table) DO UPDATE SET
         catalog = :catalog, mor_schema = :schema, mor_table = :morTable, method = :method, last_job_id = :job,
         last_error_code = excluded.last_error_code, last_error_message = excluded.last_error_message,
@@ -36,10 +45,25 @@ class PairRecorder {
         retained_bytes = coalesce(excluded.retained_bytes, pair.retained_bytes),
         source_snapshot_id = CASE WHEN :synced THEN excluded.source_snapshot_id ELSE pair.source_snapshot_id END,
         oldest_pin_at = CASE WHEN :synced THEN excluded.oldest_pin_at ELSE pair.oldest_pin_at END,
-        deletes = CASE WHEN :synced THEN excluded.deletes ELSE pair.deletes END
+        deletes = CASE WHEN :synced THEN excluded.deletes ELSE pair.deletes END,
+        -- A job counts once, however many attempts it makes.
+        failures = CASE WHEN :synced THEN 0 WHEN pair.last_job_id = :job THEN greatest(pair.failures, 1) ELSE pair.failures + 1 END,
+        freshness_ms = nullif(coalesce(:freshness::bigint, pair.freshness_ms), 0)
       WHERE :synced OR pair.last_synced_at IS NULL
         OR (pair.catalog, pair.mor_schema, pair.mor_table, pair.method) = (:catalog, :schema, :morTable, :method)
       """;
+
+  private static final String FAIL =
+      """
+      UPDATE conversion_pair SET last_job_id = :job, last_error_code = :code, last_error_message = :message,
+        last_error_at = now(), failures = failures + 1,
+        freshness_ms = nullif(coalesce(:freshness::bigint, freshness_ms), 0)
+      WHERE id = :id AND last_job_id = :seen
+      """;
+
+  /** A name that has never led to a table was mistyped. */
+  private static final List<String> NO_SUCH_NAME =
+      List.of("CATALOG_NOT_FOUND", "SCHEMA_NOT_FOUND", "TABLE_NOT_FOUND");
 
   private final NamedParameterJdbcTemplate jdbc;
   private final PairHistory history;
@@ -49,22 +73,61 @@ class PairRecorder {
     this.history = history;
   }
 
-  void synced(UUID jobId, String engine, Method method, List<ConversionResult> results) {
-    // In one order, so that two reports on the same tables cannot deadlock.
+  /** Why a job gave a pair no result. */
+  record Failure(StoredPair pair, JobError error) {}
+
+  void synced(JobType.Run<ConversionSpec> run, Entries entries, List<ConversionResult> results) {
     SqlParameterSource[] rows =
         results.stream()
             .filter(PairRecorder::isOfAPair)
-            .sorted(
-                Comparator.comparing(
-                    result ->
-                        result.targetCatalog()
-                            + "/"
-                            + result.cowSchema()
-                            + "/"
-                            + result.cowTable()))
-            .map(result -> row(jobId, engine, method, result))
+            .sorted(Comparator.comparing(result -> PairName.of(result).lockOrder()))
+            .map(
+                result ->
+                    row(run.jobId(), run.engine(), run.spec().options().method(), result)
+                        .addValue("freshness", freshness(run, entries, PairName.of(result))))
             .toArray(SqlParameterSource[]::new);
     jdbc.batchUpdate(PairHistory.alsoAddingSync(WRITE), rows);
+    if (results.stream().anyMatch(result -> result.status() == SyncStatus.FAILED)) {
+      forgetMistyped(run.jobId());
+    }
+  }
+
+  void failed(
+      JobType.Run<ConversionSpec> run, Entries entries, Instant startedAt, List<Failure> failures) {
+    SqlParameterSource[] rows =
+        failures.stream()
+            .sorted(Comparator.comparing(failure -> failure.pair().name().lockOrder()))
+            .map(
+                failure ->
+                    new MapSqlParameterSource()
+                        .addValue("id", failure.pair().id)
+                        .addValue("seen", failure.pair().lastJobId)
+                        .addValue("job", run.jobId())
+                        .addValue("code", failure.error().code())
+                        .addValue("message", failure.error().message())
+                        .addValue("freshness", freshness(run, entries, failure.pair().name()))
+                        .addValue(
+                            "sync",
+                            history.entry(run.jobId(), startedAt, failure.error().message())))
+            .toArray(SqlParameterSource[]::new);
+    jdbc.batchUpdate(PairHistory.alsoAddingSync(FAIL), rows);
+    forgetMistyped(run.jobId());
+  }
+
+  private void forgetMistyped(UUID jobId) {
+    jdbc.update(
+        "DELETE FROM conversion_pair WHERE last_job_id = :job AND last_synced_at IS NULL AND last_error_code IN (:codes)",
+        Map.of("job", jobId, "codes", NO_SUCH_NAME));
+  }
+
+  /** In milliseconds: null leaves the pair's own, and 0 takes it back. */
+  private static @Nullable Long freshness(
+      JobType.Run<ConversionSpec> run, Entries entries, PairName pair) {
+    return Optional.ofNullable(entries.covering(pair))
+        .map(SyncEntry::freshness)
+        .or(() -> Optional.ofNullable(run.spec().freshness()))
+        .map(Duration::toMillis)
+        .orElse(null);
   }
 
   void dropped(String engine, TableName cowTable) {
@@ -84,7 +147,7 @@ class PairRecorder {
     };
   }
 
-  private SqlParameterSource row(
+  private MapSqlParameterSource row(
       UUID jobId, String engine, Method method, ConversionResult result) {
     boolean synced = result.status() != SyncStatus.FAILED;
     Instant pin = result.oldestPinAt();

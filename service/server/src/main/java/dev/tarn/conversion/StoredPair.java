@@ -1,13 +1,17 @@
 package dev.tarn.conversion;
 
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.TableName;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.hibernate.annotations.Immutable;
 import org.jspecify.annotations.Nullable;
@@ -41,5 +45,26 @@ class StoredPair {
   @Nullable String lastErrorMessage;
   @Nullable Instant lastErrorAt;
 
+  @Nullable Long freshnessMs;
+  int failures;
+  Instant createdAt;
+
   protected StoredPair() {}
+
+  TableName source() {
+    return new TableName(catalog, Namespace.parse(morSchema), morTable);
+  }
+
+  TableName target() {
+    return new TableName(cowCatalog, Namespace.parse(cowSchema), cowTable);
+  }
+
+  /** The scopes that a caller needs for it. */
+  List<Scope> schemas() {
+    return List.of(Scope.ofTable(source()), Scope.ofTable(target()));
+  }
+
+  PairName name() {
+    return new PairName(catalog, morSchema, morTable, cowCatalog, cowSchema, cowTable);
+  }
 }

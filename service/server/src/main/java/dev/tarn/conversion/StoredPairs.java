@@ -1,5 +1,7 @@
 package dev.tarn.conversion;
 
+import dev.tarn.contract.conversion.Method;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +15,17 @@ interface StoredPairs extends Repository<StoredPair, Long> {
 
   Optional<StoredPair> findById(long id);
 
-  List<StoredPair> findByLastSyncedAtNotNull();
+  List<StoredPair> findAll();
+
+  List<StoredPair> findByEngineAndMethodAndMorSchemaIn(
+      String engine, Method method, Collection<String> schemas);
 
   @Query(
       """
       select p from StoredPair p
       where p.id > :after and p.engine = coalesce(:engine, p.engine) and p.catalog = coalesce(:catalog, p.catalog)
         and p.morSchema = coalesce(:schema, p.morSchema) and p.morTable = coalesce(:morTable, p.morTable)
+        and (locate(lower(:name), lower(p.morTable)) > 0 or locate(lower(:name), lower(p.cowTable)) > 0)
       order by p.id
       """)
   List<StoredPair> list(
@@ -27,6 +33,7 @@ interface StoredPairs extends Repository<StoredPair, Long> {
       @Nullable String catalog,
       @Nullable String schema,
       @Nullable String morTable,
+      String name,
       long after,
       Limit limit);
 }

@@ -1,5 +1,6 @@
 package dev.tarn.engines;
 
+import dev.tarn.contract.driver.Secrets;
 import dev.tarn.contract.input.Faults;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +48,7 @@ public record ConfPolicy(List<String> patterns) {
   public void check(Map<String, String> conf, Faults faults) {
     conf.forEach(
         (key, value) -> {
-          if (!KEY.matcher(key).matches()
-              || patterns.stream()
-                  .noneMatch(pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, key))) {
+          if (!KEY.matcher(key).matches() || !allows(key)) {
             faults.add(key, "is not in the engine's allowed-conf");
           } else if (value.length() > MAX_VALUE_LENGTH) {
             faults.add(key, "must be at most " + MAX_VALUE_LENGTH + " characters long");
@@ -60,5 +59,17 @@ public record ConfPolicy(List<String> patterns) {
             faults.add(key, "must be a size such as 512m or 4g");
           }
         });
+  }
+
+  /** Whether a setting is neither one of those allowed by default, nor a secret. */
+  public static boolean mayRedirect(String key) {
+    // A catalog or a bucket may well be named "tokens".
+    return !DEFAULT.allows(key)
+        && !Secrets.isSecret(key.replaceFirst("(catalog|bucket)\\.[^.]*", ""), "");
+  }
+
+  private boolean allows(String key) {
+    return patterns.stream()
+        .anyMatch(pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, key));
   }
 }

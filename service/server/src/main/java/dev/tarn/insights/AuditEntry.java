@@ -3,8 +3,8 @@ package dev.tarn.insights;
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
 import dev.tarn.oms.Visibility;
+import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.security.Principal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +55,7 @@ record AuditEntry(
   /**
    * Newest first. The cursor counts entries, so give "to" to page through a store that is growing.
    */
-  static Page<AuditEntry> page(Questions ask, String operation, long offset, Principal caller) {
+  static Page<AuditEntry> page(Questions ask, String operation, long offset, Caller caller) {
     ask.parameters()
         .putAll(Map.of("operation", operation.toUpperCase(Locale.ROOT), "offset", offset));
     List<AuditEntry> entries =

@@ -10,7 +10,7 @@ import java.util.List;
  */
 record Growth(
     Interval interval,
-    @Schema(description = "All tables in scope together.") List<GrowthPoint> total,
+    @Schema(description = "All selected tables together.") List<GrowthPoint> total,
     @Schema(description = "The largest at the end.") List<DatabaseGrowth> databases,
     List<TableGrowth> tables) {
 

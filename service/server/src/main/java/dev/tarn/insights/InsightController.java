@@ -7,12 +7,12 @@ import dev.tarn.api.Paging;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
 import dev.tarn.oms.JsonRows;
-import dev.tarn.oms.Scope;
+import dev.tarn.oms.Selection;
 import dev.tarn.oms.Stores;
+import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.security.Principal;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
@@ -49,10 +49,10 @@ class InsightController {
           "Commits, rows and bytes over time; the busiest tables; the slowest and largest writes")
   Activity getActivity(
       @PathVariable String store,
-      Scope scope,
+      Selection selection,
       @Parameter(description = PERIOD) @RequestParam(required = false) @Nullable String interval,
       @Parameter(description = TOP) @RequestParam(required = false) @Nullable Integer limit) {
-    Questions ask = ask(store, scope, requireNonNullElse(limit, RANKING));
+    Questions ask = ask(store, selection, requireNonNullElse(limit, RANKING));
     return Activity.of(ask, by(interval, ask));
   }
 
@@ -60,10 +60,10 @@ class InsightController {
   @Operation(summary = "Size and file count over time, per table and database")
   Growth getGrowth(
       @PathVariable String store,
-      Scope scope,
+      Selection selection,
       @Parameter(description = PERIOD) @RequestParam(required = false) @Nullable String interval,
       @Parameter(description = TOP) @RequestParam(required = false) @Nullable Integer limit) {
-    Questions ask = ask(store, scope, requireNonNullElse(limit, RANKING));
+    Questions ask = ask(store, selection, requireNonNullElse(limit, RANKING));
     return Growth.of(ask, by(interval, ask));
   }
 
@@ -72,22 +72,22 @@ class InsightController {
       summary = "The most active users, clusters and engines, and the tables that each changed")
   Writers getWriters(
       @PathVariable String store,
-      Scope scope,
+      Selection selection,
       @Parameter(description = TOP) @RequestParam(required = false) @Nullable Integer limit) {
-    return Writers.of(ask(store, scope, requireNonNullElse(limit, RANKING)));
+    return Writers.of(ask(store, selection, requireNonNullElse(limit, RANKING)));
   }
 
   @GetMapping("/audit")
   @Operation(summary = "What changed a table and when, newest first")
   Page<AuditEntry> getAudit(
       @PathVariable String store,
-      Scope scope,
+      Selection selection,
       @Parameter(example = "DELETE") @RequestParam(required = false) @Nullable String operation,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
-      Principal caller) {
+      Caller caller) {
     return AuditEntry.page(
-        ask(store, scope, limit), requireNonNullElse(operation, ""), offset(cursor), caller);
+        ask(store, selection, limit), requireNonNullElse(operation, ""), offset(cursor), caller);
   }
 
   @GetMapping("/layout")
@@ -96,10 +96,10 @@ class InsightController {
       description = "As of \"to\"; \"from\" has no effect.")
   Page<TableLayout> getLayout(
       @PathVariable String store,
-      Scope scope,
+      Selection selection,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor) {
-    return TableLayout.page(ask(store, scope, limit), offset(cursor));
+    return TableLayout.page(ask(store, selection, limit), offset(cursor));
   }
 
   @GetMapping("/health")
@@ -109,16 +109,16 @@ class InsightController {
       description = "As of \"to\"; \"from\" has no effect.")
   Health getHealth(
       @PathVariable String store,
-      Scope scope,
+      Selection selection,
       @RequestParam(required = false) @Nullable Integer limit) {
     Instant now = clock.instant();
     return Health.of(
-        ask(store, scope, limit),
-        scope.to() != null && scope.to().isBefore(now) ? scope.to() : now);
+        ask(store, selection, limit),
+        selection.to() != null && selection.to().isBefore(now) ? selection.to() : now);
   }
 
-  private Questions ask(String store, Scope scope, @Nullable Integer limit) {
-    Map<String, Object> parameters = scope.parameters(stores.id(store));
+  private Questions ask(String store, Selection selection, @Nullable Integer limit) {
+    Map<String, Object> parameters = selection.parameters(stores.id(store));
     int checked = Paging.of(limit, null).limit();
     parameters.put("limit", checked);
     return new Questions(rows, parameters, checked);

@@ -1,11 +1,11 @@
 package dev.tarn.insights;
 
 import dev.tarn.oms.JsonRows;
-import dev.tarn.oms.Scope;
+import dev.tarn.oms.Selection;
 import java.util.List;
 import java.util.Map;
 
-/** Asks Postgres about the tables and commits in one request's scope. */
+/** Asks Postgres about the tables and commits in one request's selection. */
 record Questions(JsonRows rows, Map<String, Object> parameters, int limit) {
 
   /**
@@ -20,8 +20,8 @@ record Questions(JsonRows rows, Map<String, Object> parameters, int limit) {
       coalesce(sum(bytes_written) FILTER (WHERE data_change), 0) AS bytes_written
       """;
 
-  /** The query may use "tables" and "commits" of {@link Scope#WITH}, :limit and :interval. */
+  /** The query may use "tables" and "commits" of {@link Selection#WITH}, :limit and :interval. */
   <T> List<T> list(Class<T> type, String query) {
-    return rows.list(type, Scope.WITH + query, parameters);
+    return rows.list(type, Selection.WITH + query, parameters);
   }
 }

@@ -1,5 +1,8 @@
 package dev.tarn.jobs;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.input.Durations;
@@ -51,6 +54,7 @@ public class Attempts {
       String type,
       String spec,
       Map<String, String> conf,
+      Scopes scopes,
       List<DriverProtocol.Setback> setbacks) {
     @Override
     public String toString() {
@@ -81,13 +85,15 @@ public class Attempts {
 
   private Task start(UUID driverId, Open open) {
     List<DriverProtocol.Setback> setbacks = suspects.setbacks(open.jobId());
+    JobTypes.Typed<?> stored = types.of(open.jobId());
+    JobType.Run<?> run = stored.atStart();
     return jdbc.sql(
             """
                 WITH leased AS (
                   UPDATE attempt SET state = 'RUNNING', deadline = now() + :lease * interval '1 ms'
                   WHERE driver_id = :driver AND finished_at IS NULL)
                 UPDATE job SET state = 'RUNNING' WHERE id = :id AND state IN ('STARTING', 'RUNNING')
-                RETURNING attempt, type, engine, spec, sealed_conf
+                RETURNING attempt, type, spec, sealed_conf
                 """)
         .param("lease", settings.lease().toMillis())
         .param("driver", driverId)
@@ -98,10 +104,12 @@ public class Attempts {
                     open.jobId(),
                     row.getInt("attempt"),
                     row.getString("type"),
-                    types
-                        .named(row.getString("type"))
-                        .atStart(row.getString("engine"), row.getString("spec")),
+                    // The text may hold options that only a newer replica knows.
+                    run.spec().equals(stored.run().spec())
+                        ? row.getString("spec")
+                        : requireNonNull(columns.write(run.spec())),
                     columns.conf(row),
+                    run.scopes(),
                     setbacks))
         .single();
   }

@@ -1,6 +1,6 @@
 package dev.tarn.jobs;
 
-import java.security.Principal;
+import dev.tarn.security.Caller;
 import java.util.UUID;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -20,9 +20,10 @@ public class Cancellation {
 
   /** Returns the job, unchanged if it had ended already. */
   @Transactional
-  public Job cancel(UUID id, Principal caller) {
+  public Job cancel(UUID id, Caller caller) {
+    jobs.requireReach(id, caller, "cancel");
     if (transitions.lock(id).filter(state -> !state.ended()).isPresent()) {
-      transitions.cancel(id, caller.getName());
+      transitions.cancel(id, caller.name());
     }
     return jobs.get(id);
   }

@@ -13,11 +13,15 @@ public record Job(
     UUID id,
     @Schema(
             description =
-                "CONVERSION, DROP, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS and REFRESH. Later releases add types.",
+                "CONVERSION, DROP, SURVEY, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS and REFRESH. Later releases add types.",
             example = "CONVERSION")
         String type,
     JobState state,
     String engine,
+    @Schema(
+            description =
+                "The first 100 of the tables, schemas (as catalog.schema.*), batch file, store (as store:name) or engine that it works on.")
+        List<String> worksOn,
     Progress progress,
     List<Attempt> attempts,
     @Nullable JobError error,

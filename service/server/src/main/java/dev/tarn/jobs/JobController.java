@@ -7,11 +7,11 @@ import dev.tarn.api.Paging;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import java.security.Principal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -79,7 +79,9 @@ class JobController {
           @Nullable Instant to,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
-      HttpServletRequest request) {
+      SubjectFilter subject,
+      HttpServletRequest request,
+      Caller caller) {
     Faults faults = new Faults();
     Paging paging = Paging.of(limit, cursor, faults);
     // Spring would split a single label at the commas in its value.
@@ -90,7 +92,18 @@ class JobController {
         state == null ? List.of() : state.stream().filter(Objects::nonNull).toList();
     String typeName = type == null ? null : type.toUpperCase(Locale.ROOT);
     return jobs.list(
-        new JobFilter(states, typeName, engine, submittedBy, scheduleId, labels, from, to, false),
+        new JobFilter(
+            states,
+            typeName,
+            engine,
+            submittedBy,
+            scheduleId,
+            labels,
+            from,
+            to,
+            false,
+            subject,
+            caller.scopes()),
         paging);
   }
 
@@ -102,7 +115,9 @@ class JobController {
               description = "Answer as soon as the job ends, or after this long; 60s at most.",
               example = "30s")
           @RequestParam(name = "wait", required = false)
-          @Nullable String patience) {
+          @Nullable String patience,
+      Caller caller) {
+    jobs.requireReach(id, caller, "read");
     Faults faults = new Faults();
     Duration wanted =
         requireNonNullElse(faults.parse("wait", patience, Durations::parse), Duration.ZERO);
@@ -116,8 +131,9 @@ class JobController {
       @PathVariable UUID id,
       @RequestParam(required = false) @Nullable String status,
       @RequestParam(required = false) @Nullable Integer limit,
-      @RequestParam(required = false) @Nullable String cursor) {
-    return results.list(jobs.get(id).id(), status, Paging.of(limit, cursor));
+      @RequestParam(required = false) @Nullable String cursor,
+      Caller caller) {
+    return results.list(jobs.get(id, caller).id(), status, Paging.of(limit, cursor));
   }
 
   @GetMapping("/{id}/logs")
@@ -125,16 +141,17 @@ class JobController {
   JobLog.LogPage getJobLog(
       @PathVariable UUID id,
       @RequestParam(defaultValue = "0") long offset,
-      @RequestParam(defaultValue = "1000") int limit) {
+      @RequestParam(defaultValue = "1000") int limit,
+      Caller caller) {
     if (offset < 0) {
       throw new InvalidInputException("offset", "must not be negative");
     }
-    return log.read(jobs.get(id), offset, Paging.of(limit, null));
+    return log.read(jobs.get(id, caller), offset, Paging.of(limit, null));
   }
 
   @PostMapping("/{id}/cancel")
   @Operation(summary = "Cancel a job", description = "A job that has ended is returned as it is.")
-  Job cancelJob(@PathVariable UUID id, Principal caller) {
+  Job cancelJob(@PathVariable UUID id, Caller caller) {
     return cancellation.cancel(id, caller);
   }
 
@@ -144,7 +161,7 @@ class JobController {
   ResponseEntity<Job> rerunJob(
       @PathVariable UUID id,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
-      Principal caller) {
+      Caller caller) {
     return Submissions.accepted(submissions.rerun(id, caller, idempotencyKey));
   }
 

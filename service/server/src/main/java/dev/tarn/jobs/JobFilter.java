@@ -1,5 +1,6 @@
 package dev.tarn.jobs;
 
+import dev.tarn.contract.access.Scopes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,4 +21,27 @@ public record JobFilter(
     Map<String, String> labels,
     @Nullable Instant from,
     @Nullable Instant to,
-    boolean withOrigin) {}
+    boolean withOrigin,
+    SubjectFilter subject,
+    Scopes reader) {
+  /** The jobs that the reader may see, in these states. */
+  public static JobFilter of(
+      List<JobState> states,
+      @Nullable String engine,
+      @Nullable UUID scheduleId,
+      boolean withOrigin,
+      Scopes reader) {
+    return new JobFilter(
+        states,
+        null,
+        engine,
+        null,
+        scheduleId,
+        Map.of(),
+        null,
+        null,
+        withOrigin,
+        SubjectFilter.NONE,
+        reader);
+  }
+}

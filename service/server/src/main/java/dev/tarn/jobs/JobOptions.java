@@ -33,6 +33,10 @@ public record JobOptions(
     return new JobOptions(engine, conf, null, maxAttempts, retryDelay, priority, labels, webhook);
   }
 
+  public JobOptions withoutWebhook() {
+    return new JobOptions(engine, conf, timeout, maxAttempts, retryDelay, priority, labels, null);
+  }
+
   @Override
   public String toString() {
     return "Options for " + engine;

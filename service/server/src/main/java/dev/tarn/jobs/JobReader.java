@@ -8,6 +8,7 @@ import dev.tarn.api.ApiException;
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
 import dev.tarn.contract.input.Durations;
+import dev.tarn.security.Caller;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -33,7 +34,7 @@ public class JobReader {
       """
       SELECT id, seq, type, state, engine, total, counts, error, warnings, labels, shown_conf, priority,
              timeout_ms, max_attempts, submitted_by, cancelled_by, rerun_of, schedule_id, created_at,
-             started_at, finished_at,
+             started_at, finished_at, coalesce(works_on[1 : 100], '{}') AS works_on,
              CASE WHEN state = 'QUEUED' AND attempt > 0 THEN run_after END AS next_attempt_at,
              (SELECT coalesce(json_agg(json_build_object(
                          'number', a.number, 'state', a.state, 'sparkApplicationId', a.spark_application_id,
@@ -55,11 +56,26 @@ public class JobReader {
   }
 
   public Job get(UUID id) {
-    return jdbc.sql(SELECT + "WHERE id = ?")
-        .param(id)
-        .query((row, i) -> job(row))
-        .optional()
-        .orElseThrow(() -> ApiException.notFound("job", id));
+    return find(id).orElseThrow(() -> ApiException.notFound("job", id));
+  }
+
+  /** Refuses the action on a job unless the caller's scopes cover all that the job works on. */
+  public void requireReach(UUID id, Caller caller, String action) {
+    if (!caller.scopes().unlimited()) {
+      List<String> needs =
+          jdbc.sql("SELECT coalesce(needs, ARRAY['']) AS needs FROM job WHERE id = ?")
+              .param(id)
+              .query((row, i) -> JsonColumns.texts(row, "needs"))
+              .optional()
+              .orElseThrow(() -> ApiException.notFound("job", id));
+      caller.require(Reach.scopes(needs), action + " job " + id);
+    }
+  }
+
+  /** The job, if the caller may see it. */
+  public Job get(UUID id, Caller caller) {
+    requireReach(id, caller, "read");
+    return get(id);
   }
 
   /** The request that a compatibility route stored with the job. */
@@ -93,6 +109,15 @@ public class JobReader {
     where.accept(
         "created_at < ?", filter.to() == null ? null : filter.to().atOffset(ZoneOffset.UTC));
     where.accept("(origin IS NOT NULL) = ?", filter.withOrigin() ? true : null);
+    where.accept(
+        "EXISTS (SELECT FROM unnest(needs) AS need WHERE need ~ ?)",
+        filter.subject().needsPattern());
+    where.accept(
+        "EXISTS (SELECT FROM unnest(works_on) AS name WHERE strpos(lower(name), lower(?)) > 0)",
+        filter.subject().name());
+    where.accept(
+        "needs IS NOT NULL AND NOT EXISTS (SELECT FROM unnest(needs) AS need WHERE NOT need ^@ ANY (?::text[]))",
+        filter.reader().unlimited() ? null : filter.reader().keys().toArray(String[]::new));
     where.accept("seq < ?", requireNonNullElse(paging.after(), Long.MAX_VALUE));
     List<Map.Entry<Long, Job>> rows =
         jdbc.sql(
@@ -123,13 +148,14 @@ public class JobReader {
         row.getString("type"),
         JobState.valueOf(row.getString("state")),
         row.getString("engine"),
+        JsonColumns.texts(row, "works_on"),
         new Job.Progress(
             counts.values().stream().mapToInt(Integer::intValue).sum(),
             row.getObject("total", Integer.class),
             counts),
         List.of(json.readValue(row.getString("attempts"), Job.Attempt[].class)),
         columns.error(row),
-        List.of((String[]) row.getArray("warnings").getArray()),
+        JsonColumns.texts(row, "warnings"),
         columns.strings(row, "labels"),
         columns.strings(row, "shown_conf"),
         row.getInt("priority"),
@@ -143,5 +169,10 @@ public class JobReader {
         instant(row, "started_at"),
         instant(row, "finished_at"),
         instant(row, "next_attempt_at"));
+  }
+
+  /** The job, unless it has been deleted. */
+  public Optional<Job> find(UUID id) {
+    return jdbc.sql(SELECT + "WHERE id = ?").param(id).query((row, i) -> job(row)).optional();
   }
 }

@@ -33,8 +33,6 @@ class JobResults {
   /** A result of any kind. {@link ResultSchemas} describes the kinds. */
   record JobResult(@JsonValue @JsonRawValue String body) {}
 
-  private record Owner(String type, String engine, String spec) {}
-
   void store(
       UUID jobId, int attempt, @Nullable Integer total, List<DriverProtocol.Result> reported) {
     List<String> feed =
@@ -43,13 +41,7 @@ class JobResults {
             .map(DriverProtocol.Result::body)
             .toList();
     if (!feed.isEmpty()) {
-      types
-          .named(
-              jdbc.sql("SELECT type FROM job WHERE id = ?")
-                  .param(jobId)
-                  .query(String.class)
-                  .single())
-          .onFeed(feed);
+      types.of(jobId).onFeed(feed);
     }
     List<DriverProtocol.Result> results =
         reported.stream().filter(result -> !result.forFeature()).toList();
@@ -76,26 +68,19 @@ class JobResults {
             latest.values().stream().map(DriverProtocol.Result::status).toArray(String[]::new))
         .param("bodies", latest.values().stream().map(this::withKind).toArray(String[]::new))
         .update();
-    Owner owner =
-        jdbc.sql(
-                """
+
+    jdbc.sql(
+            """
                 UPDATE job SET total = coalesce(:total, total), counts = (
                   SELECT coalesce(jsonb_object_agg(status, n), '{}')
                   FROM (SELECT status, count(*) AS n FROM job_result WHERE job_id = :id GROUP BY status) AS by_status)
-                WHERE id = :id RETURNING type, engine, spec
+                WHERE id = :id
                 """)
-            .param("id", jobId)
-            .param("total", total)
-            .query((row, i) -> new Owner(row.getString(1), row.getString(2), row.getString(3)))
-            .single();
+        .param("id", jobId)
+        .param("total", total)
+        .update();
     if (!results.isEmpty()) {
-      types
-          .named(owner.type())
-          .onResults(
-              jobId,
-              owner.engine(),
-              owner.spec(),
-              results.stream().map(DriverProtocol.Result::body).toList());
+      types.of(jobId).onResults(results.stream().map(DriverProtocol.Result::body).toList());
     }
   }
 

@@ -1,32 +1,74 @@
 package dev.tarn.jobs;
 
+import dev.tarn.contract.access.Scopes;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.security.Caller;
+import dev.tarn.security.Role;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 
-/** What a feature tells this package about its jobs. */
-public interface JobType {
-  /** The types of its jobs, as the API shows them. */
-  List<String> names();
+/**
+ * The one descriptor of a kind of job. Its route hands a request to a {@link Submitter}. Scope
+ * checks, reruns, schedules, the set-up file and the OpenAPI document follow from the rest.
+ *
+ * @param <R> the request, as its author wrote it
+ * @param <S> the spec, as the driver gets it
+ */
+public interface JobType<R extends Record, S extends Record> {
+  /**
+   * What names and describes the jobs.
+   *
+   * @param field holds the request in a schedule
+   * @param types as the API shows them
+   * @param resultKinds the record of each kind of result
+   */
+  record Shape<R, S>(
+      String field,
+      List<String> types,
+      Class<R> request,
+      Class<S> spec,
+      Map<String, Class<? extends Record>> resultKinds) {}
 
-  /** The kinds of result that these jobs give, each with the record that describes it. */
-  Map<String, Class<? extends Record>> resultKinds();
+  /** A stored job, and what it may reach. */
+  record Run<S>(UUID jobId, String engine, S spec, Scopes scopes) {}
 
-  /** Takes results as they arrive, as JSON text, inside the transaction that stores them. */
-  default void onResults(UUID jobId, String engine, String spec, List<String> results) {}
+  Shape<R, S> shape();
 
-  /** Takes what a job tells its feature alone, in the same way. */
-  default void onFeed(List<String> items) {}
+  /**
+   * Returns the submission, or throws with these faults and all that were collected before. The
+   * caller's role and scopes are checked afterwards.
+   */
+  Submission check(R request, Caller caller, Faults faults);
 
-  /** The spec that an attempt starts with: the stored one, and whatever must be as it is now. */
-  default String atStart(String engine, String spec) {
-    return spec;
+  /** The role that may submit it. */
+  default Role role(S spec) {
+    return Role.OPERATOR;
   }
+
+  /** What it works on, and so which scopes it needs. */
+  Reach reach(String engine, S spec);
 
   /**
    * The work that repeats what a job left undone.
    *
+   * @param results as JSON text, here and below
    * @param complete whether the job gave all the results that it meant to
    */
-  Work rerun(String spec, List<String> results, boolean complete);
+  Work rerun(S spec, List<String> results, boolean complete);
+
+  /** What an attempt starts with: the stored job, and whatever must be as it is now. */
+  default Run<S> atStart(Run<S> run) {
+    return run;
+  }
+
+  /** Takes results as they arrive, inside the transaction that stores them. */
+  default void onResults(Run<S> run, List<String> results) {}
+
+  /** Takes what a job tells its feature alone, in the same way. */
+  default void onFeed(Run<S> run, List<String> items) {}
+
+  /** Takes a job's end, however it came, in the same way. */
+  default void onEnd(Run<S> run, Job job, Supplier<List<String>> results) {}
 }

@@ -2,28 +2,122 @@ package dev.tarn.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.contract.access.Scopes;
+import dev.tarn.security.Role;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.springframework.context.event.EventListener;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
 
-/** The job types that the features declare. */
+/** The descriptors that the features declare, and the stored jobs in their terms. */
 @Component
-class JobTypes {
-  private final Map<String, JobType> byName = new HashMap<>();
+public class JobTypes {
+  private final List<JobType<?, ?>> all;
+  private final Map<String, JobType<?, ?>> byName = new HashMap<>();
+  private final JdbcClient jdbc;
+  private final JsonMapper json;
 
-  JobTypes(List<JobType> types) {
-    types.forEach(type -> type.names().forEach(name -> byName.put(name, type)));
+  JobTypes(List<JobType<?, ?>> types, JdbcClient jdbc, JsonMapper json) {
+    this.all = types.stream().sorted(Comparator.comparing(type -> type.shape().field())).toList();
+    this.jdbc = jdbc;
+    this.json = json;
+    types.forEach(type -> type.shape().types().forEach(name -> byName.put(name, type)));
   }
 
-  JobType named(String name) {
+  public List<JobType<?, ?>> all() {
+    return all;
+  }
+
+  Set<String> names() {
+    return byName.keySet();
+  }
+
+  /** A job that has no id yet. */
+  public Typed<?> of(Submission submission, Scopes scopes) {
+    Work work = submission.work();
+    return typed(
+        named(work.type()), new UUID(0, 0), submission.options().engine(), work.spec(), scopes);
+  }
+
+  Typed<?> of(UUID jobId) {
+    return jdbc.sql("SELECT type, engine, spec, scopes FROM job WHERE id = ?")
+        .param(jobId)
+        .query(
+            (RowMapper<Typed<?>>)
+                (row, i) ->
+                    typed(
+                        named(row.getString("type")),
+                        jobId,
+                        row.getString("engine"),
+                        row.getString("spec"),
+                        Scopes.parse(JsonColumns.texts(row, "scopes"))))
+        .single();
+  }
+
+  /** A job's results, as JSON text. */
+  List<String> results(UUID jobId) {
+    return jdbc.sql("SELECT body FROM job_result WHERE job_id = ? ORDER BY seq")
+        .param(jobId)
+        .query((row, i) -> row.getString(1))
+        .list();
+  }
+
+  @EventListener
+  void ended(JobEvents.Ended event) {
+    Job job = event.job();
+    if (byName.containsKey(job.type())) {
+      of(job.id()).onEnd(job, () -> results(job.id()));
+    }
+  }
+
+  private JobType<?, ?> named(String name) {
     return requireNonNull(
         byName.get(name),
         () -> "Cannot handle a job of type " + name + ": a newer replica submitted it");
   }
 
-  Set<String> names() {
-    return byName.keySet();
+  private <S extends Record> Typed<S> typed(
+      JobType<?, S> type, UUID jobId, String engine, String spec, Scopes scopes) {
+    return new Typed<>(
+        type, new JobType.Run<>(jobId, engine, json.readValue(spec, type.shape().spec()), scopes));
+  }
+
+  /** A job with its descriptor. */
+  public record Typed<S extends Record>(JobType<?, S> type, JobType.Run<S> run) {
+    public Role role() {
+      return type.role(run.spec());
+    }
+
+    public Reach reach() {
+      return type.reach(run.engine(), run.spec());
+    }
+
+    Work rerun(List<String> results, boolean complete) {
+      return type.rerun(run.spec(), results, complete);
+    }
+
+    JobType.Run<S> atStart() {
+      return type.atStart(run);
+    }
+
+    void onResults(List<String> results) {
+      type.onResults(run, results);
+    }
+
+    void onFeed(List<String> items) {
+      type.onFeed(run, items);
+    }
+
+    void onEnd(Job job, Supplier<List<String>> results) {
+      type.onEnd(run, job, results);
+    }
   }
 }

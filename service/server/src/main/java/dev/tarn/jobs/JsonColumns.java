@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,10 @@ class JsonColumns {
   @Nullable String webhook(ResultSet row) throws SQLException {
     String sealed = row.getString("sealed_webhook");
     return sealed == null ? null : json.readValue(box.open(sealed), String.class);
+  }
+
+  static List<String> texts(ResultSet row, String column) throws SQLException {
+    return List.of((String[]) row.getArray(column).getArray());
   }
 
   static @Nullable Instant instant(ResultSet row, String column) throws SQLException {

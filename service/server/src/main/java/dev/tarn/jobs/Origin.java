@@ -1,7 +1,7 @@
 package dev.tarn.jobs;
 
 import dev.tarn.contract.input.InvalidInputException;
-import java.security.Principal;
+import dev.tarn.security.Caller;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param request what a compatibility route needs to show the request again, as JSON with no secret
  */
 public record Origin(
-    String caller,
+    Caller caller,
     @Nullable String idempotencyKey,
     @Nullable UUID rerunOf,
     @Nullable UUID scheduleId,
@@ -26,7 +26,7 @@ public record Origin(
     }
   }
 
-  public static Origin of(Principal caller, @Nullable String idempotencyKey) {
-    return new Origin(caller.getName(), idempotencyKey, null, null, null);
+  public static Origin of(Caller caller, @Nullable String idempotencyKey) {
+    return new Origin(caller, idempotencyKey, null, null, null);
   }
 }

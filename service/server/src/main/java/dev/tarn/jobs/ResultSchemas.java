@@ -9,7 +9,6 @@ import io.swagger.v3.oas.models.media.Discriminator;
 import io.swagger.v3.oas.models.media.ObjectSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.springdoc.core.customizers.OpenApiCustomizer;
@@ -22,9 +21,9 @@ import org.springframework.stereotype.Component;
 class ResultSchemas implements OpenApiCustomizer {
   private static final String PARENT = "JobResult";
 
-  private final List<JobType> types;
+  private final JobTypes types;
 
-  ResultSchemas(List<JobType> types) {
+  ResultSchemas(JobTypes types) {
     this.types = types;
   }
 
@@ -32,7 +31,7 @@ class ResultSchemas implements OpenApiCustomizer {
   public void customise(OpenAPI api) {
     Components components = api.getComponents();
     Map<String, Class<? extends Record>> kinds = new TreeMap<>();
-    types.forEach(type -> kinds.putAll(type.resultKinds()));
+    types.all().forEach(type -> kinds.putAll(type.shape().resultKinds()));
     Discriminator byKind = new Discriminator().propertyName("kind");
     kinds.forEach(
         (kind, record) -> {

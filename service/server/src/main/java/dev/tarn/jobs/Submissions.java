@@ -3,15 +3,19 @@ package dev.tarn.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.Secrets;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.security.Caller;
 import dev.tarn.settings.JobSettings;
 import dev.tarn.settings.Settings;
 import java.net.URI;
-import java.security.Principal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +36,7 @@ public class Submissions {
   private final JobReader jobs;
   private final JobTypes types;
   private final Admission admission;
+  private final Permits permits;
   private final JobSettings settings;
   private final ApplicationEventPublisher events;
 
@@ -41,6 +46,7 @@ public class Submissions {
       JobReader jobs,
       JobTypes types,
       Admission admission,
+      Permits permits,
       Settings settings,
       ApplicationEventPublisher events) {
     this.jdbc = jdbc;
@@ -48,21 +54,48 @@ public class Submissions {
     this.jobs = jobs;
     this.types = types;
     this.admission = admission;
+    this.permits = permits;
     this.settings = settings.jobs();
     this.events = events;
   }
 
   /** The answer of every route that submits. */
-  public static ResponseEntity<Job> accepted(Job job) {
+  static ResponseEntity<Job> accepted(Job job) {
     return ResponseEntity.accepted().location(URI.create("/api/v1/jobs/" + job.id())).body(job);
+  }
+
+  /**
+   * Checks and submits a request, unless it repeats one under its idempotency key. That is asked
+   * first, since the earlier job may have changed what the request means, as a drop does.
+   *
+   * @param input all of the request, as it was written
+   * @param faults those that were found while it was read
+   */
+  @Transactional
+  public Job submit(Object input, Origin origin, Faults faults, Supplier<Submission> check) {
+    if (origin.idempotencyKey() == null || !faults.isEmpty()) {
+      return enqueue(check.get(), origin, null);
+    }
+    String inputHash = columns.fingerprint(input);
+    return earlier(origin, inputHash).orElseGet(() -> enqueue(check.get(), origin, inputHash));
   }
 
   @Transactional
   public Job submit(Submission submission, Origin origin) {
+    return enqueue(submission, origin, null);
+  }
+
+  private Job enqueue(Submission submission, Origin origin, @Nullable String inputHash) {
+    Reach reach = permits.require(submission, origin.caller());
     UUID id = UUID.randomUUID();
     String requestHash = columns.fingerprint(Arrays.asList(submission, origin.rerunOf()));
-    if (!insert(id, submission, origin, requestHash)) {
-      return earlier(origin, requestHash);
+    if (!insert(id, submission, reach, origin, requestHash, inputHash)) {
+      return earlier(origin, requestHash)
+          .orElseThrow(
+              () ->
+                  ApiException.conflict(
+                      "IDEMPOTENCY_KEY_REUSED",
+                      "Cannot accept the job: its idempotency key was used for a different request"));
     }
     // After the insert, so that a repeated request finds its job even while the queue is full.
     if (jdbc.sql("SELECT count(*) FROM job WHERE state = 'QUEUED'").query(Long.class).single()
@@ -83,32 +116,30 @@ public class Submissions {
         .param("shared", work.shared().toArray(String[]::new))
         .update();
     events.publishEvent(new JobEvents.Queued(id));
-    JobLogging.info(LOG, id, "Accepted a {} from {}", work.type(), origin.caller());
+    JobLogging.info(LOG, id, "Accepted a {} from {}", work.type(), origin.caller().name());
     return jobs.get(id);
   }
 
   /** Submits what an ended job left undone, with that job's options. */
   @Transactional
-  public Job rerun(UUID id, Principal caller, @Nullable String idempotencyKey) {
+  public Job rerun(UUID id, Caller caller, @Nullable String idempotencyKey) {
+    jobs.requireReach(id, caller, "rerun");
     Job job = jobs.get(id);
     if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
       throw ApiException.conflict(
           "NOTHING_TO_RERUN",
           "Cannot rerun job " + id + ": it is " + job.state() + ", not FAILED or CANCELLED");
     }
-    List<String> results =
-        jdbc.sql("SELECT body FROM job_result WHERE job_id = ? ORDER BY seq")
-            .param(id)
-            .query((row, i) -> row.getString(1))
-            .list();
+    List<String> results = types.results(id);
     boolean complete = Objects.equals(job.progress().total(), results.size());
+    Work work = types.of(id).rerun(results, complete);
     Submission again =
         jdbc.sql("SELECT * FROM job WHERE id = ?")
             .param(id)
             .query(
                 (row, i) ->
                     new Submission(
-                        types.named(job.type()).rerun(row.getString("spec"), results, complete),
+                        work,
                         new JobOptions(
                             job.engine(),
                             columns.conf(row),
@@ -120,19 +151,26 @@ public class Submissions {
                             columns.webhook(row))))
             .single();
     admission.recheck(again.options());
-    return submit(again, new Origin(caller.getName(), idempotencyKey, id, null, null));
+    return submit(again, new Origin(caller, idempotencyKey, id, null, null));
   }
 
-  private boolean insert(UUID id, Submission submission, Origin origin, String requestHash) {
+  private boolean insert(
+      UUID id,
+      Submission submission,
+      Reach reach,
+      Origin origin,
+      String requestHash,
+      @Nullable String inputHash) {
+    Scopes scopes = origin.caller().scopes();
     JobOptions options = submission.options();
     return jdbc.sql(
                 """
                 INSERT INTO job (id, type, engine, spec, origin, shown_conf, sealed_conf, labels, priority,
                                  timeout_ms, max_attempts, retry_delay_ms, sealed_webhook, submitted_by,
-                                 idempotency_key, request_hash, rerun_of, schedule_id)
+                                 idempotency_key, request_hash, rerun_of, schedule_id, input_hash, scopes, needs, works_on)
                 VALUES (:id, :type, :engine, :spec, :origin, :shownConf::jsonb, :conf, :labels::jsonb, :priority,
                         :timeout, :maxAttempts, :retryDelay, :webhook, :caller,
-                        :key, :hash, :rerunOf, :schedule)
+                        :key, :hash, :rerunOf, :schedule, :input, :scopes, :needs, :worksOn)
                 ON CONFLICT (submitted_by, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
                 """)
             .param("id", id)
@@ -150,28 +188,27 @@ public class Submissions {
                 "retryDelay",
                 requireNonNullElse(options.retryDelay(), settings.retryDelay()).toMillis())
             .param("webhook", columns.seal(options.webhook()))
-            .param("caller", origin.caller())
+            .param("caller", origin.caller().name())
             .param("key", origin.idempotencyKey())
             .param("hash", requestHash)
             .param("rerunOf", origin.rerunOf())
             .param("schedule", origin.scheduleId())
+            .param("input", inputHash)
+            .param("scopes", scopes.names().toArray(String[]::new))
+            .param("needs", reach.needs(scopes).toArray(String[]::new))
+            .param("worksOn", reach.worksOn().toArray(String[]::new))
             .update()
         == 1;
   }
 
-  private Job earlier(Origin origin, String requestHash) {
+  private Optional<Job> earlier(Origin origin, String hash) {
     return jdbc.sql(
-            "SELECT id FROM job WHERE submitted_by = :caller AND idempotency_key = :key AND request_hash = :hash")
-        .param("caller", origin.caller())
+            "SELECT id FROM job WHERE submitted_by = :caller AND idempotency_key = :key AND :hash IN (request_hash, input_hash)")
+        .param("caller", origin.caller().name())
         .param("key", origin.idempotencyKey())
-        .param("hash", requestHash)
+        .param("hash", hash)
         .query(UUID.class)
         .optional()
-        .map(jobs::get)
-        .orElseThrow(
-            () ->
-                ApiException.conflict(
-                    "IDEMPOTENCY_KEY_REUSED",
-                    "Cannot accept the job: its idempotency key was used for a different request"));
+        .map(id -> jobs.get(id, origin.caller()));
   }
 }

@@ -1,10 +1,7 @@
 package dev.tarn.launch;
 
 import dev.tarn.api.ApiException;
-import dev.tarn.api.Bodies;
-import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.DriverProtocol;
-import dev.tarn.contract.input.Faults;
 import dev.tarn.engines.Engine;
 import dev.tarn.engines.Engines;
 import dev.tarn.jobs.Attempts;
@@ -20,12 +17,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The routes of {@link DriverProtocol}. Bodies are read only after the caller is known. */
+/** The routes of {@link DriverProtocol}. Reports are read only after the caller is known. */
 @Hidden
 @RestController
 @RequestMapping(DriverProtocol.BASE)
@@ -62,10 +60,9 @@ class DriverController {
 
   @PostMapping(DriverProtocol.REGISTER)
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  void register(HttpServletRequest request) throws IOException {
+  void register(@RequestBody DriverProtocol.Register body, HttpServletRequest request) {
     String token = Bearer.token(request).orElseThrow(Bearer::refusal);
-    Faults faults = new Faults();
-    String key = Bodies.read(request, DriverProtocol.Register.class, faults).key();
+    String key = body.key();
     if (key == null || key.length() < MIN_KEY_LENGTH) {
       throw Bearer.refusal();
     }
@@ -112,13 +109,13 @@ class DriverController {
         : new DriverProtocol.Assignment(
             task.jobId(),
             task.attempt(),
-            task.type(),
+            task.type() + (task.scopes().unlimited() ? "" : DriverProtocol.SCOPED),
             task.spec(),
             engine.confFor(task.conf()),
             engine.allowedRoots(),
             heartbeat,
             task.setbacks(),
-            Scopes.ALL);
+            task.scopes());
   }
 
   private Drivers.Driver caller(HttpServletRequest request) {

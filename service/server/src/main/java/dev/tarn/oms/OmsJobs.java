@@ -3,6 +3,10 @@ package dev.tarn.oms;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Names;
 import dev.tarn.contract.oms.OmsSourceResult;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
@@ -10,81 +14,156 @@ import dev.tarn.contract.oms.OmsStoreResult;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
 import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.Reach;
+import dev.tarn.jobs.Submission;
 import dev.tarn.jobs.Work;
+import dev.tarn.security.Caller;
+import dev.tarn.security.Role;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What the queue needs to know of the jobs on stores. */
+/** The jobs on stores. They find a store by its place, as one from the watsonx.data route must. */
 @Component
-class OmsJobs implements JobType {
+class OmsJobs implements JobType<StepRequest, OmsSpec> {
   private final Stores stores;
+  private final StoreRuns runs;
   private final OmsSubmissions submissions;
   private final CommitRecorder recorder;
   private final JsonMapper json;
 
-  OmsJobs(Stores stores, OmsSubmissions submissions, CommitRecorder recorder, JsonMapper json) {
+  OmsJobs(
+      Stores stores,
+      StoreRuns runs,
+      OmsSubmissions submissions,
+      CommitRecorder recorder,
+      JsonMapper json) {
     this.stores = stores;
+    this.runs = runs;
     this.submissions = submissions;
     this.recorder = recorder;
     this.json = json;
   }
 
   @Override
-  public List<String> names() {
-    return Arrays.stream(OmsStep.values()).map(OmsStep::type).toList();
+  public Shape<StepRequest, OmsSpec> shape() {
+    return new Shape<>(
+        "oms",
+        Arrays.stream(OmsStep.values()).map(OmsStep::type).toList(),
+        StepRequest.class,
+        OmsSpec.class,
+        Map.of(
+            OmsStoreResult.KIND,
+            OmsStoreResult.class,
+            OmsSourceResult.KIND,
+            OmsSourceResult.class,
+            OmsStreamResult.KIND,
+            OmsStreamResult.class,
+            OmsTableResult.KIND,
+            OmsTableResult.class));
   }
 
   @Override
-  public Map<String, Class<? extends Record>> resultKinds() {
-    return Map.of(
-        OmsStoreResult.KIND,
-        OmsStoreResult.class,
-        OmsSourceResult.KIND,
-        OmsSourceResult.class,
-        OmsStreamResult.KIND,
-        OmsStreamResult.class,
-        OmsTableResult.KIND,
-        OmsTableResult.class);
+  public Submission check(StepRequest request, Caller caller, Faults faults) {
+    StoredStore store = faults.require("store", request.store(), name -> declared(name, caller));
+    if (store == null) {
+      throw faults.refusal();
+    }
+    return submissions.check(
+        store, requireNonNullElse(request.step(), OmsStep.REFRESH), request.request(), faults);
   }
 
-  // By place, not by name: a job from the watsonx.data route keeps a declared store up to date too.
+  private StoredStore declared(String name, Caller caller) {
+    caller.require(List.of(Scope.ofStore(name)), "use the store " + name);
+    return stores
+        .find(name)
+        .orElseThrow(
+            () -> {
+              List<String> known =
+                  stores.list().stream()
+                      .filter(store -> caller.reaches(store.subjects()))
+                      .map(StoredStore::name)
+                      .toList();
+              return new IllegalArgumentException(
+                  "'" + name + "' " + Names.unknown("store", name, known));
+            });
+  }
+
   @Override
-  public String atStart(String engine, String text) {
-    OmsSpec spec = json.readValue(text, OmsSpec.class);
+  public Role role(OmsSpec spec) {
+    return spec.reset() ? Role.ADMIN : Role.OPERATOR;
+  }
+
+  @Override
+  public Reach reach(String engine, OmsSpec spec) {
+    List<Scope> paths =
+        Stream.ofNullable(spec.ingest().checkpointBase()).map(Scope::ofPath).toList();
+    String folder = spec.store().folder();
     return stores
         .at(engine, spec.store())
         .map(
             store ->
-                spec.registered(
-                    requireNonNullElse(spec.snapshots(), store.snapshots()),
-                    new OmsSpec.Registration(
-                        store.id(),
-                        store.sources(),
-                        store.lakeId(),
-                        store.reportedThrough(),
-                        store.tables())))
-        .map(json::writeValueAsString)
-        .orElse(text);
-  }
-
-  @Override
-  public void onFeed(List<String> items) {
-    recorder.record(items.stream().map(item -> json.readValue(item, OmsUpdate.class)).toList());
+                new Reach(
+                    List.of(Scope.ofStore(store.name()).name()), store.subjects(), paths, false))
+        .orElseGet(() -> new Reach(List.of(folder), List.of(Scope.ofPath(folder)), paths, true));
   }
 
   /** The same job again: what the first one finished costs nothing. */
   @Override
-  public Work rerun(String text, List<String> results, boolean complete) {
-    OmsSpec spec = json.readValue(text, OmsSpec.class);
+  public Work rerun(OmsSpec spec, List<String> results, boolean complete) {
     if (spec.reset()) {
       throw ApiException.conflict(
           "NOT_RERUNNABLE",
           "Cannot rerun a reset: the store may have been filled since. Submit a new one.");
     }
     return submissions.work(spec);
+  }
+
+  /** A declared store follows the tables that its author may reach, whoever refreshes it. */
+  @Override
+  public Run<OmsSpec> atStart(Run<OmsSpec> run) {
+    OmsSpec spec = run.spec();
+    StoredStore store = stores.at(run.engine(), spec.store()).orElse(null);
+    if (store == null) {
+      return run;
+    }
+    if (spec.continuous()) {
+      runs.wentLive(store, run.jobId());
+    }
+    OmsSpec.Registration known =
+        new OmsSpec.Registration(
+            store.id(),
+            store.sources(),
+            store.lakeId(),
+            store.reportedThrough(),
+            stores.tables(store.id()));
+    return new Run<>(
+        run.jobId(),
+        run.engine(),
+        spec.registered(requireNonNullElse(spec.snapshots(), store.snapshots()), known),
+        Scopes.parse(store.scopes()));
+  }
+
+  @Override
+  public void onFeed(Run<OmsSpec> run, List<String> items) {
+    List<OmsUpdate> updates =
+        items.stream().map(item -> json.readValue(item, OmsUpdate.class)).toList();
+    recorder.record(updates);
+    if (run.spec().continuous() && updates.stream().anyMatch(update -> update.caughtUp() != null)) {
+      runs.caughtUp(updates.get(0).key());
+    }
+  }
+
+  @Override
+  public void onEnd(Run<OmsSpec> run, Job job, Supplier<List<String>> results) {
+    stores
+        .at(run.engine(), run.spec().store())
+        .ifPresent(store -> runs.ended(store, run.spec(), job));
   }
 }

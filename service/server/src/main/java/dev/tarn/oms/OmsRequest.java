@@ -5,10 +5,4 @@ import dev.tarn.contract.oms.OmsInput;
 import dev.tarn.jobs.JobOptionsInput;
 
 /** The body of a job on a store. */
-public record OmsRequest(@JsonUnwrapped OmsInput options, @JsonUnwrapped JobOptionsInput job) {
-
-  /** Whether it wipes the store, which only an admin may. */
-  public boolean wipes() {
-    return Boolean.TRUE.equals(options.reset());
-  }
-}
+record OmsRequest(@JsonUnwrapped OmsInput options, @JsonUnwrapped JobOptionsInput job) {}

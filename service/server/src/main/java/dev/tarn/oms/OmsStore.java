@@ -1,23 +1,26 @@
 package dev.tarn.oms;
 
-import dev.tarn.contract.oms.OmsSource;
-import dev.tarn.contract.oms.SnapshotMode;
-import dev.tarn.contract.oms.StoreLocation;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tarn.health.Status;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** A store as it was declared. */
+/** A store as the API shows it. */
 record OmsStore(
-    String name,
-    String engine,
-    String baseLocation,
-    String dbName,
-    SnapshotMode snapshots,
-    List<OmsSource> sources,
+    @JsonUnwrapped StoreDeclaration declaration,
+    @Schema(
+            description =
+                "Its author's, outside of which it follows no table. Empty for everything.")
+        List<String> scopes,
+    @Schema(description = "The end of its last good refresh or process job.")
+        @Nullable Instant lastRefreshedAt,
+    @Schema(description = "It stays after a good job.") @Nullable StoreFailure lastFailure,
+    @JsonUnwrapped Status status,
     String updatedBy,
     Instant updatedAt) {
-
-  StoreLocation location() {
-    return new StoreLocation(baseLocation, dbName);
-  }
+  /** A job on the store that failed. */
+  record StoreFailure(UUID jobId, String code, String message, Instant at) {}
 }

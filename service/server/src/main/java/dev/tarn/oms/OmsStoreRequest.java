@@ -3,9 +3,11 @@ package dev.tarn.oms;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Freshness;
 import dev.tarn.contract.oms.OmsSource;
 import dev.tarn.contract.oms.SnapshotMode;
 import dev.tarn.contract.oms.SourcePattern;
@@ -13,14 +15,27 @@ import dev.tarn.contract.oms.StoreLocation;
 import dev.tarn.engines.Engine;
 import dev.tarn.engines.Engines;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The body that creates or replaces a store. */
+/** The body that creates or replaces a store. What only an {@link OmsStore} has is passed over. */
+@JsonIgnoreProperties({
+  "scopes",
+  "lastRefreshedAt",
+  "lastFailure",
+  "health",
+  "healthReason",
+  "failuresInARow",
+  "updatedBy",
+  "updatedAt",
+  "warnings"
+})
 record OmsStoreRequest(
+    @Schema(description = "Needed only in a set-up. A route's own name wins.")
+        @Nullable String name,
     @JsonProperty(required = true)
         @Schema(
             description =
@@ -33,7 +48,11 @@ record OmsStoreRequest(
     @Schema(description = "What actionsnapshots is. Default: table.")
         @Nullable SnapshotMode snapshots,
     @Schema(description = "They replace those given earlier. Rows that were inserted by SQL stay.")
-        @Nullable List<OmsSourceInput> sources) {
+        @Nullable List<OmsSourceInput> sources,
+    @Schema(
+            description =
+                "How long it may go without a good refresh before it is STALE. Default: twice the interval of its schedule.")
+        @Nullable String freshness) {
 
   private static final int MAX_SOURCES = 10_000;
 
@@ -53,12 +72,7 @@ record OmsStoreRequest(
           @Nullable Boolean skipProcessing) {}
 
   /** Returns the store, or throws with these faults and all that were collected before. */
-  OmsStore toStore(String name, Engines engines, String caller, Instant now, Faults faults) {
-    if (!name.matches("[A-Za-z0-9][\\w-]{0,62}")) {
-      faults.add(
-          "store",
-          "must be at most 63 letters, digits, dashes and underscores, starting with a letter or digit");
-    }
+  StoreDeclaration check(String storeName, Engines engines, Faults faults) {
     Engine target = engines.requested(engine, faults);
     AllowedRoots roots = target == null ? AllowedRoots.ANY : target.allowedRoots();
     String base =
@@ -66,19 +80,19 @@ record OmsStoreRequest(
             "baseLocation", baseLocation, path -> AllowedRoots.normalize(roots.check(path)));
     String database =
         dbName == null
-            ? name.replace('-', '_')
+            ? storeName.replace('-', '_')
             : faults.parse("dbName", dbName, StoreLocation::checkName);
     List<OmsSource> checked = sources(roots, faults.under("sources"));
+    Duration fresh = faults.parse("freshness", freshness, Freshness::parse);
     faults.throwIfAny();
-    return new OmsStore(
-        name,
+    return new StoreDeclaration(
+        storeName,
         requireNonNull(target).name(),
         requireNonNull(base),
         requireNonNull(database),
         requireNonNullElse(snapshots, SnapshotMode.TABLE),
-        checked,
-        caller,
-        now);
+        fresh == null || fresh.equals(Freshness.DEFAULT) ? null : freshness,
+        checked);
   }
 
   private List<OmsSource> sources(AllowedRoots roots, Faults faults) {

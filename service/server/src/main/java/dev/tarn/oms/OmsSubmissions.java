@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.InvalidInputException;
-import dev.tarn.contract.input.Names;
 import dev.tarn.contract.oms.IngestOptions;
 import dev.tarn.contract.oms.OmsConf;
 import dev.tarn.contract.oms.OmsFlags;
@@ -34,19 +33,18 @@ public class OmsSubmissions {
 
   private final Admission admission;
   private final Engines engines;
-  private final Stores stores;
+
   private final JsonMapper json;
 
-  OmsSubmissions(Admission admission, Engines engines, Stores stores, JsonMapper json) {
+  OmsSubmissions(Admission admission, Engines engines, JsonMapper json) {
     this.admission = admission;
     this.engines = engines;
-    this.stores = stores;
+
     this.json = json;
   }
 
   /** Returns the submission, or throws with these faults and all that were collected before. */
-  public Submission check(String storeName, OmsStep step, OmsRequest request, Faults faults) {
-    OmsStore store = stores.get(storeName);
+  Submission check(StoredStore store, OmsStep step, OmsRequest request, Faults faults) {
     JobOptionsInput job = request.job();
     if (job.engine() != null && !job.engine().equals(store.engine())) {
       faults.add("engine", "must be left out, or be the store's: " + store.engine());
@@ -69,19 +67,6 @@ public class OmsSubmissions {
           "maxAttempts", "must be 1: a retried reset could wipe what was ingested in between");
     }
     return submission(spec, options, job.timeout() != null);
-  }
-
-  /** Refuses a name that no store has. */
-  public String declared(String storeName) {
-    if (stores.find(storeName).isEmpty()) {
-      throw new IllegalArgumentException(
-          "'"
-              + storeName
-              + "' "
-              + Names.unknown(
-                  "store", storeName, stores.list().stream().map(OmsStore::name).toList()));
-    }
-    return storeName;
   }
 
   /** As {@link #check}, for DeltaOMS's flags. The store need not have been declared. */

@@ -1,24 +1,25 @@
 package dev.tarn.oms;
 
-import dev.tarn.api.Bodies;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.api.Page;
 import dev.tarn.contract.input.Faults;
-import dev.tarn.engines.Engines;
+import dev.tarn.health.HealthState;
+import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
-import java.security.Principal;
-import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -29,44 +30,52 @@ import org.springframework.web.bind.annotation.RestController;
     description = "Operational metrics stores of Delta tables, and the jobs on them.")
 class StoreController {
   private final Stores stores;
-  private final Engines engines;
-  private final Clock clock;
+  private final StoreDeclarations declarations;
+  private final StoreHealth health;
 
-  StoreController(Stores stores, Engines engines, Clock clock) {
+  StoreController(Stores stores, StoreDeclarations declarations, StoreHealth health) {
     this.stores = stores;
-    this.engines = engines;
-    this.clock = clock;
+    this.declarations = declarations;
+    this.health = health;
   }
 
   @GetMapping
   @Operation(summary = "List the stores")
-  Page<OmsStore> listStores() {
-    return Page.whole(stores.list());
+  Page<OmsStore> listStores(
+      @RequestParam(name = "health", required = false) @Nullable List<HealthState> wanted,
+      @Parameter(description = "A part of its name, in any letter case.")
+          @RequestParam(required = false)
+          @Nullable String name,
+      Caller caller) {
+    String part = requireNonNullElse(name, "").toLowerCase(Locale.ROOT);
+    return Page.whole(
+        stores.list().stream()
+            .filter(
+                store ->
+                    caller.reaches(store.subjects())
+                        && store.name().toLowerCase(Locale.ROOT).contains(part))
+            .map(health.judge())
+            .filter(store -> store.status().isAmong(wanted))
+            .toList());
   }
 
   @PutMapping("/{store}")
   @Operation(
       summary = "Declare a store, or replace its settings and sources",
-      description = "This touches no storage; the store's next job does.",
-      requestBody =
-          @RequestBody(
-              required = true,
-              content =
-                  @Content(
-                      mediaType = "application/json",
-                      schema = @Schema(implementation = OmsStoreRequest.class))))
-  OmsStore putStore(@PathVariable String store, HttpServletRequest http, Principal caller)
-      throws IOException {
-    Faults faults = new Faults();
-    return stores.put(
-        Bodies.read(http, OmsStoreRequest.class, faults)
-            .toStore(store, engines, caller.getName(), clock.instant(), faults));
+      description =
+          "It takes what a GET returns, and touches no storage; the store's next job does.")
+  OmsStore putStore(
+      @PathVariable String store,
+      @RequestBody OmsStoreRequest request,
+      Faults faults,
+      Caller caller) {
+    return health.judge().apply(declarations.put(store, request, caller, faults));
   }
 
   @GetMapping("/{store}")
   @Operation(summary = "Get a store")
   OmsStore getStore(@PathVariable String store) {
-    return stores.get(store);
+    return health.judge().apply(stores.get(store));
   }
 
   @DeleteMapping("/{store}")

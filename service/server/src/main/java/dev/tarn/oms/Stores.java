@@ -2,13 +2,11 @@ package dev.tarn.oms;
 
 import dev.tarn.api.ApiException;
 import dev.tarn.contract.input.AllowedRoots;
-import dev.tarn.contract.oms.OmsSource;
-import dev.tarn.contract.oms.SnapshotMode;
 import dev.tarn.contract.oms.StoreLocation;
+import dev.tarn.security.Caller;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -25,27 +23,18 @@ public class Stores {
     this.rows = rows;
   }
 
-  /** What a driver is told of a declared store. */
-  record Known(
-      long id,
-      SnapshotMode snapshots,
-      List<OmsSource> sources,
-      @Nullable String lakeId,
-      long reportedThrough,
-      List<String> tables) {}
-
-  List<OmsStore> list() {
-    return rows.list(OmsStore.class, "SELECT * FROM oms_store ORDER BY name", Map.of());
+  List<StoredStore> list() {
+    return rows.list(StoredStore.class, "SELECT * FROM oms_store ORDER BY name", Map.of());
   }
 
-  Optional<OmsStore> find(String name) {
+  Optional<StoredStore> find(String name) {
     return rows
-        .list(OmsStore.class, "SELECT * FROM oms_store WHERE name = :name", Map.of("name", name))
+        .list(StoredStore.class, "SELECT * FROM oms_store WHERE name = :name", Map.of("name", name))
         .stream()
         .findFirst();
   }
 
-  OmsStore get(String name) {
+  StoredStore get(String name) {
     return find(name).orElseThrow(() -> missing(name));
   }
 
@@ -58,24 +47,40 @@ public class Stores {
         .orElseThrow(() -> missing(name));
   }
 
-  Optional<Known> at(String engine, StoreLocation location) {
+  Optional<StoredStore> at(String engine, StoreLocation location) {
     return rows
         .list(
-            Known.class,
-            "SELECT *, ARRAY(SELECT path FROM oms_table WHERE store_id = id AND gone_at IS NULL) AS tables FROM oms_store WHERE engine = :engine AND folder = :folder",
+            StoredStore.class,
+            "SELECT * FROM oms_store WHERE engine = :engine AND folder = :folder",
             Map.of("engine", engine, "folder", folder(location)))
         .stream()
         .findFirst();
   }
 
+  /** The paths of the store's tables that are taken to exist. */
+  List<String> tables(long id) {
+    return jdbc.sql("SELECT path FROM oms_table WHERE store_id = ? AND gone_at IS NULL")
+        .param(id)
+        .query((row, i) -> row.getString(1))
+        .list();
+  }
+
   @Transactional
-  OmsStore put(OmsStore store) {
+  StoredStore put(StoreDeclaration store, Caller author) {
+    // Asked first, since a refused insert would end the transaction of a whole set-up.
+    if (at(store.engine(), store.location())
+        .filter(other -> !other.name().equals(store.name()))
+        .isPresent()) {
+      throw locationTaken(store);
+    }
     Map<String, Object> parameters =
         Map.of(
             "name",
             store.name(),
-            "engine",
-            store.engine(),
+            "by",
+            author.name(),
+            "scopes",
+            author.scopes().names().toArray(String[]::new),
             "folder",
             folder(store.location()),
             "store",
@@ -87,22 +92,17 @@ public class Stores {
     try {
       jdbc.sql(
               """
-              INSERT INTO oms_store (name, engine, base_location, db_name, folder, snapshots, sources, updated_by, updated_at)
-              SELECT name, engine, base_location, db_name, :folder, snapshots, sources, updated_by, updated_at
+              INSERT INTO oms_store (name, engine, base_location, db_name, folder, snapshots, sources, freshness, scopes, updated_by)
+              SELECT name, engine, base_location, db_name, :folder, snapshots, sources, freshness, :scopes, :by
               FROM json_populate_record(NULL::oms_store, :store::json)
               ON CONFLICT (name) DO UPDATE SET engine = excluded.engine, snapshots = excluded.snapshots,
-                  sources = excluded.sources, updated_by = excluded.updated_by, updated_at = excluded.updated_at
+                  sources = excluded.sources, freshness = excluded.freshness, scopes = excluded.scopes,
+                  updated_by = excluded.updated_by, updated_at = excluded.updated_at
               """)
           .params(parameters)
           .update();
     } catch (DuplicateKeyException e) {
-      throw ApiException.conflict(
-          "LOCATION_TAKEN",
-          "Cannot save the store "
-              + store.name()
-              + ": another one lies at "
-              + store.location().folder()
-              + ". Choose another baseLocation or dbName.");
+      throw locationTaken(store);
     }
     return get(store.name());
   }
@@ -122,6 +122,13 @@ public class Stores {
     } catch (IllegalArgumentException e) {
       return location.folder();
     }
+  }
+
+  private static ApiException locationTaken(StoreDeclaration store) {
+    return ApiException.conflict(
+        "LOCATION_TAKEN",
+        "Cannot save the store %s: another one lies at %s. Choose another baseLocation or dbName."
+            .formatted(store.name(), store.location().folder()));
   }
 
   private static ApiException missing(String name) {

@@ -6,10 +6,10 @@ import dev.tarn.api.ApiException;
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
 import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.security.Principal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ class TableController {
   private static final long VERSIONS = 1_000_000_000_000L;
 
   private static final String TABLES =
-      Scope.WITH
+      Selection.WITH
           + """
       SELECT t.*, c.incarnation, c.version, c.timestamp AS last_commit_at, c.num_files, c.total_bytes, c.num_rows
       FROM tables t LEFT JOIN LATERAL (
@@ -61,7 +61,7 @@ class TableController {
       @RequestParam(required = false) @Nullable String cursor) {
     Paging paging = Paging.of(limit, cursor);
     Map<String, Object> parameters =
-        new Scope(null, null, database, table).parameters(stores.id(store));
+        new Selection(null, null, database, table).parameters(stores.id(store));
     parameters.put("after", requireNonNullElse(paging.after(), 0L));
     parameters.put("fetch", paging.fetch());
     return paging
@@ -95,10 +95,11 @@ class TableController {
           @Nullable Instant to,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
-      Principal caller) {
+      Caller caller) {
     Paging paging = Paging.of(limit, cursor);
     long before = requireNonNullElse(paging.after(), Long.MAX_VALUE);
-    Map<String, Object> parameters = new Scope(from, to, null, null).parameters(stores.id(store));
+    Map<String, Object> parameters =
+        new Selection(from, to, null, null).parameters(stores.id(store));
     parameters.putAll(
         Map.of(
             "puid",
@@ -112,7 +113,7 @@ class TableController {
     List<Shown> commits =
         rows.list(
             Shown.class,
-            Scope.WITH
+            Selection.WITH
                 + "SELECT to_jsonb(c) || jsonb_build_object('operation_parameters', "
                 + Visibility.parameters(caller)
                 + ") AS commit FROM commits c"

@@ -1,7 +1,7 @@
 package dev.tarn.oms;
 
+import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
-import java.security.Principal;
 
 /** A commit's parameters can hold predicates, and those can hold personal data. */
 public final class Visibility {
@@ -14,8 +14,8 @@ public final class Visibility {
   private Visibility() {}
 
   /** SQL for the operation_parameters of the commit "c" that this caller may see. */
-  public static String parameters(Principal caller) {
-    return Role.ADMIN.isHeldBy(caller)
+  public static String parameters(Caller caller) {
+    return caller.has(Role.ADMIN)
         ? "c.operation_parameters"
         : "(SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(c.operation_parameters) WHERE key IN ("
             + HARMLESS

@@ -2,7 +2,9 @@ package dev.tarn.schedules;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -57,6 +59,34 @@ final class Cron {
       tick = requireNonNull(expression.next(tick));
     } while (!tick.atZone(zone).toInstant().isAfter(time));
     return tick.atZone(zone).toInstant();
+  }
+
+  /** The longest time between two ticks, so that a weekend is no delay for a weekday schedule. */
+  Duration interval() {
+    LocalDateTime first = next(LocalDate.of(2000, 1, 1).atStartOfDay().minusSeconds(1));
+    LocalDateTime last = first;
+    Duration longest = Duration.ZERO;
+    for (LocalDateTime tick = next(first);
+        tick.toLocalDate().equals(first.toLocalDate());
+        tick = next(tick)) {
+      longest = max(longest, Duration.between(last, tick));
+      last = tick;
+    }
+    // Each day that has ticks has the same ones. Weekdays and leap years repeat within 28 years.
+    while (last.getYear() < first.getYear() + 28) {
+      LocalDateTime tick = next(last);
+      longest = max(longest, Duration.between(last, tick));
+      last = tick.toLocalDate().atTime(last.toLocalTime());
+    }
+    return longest;
+  }
+
+  private LocalDateTime next(LocalDateTime time) {
+    return requireNonNull(expression.next(time));
+  }
+
+  private static Duration max(Duration one, Duration other) {
+    return one.compareTo(other) > 0 ? one : other;
   }
 
   private static boolean isRestricted(String field) {

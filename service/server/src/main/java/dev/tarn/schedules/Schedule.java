@@ -1,8 +1,12 @@
 package dev.tarn.schedules;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tarn.health.Status;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +17,11 @@ record Schedule(
     String cron,
     String timeZone,
     boolean paused,
-    @JsonUnwrapped ScheduledJob job,
+    WebhookOn webhookOn,
+    @JsonAnyGetter @Schema(hidden = true) Map<String, @Nullable Record> job,
+    @Schema(description = "As in its jobs.") List<String> worksOn,
+    @Schema(description = "Its author's, which its jobs run with. Empty for everything.")
+        List<String> scopes,
     @Nullable Instant nextTickAt,
     @Nullable Instant lastTickAt,
     @Nullable UUID lastJobId,
@@ -22,5 +30,7 @@ record Schedule(
             description =
                 "Ticks that were left out because the job of an earlier one had not ended.")
         long skippedTicks,
+    @Nullable Instant lastSucceededAt,
+    @JsonUnwrapped Status status,
     String updatedBy,
     Instant updatedAt) {}

@@ -1,13 +1,38 @@
 package dev.tarn.schedules;
 
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The body that creates or replaces a schedule. */
+/**
+ * The body that creates or replaces a schedule. What only a {@link Schedule} has is passed over.
+ *
+ * @param job every other field; {@link ScheduledJobs} reads them
+ */
+@JsonIgnoreProperties({
+  "id",
+  "worksOn",
+  "scopes",
+  "nextTickAt",
+  "lastTickAt",
+  "lastJobId",
+  "lastError",
+  "skippedTicks",
+  "lastSucceededAt",
+  "health",
+  "healthReason",
+  "failuresInARow",
+  "updatedBy",
+  "updatedAt",
+  "warnings"
+})
 record ScheduleRequest(
-    @JsonProperty(required = true) @Schema(description = "Unique.", example = "nightly-sales")
+    @Schema(
+            description = "Unique. Required, unless the route names the schedule.",
+            example = "nightly-sales")
         @Nullable String name,
     @JsonProperty(required = true)
         @Schema(description = "Five fields, or six with the seconds first.", example = "0 3 * * *")
@@ -15,4 +40,6 @@ record ScheduleRequest(
     @Schema(description = "Default: UTC.", example = "Europe/Paris") @Nullable String timeZone,
     @Schema(description = "Default: false for a new schedule; otherwise as it was.")
         @Nullable Boolean paused,
-    @JsonUnwrapped ScheduledJob job) {}
+    @Schema(description = "When the job's webhook is called. Default: JOB_END.")
+        @Nullable WebhookOn webhookOn,
+    @JsonAnySetter @Schema(hidden = true) Map<String, Object> job) {}

@@ -1,11 +1,31 @@
 package dev.tarn.schedules;
 
-import dev.tarn.conversion.ConversionRequest;
-import dev.tarn.conversion.DropRequest;
-import org.jspecify.annotations.Nullable;
+import dev.tarn.contract.input.Binder;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.Submission;
+import dev.tarn.security.Caller;
+import java.util.Map;
 
-/** What a schedule submits: exactly one of these, each the body of its own route. */
-record ScheduledJob(
-    @Nullable ConversionRequest conversion,
-    @Nullable DropRequest drop,
-    @Nullable ScheduledOms oms) {}
+/** What a schedule submits: the request of one job type. */
+record ScheduledJob<R extends Record>(JobType<R, ?> type, R request) {
+  static <R extends Record> ScheduledJob<R> bind(
+      JobType<R, ?> type, Map<?, ?> fields, Faults faults) {
+    return new ScheduledJob<>(
+        type, Binder.bind(fields, type.shape().request(), faults.under(type.shape().field())));
+  }
+
+  String field() {
+    return type.shape().field();
+  }
+
+  /** Returns the submission, or throws with these faults and all that were collected before. */
+  Submission check(Caller caller, Faults faults) {
+    return type.check(request, caller, faults.under(field()));
+  }
+
+  @Override
+  public String toString() {
+    return "Scheduled " + field();
+  }
+}

@@ -1,106 +1,150 @@
 package dev.tarn.schedules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.driver.Secrets;
-import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.LenientJson;
-import dev.tarn.contract.oms.OmsStep;
-import dev.tarn.conversion.Conversions;
-import dev.tarn.conversion.Drops;
-import dev.tarn.jobs.Submission;
-import dev.tarn.oms.OmsSubmissions;
+import dev.tarn.contract.input.Names;
+import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.JobTypes;
 import dev.tarn.security.SecretBox;
-import java.util.Objects;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Checks, stores and shows the submission of a schedule. */
+/** Reads, stores and shows the job of a schedule, of whichever type. */
 @Component
 class ScheduledJobs {
-  private final Conversions conversions;
-  private final Drops drops;
-  private final OmsSubmissions oms;
+
+  private final Map<String, JobType<?, ?>> byField = new LinkedHashMap<>();
   private final SecretBox box;
   private final JsonMapper json;
 
-  ScheduledJobs(
-      Conversions conversions, Drops drops, OmsSubmissions oms, SecretBox box, JsonMapper json) {
-    this.conversions = conversions;
-    this.drops = drops;
-    this.oms = oms;
+  ScheduledJobs(JobTypes types, SecretBox box, JsonMapper json) {
+    types.all().forEach(type -> byField.put(type.shape().field(), type));
     this.box = box;
     this.json = json;
   }
 
-  /** Returns the submission, or throws with these faults and all that were collected before. */
-  Submission check(ScheduledJob job, Faults faults) {
-    if (Stream.of(job.conversion(), job.drop(), job.oms()).filter(Objects::nonNull).count() != 1) {
-      faults.add("conversion", "give exactly one of conversion, drop and oms");
+  /** Finds the one job among the fields, or throws with all faults. */
+  ScheduledJob<?> read(Map<String, Object> fields, Faults faults) {
+    List<ScheduledJob<?>> jobs = new ArrayList<>();
+    fields.forEach(
+        (name, value) -> {
+          JobType<?, ?> type = byField.get(Names.fold(name));
+          if (type == null) {
+            faults.add(name, Names.unknown("field", name, knownFields()));
+          } else if (value instanceof Map<?, ?> request) {
+            jobs.add(ScheduledJob.bind(type, request, faults));
+          } else {
+            faults.add(name, "must be an object");
+          }
+        });
+    if (jobs.size() != 1) {
+      faults.add("conversion", "give exactly one of " + String.join(", ", byField.keySet()));
       throw faults.refusal();
     }
-    if (job.conversion() != null) {
-      return conversions.check(job.conversion(), faults.under("conversion"));
-    }
-    if (job.drop() != null) {
-      return drops.check(job.drop(), faults.under("drop"));
-    }
-    ScheduledOms step = requireNonNull(job.oms());
-    String store = faults.require("oms.store", step.store(), oms::declared);
-    if (store == null) {
-      throw faults.refusal();
-    }
-    return oms.check(
-        store,
-        requireNonNullElse(step.step(), OmsStep.REFRESH),
-        step.request(),
-        faults.under("oms"));
+    return jobs.get(0);
   }
 
-  static boolean needsAdmin(ScheduledJob job) {
-    return job.drop() != null || (job.oms() != null && job.oms().request().wipes());
+  private List<String> knownFields() {
+    return Stream.concat(
+            Arrays.stream(ScheduleRequest.class.getRecordComponents())
+                .map(RecordComponent::getName)
+                .filter(name -> !name.equals("job")),
+            byField.keySet().stream())
+        .toList();
   }
 
-  String seal(ScheduledJob job) {
-    return box.seal(json.writeValueAsString(job));
+  String seal(ScheduledJob<?> job) {
+    return box.seal(json.writeValueAsString(Map.of(job.field(), job.request())));
   }
 
-  ScheduledJob open(String sealed) {
-    return bind(box.open(sealed));
-  }
-
-  /** The submission with its secrets masked. A webhook's URL counts as one. */
-  ScheduledJob shown(String sealed) {
-    JsonNode job = json.readTree(box.open(sealed));
-    for (JsonNode part : job) {
-      if (part.hasNonNull("webhook")) {
-        ((ObjectNode) part).put("webhook", Secrets.MASK);
-      }
-      if (part.path("conf") instanceof ObjectNode conf) {
-        conf.propertyStream()
-            .filter(entry -> Secrets.isSecret(entry.getKey(), entry.getValue().asString()))
-            .toList()
-            .forEach(entry -> conf.put(entry.getKey(), Secrets.MASK));
-      }
-    }
-    return bind(job.toString());
-  }
-
-  private static ScheduledJob bind(String text) {
+  ScheduledJob<?> open(String sealed) {
     Faults faults = new Faults();
-    ScheduledJob job =
-        Binder.bind(
-            LenientJson.readObject(text.getBytes(UTF_8), "the stored submission"),
-            ScheduledJob.class,
+    ScheduledJob<?> job =
+        read(
+            LenientJson.readObject(box.open(sealed).getBytes(UTF_8), "the stored submission"),
             faults);
     // An option that only a newer replica knows must not be dropped silently.
     faults.throwIfAny();
     return job;
+  }
+
+  /** A field for each job type, of which one is not null. */
+  Map<String, @Nullable Record> fields(ScheduledJob<?> job) {
+    Map<String, @Nullable Record> fields = new LinkedHashMap<>();
+    byField
+        .keySet()
+        .forEach(field -> fields.put(field, field.equals(job.field()) ? job.request() : null));
+    return fields;
+  }
+
+  @Nullable String webhook(ScheduledJob<?> job) {
+    return tree(job).path("webhook").asString(null);
+  }
+
+  /** A webhook's URL counts as a secret. */
+  ScheduledJob<?> masked(ScheduledJob<?> job) {
+    ObjectNode request = tree(job);
+    if (request.hasNonNull("webhook")) {
+      request.put("webhook", Secrets.MASK);
+    }
+    for (Map.Entry<String, JsonNode> setting : request.path("conf").properties()) {
+      if (Secrets.isSecret(setting.getKey(), setting.getValue().asString())) {
+        setting.setValue(json.stringNode(Secrets.MASK));
+      }
+    }
+    return with(job, request);
+  }
+
+  /** The job with each masked secret as the stored job has it. */
+  ScheduledJob<?> unmasked(ScheduledJob<?> job, @Nullable String sealed, Faults faults) {
+    ObjectNode request = tree(job);
+    JsonNode stored =
+        sealed == null ? json.missingNode() : json.readTree(box.open(sealed)).path(job.field());
+    Faults ofJob = faults.under(job.field());
+    unmask(request, "webhook", stored, ofJob);
+    if (request.path("conf") instanceof ObjectNode conf) {
+      List.copyOf(conf.propertyNames())
+          .forEach(key -> unmask(conf, key, stored.path("conf"), ofJob.under("conf")));
+    }
+    return with(job, request);
+  }
+
+  private static void unmask(ObjectNode given, String field, JsonNode stored, Faults faults) {
+    if (!Secrets.MASK.equals(given.path(field).asString(null))) {
+      return;
+    }
+    if (stored.hasNonNull(field)) {
+      given.set(field, stored.path(field));
+    } else {
+      faults.add(
+          field,
+          "is the mask "
+              + Secrets.MASK
+              + ", and the schedule has no such secret to keep; give the secret itself");
+    }
+  }
+
+  private ObjectNode tree(ScheduledJob<?> job) {
+    return json.valueToTree(job.request());
+  }
+
+  private ScheduledJob<?> with(ScheduledJob<?> job, ObjectNode request) {
+    return ScheduledJob.bind(
+        job.type(),
+        LenientJson.readObject(json.writeValueAsBytes(request), job.field()),
+        new Faults());
   }
 }

@@ -4,127 +4,271 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
-import dev.tarn.contract.driver.Secrets;
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
-import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.input.Names;
-import dev.tarn.jobs.JobOptions;
+import dev.tarn.health.HealthState;
+import dev.tarn.jobs.JobTypes;
+import dev.tarn.jobs.Permits;
+import dev.tarn.jobs.Reach;
+import dev.tarn.jobs.SubjectFilter;
+import dev.tarn.jobs.Submission;
+import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
-import java.security.Principal;
+import dev.tarn.setup.Change;
+import dev.tarn.setup.Declarations;
+import dev.tarn.setup.Definition;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
-/** Creates and changes schedules. */
+/** Creates and changes schedules. A key is a schedule's id or its name. */
 @Service
 @Transactional
-class Schedules {
+@Order(2)
+class Schedules implements Declarations {
+  private static final Pattern ID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
   private final StoredSchedules stored;
   private final ScheduledJobs scheduled;
+  private final ScheduleViews views;
+  private final JobTypes types;
+  private final Permits permits;
 
-  Schedules(StoredSchedules stored, ScheduledJobs scheduled) {
+  Schedules(
+      StoredSchedules stored,
+      ScheduledJobs scheduled,
+      ScheduleViews views,
+      JobTypes types,
+      Permits permits) {
     this.stored = stored;
     this.scheduled = scheduled;
+    this.views = views;
+    this.types = types;
+    this.permits = permits;
   }
 
-  List<Schedule> list() {
-    return stored.findAllByOrderByName().stream().map(this::show).toList();
+  /** A request that has no fault. */
+  private record Draft(
+      String name,
+      String cron,
+      String timeZone,
+      boolean paused,
+      WebhookOn webhookOn,
+      ScheduledJob<?> job,
+      Submission submission) {}
+
+  List<Schedule> list(Caller caller, SubjectFilter filter) {
+    String pattern = filter.needsPattern();
+    Predicate<String> wanted = Pattern.compile(requireNonNullElse(pattern, "")).asPredicate();
+    String part = requireNonNullElse(filter.name(), "").toLowerCase(Locale.ROOT);
+    return visible(caller)
+        .filter(schedule -> schedule.subjects().stream().map(Scope::key).anyMatch(wanted))
+        .filter(
+            schedule ->
+                Stream.concat(
+                        Stream.of(schedule.name),
+                        Stream.ofNullable(schedule.worksOn).flatMap(List::stream))
+                    .anyMatch(name -> name.toLowerCase(Locale.ROOT).contains(part)))
+        .map(views::show)
+        .toList();
   }
 
-  Schedule get(UUID id) {
-    return show(stored.findById(id).orElseThrow(() -> ApiException.notFound("schedule", id)));
+  @Override
+  public SortedMap<String, Definition> list(Caller caller) {
+    SortedMap<String, Definition> byName = new TreeMap<>();
+    visible(caller).forEach(schedule -> byName.put(schedule.name, views.definition(schedule)));
+    return byName;
   }
 
-  Schedule create(ScheduleRequest request, Faults faults, Principal caller) {
-    StoredSchedule schedule = new StoredSchedule();
-    schedule.id = UUID.randomUUID();
-    define(schedule, request, faults, caller);
-    return save(schedule, requireNonNullElse(request.paused(), false), caller);
-  }
-
-  Schedule replace(UUID id, ScheduleRequest request, Faults faults, Principal caller) {
-    StoredSchedule schedule = changeable(id, caller);
-    boolean paused = requireNonNullElse(request.paused(), schedule.nextTickAt == null);
-    define(schedule, request, faults, caller);
-    return save(schedule, paused, caller);
-  }
-
-  Schedule setPaused(UUID id, boolean paused, Principal caller) {
-    StoredSchedule schedule = changeable(id, caller);
-    return paused == (schedule.nextTickAt == null)
-        ? show(schedule)
-        : save(schedule, paused, caller);
-  }
-
-  void delete(UUID id, Principal caller) {
-    stored.delete(changeable(id, caller));
-  }
-
-  private StoredSchedule changeable(UUID id, Principal caller) {
+  Schedule get(String key, Caller caller) {
     StoredSchedule schedule =
-        stored.findLockedById(id).orElseThrow(() -> ApiException.notFound("schedule", id));
-    if (schedule.adminOnly) {
-      Role.ADMIN.require(caller, "change this schedule");
+        id(key)
+            .flatMap(stored::findById)
+            .or(() -> stored.findByName(key))
+            .orElseThrow(() -> missing(key));
+    caller.require(schedule.subjects(), "read the schedule " + key);
+    return views.show(schedule);
+  }
+
+  Schedule create(ScheduleRequest request, Faults faults, Caller caller) {
+    return views.show(define(null, check(request, request.name(), null, faults, caller), caller));
+  }
+
+  /** Creates it if the key is a name that none has. */
+  Schedule replace(String key, ScheduleRequest request, Faults faults, Caller caller) {
+    StoredSchedule known = locked(key).orElse(null);
+    if (known != null) {
+      requireChangeable(known, caller);
+    } else if (id(key).isPresent()) {
+      throw missing(key);
+    } else if (request.name() != null && !request.name().equals(key)) {
+      faults.add("name", "must be left out, or be the name in the route: " + key);
     }
+    String name = requireNonNullElse(request.name(), known == null ? key : known.name);
+    return views.show(define(known, check(request, name, known, faults, caller), caller));
+  }
+
+  @Override
+  public Change.DeclarationKind kind() {
+    return Change.DeclarationKind.SCHEDULE;
+  }
+
+  @Override
+  public void put(Map<String, Object> item, Caller caller, Faults faults) {
+    ScheduleRequest request = Binder.bind(item, ScheduleRequest.class, faults);
+    StoredSchedule known =
+        Optional.ofNullable(request.name()).flatMap(stored::findLockedByName).orElse(null);
+    if (known != null) {
+      caller.require(known.subjects(), "change the schedule " + known.name);
+    }
+    Draft draft = check(request, request.name(), known, faults, caller);
+    if (known != null) {
+      if (views
+          .definition(known)
+          .equals(
+              views.definition(
+                  draft.name(),
+                  draft.cron(),
+                  draft.timeZone(),
+                  draft.paused(),
+                  draft.webhookOn(),
+                  draft.job()))) {
+        return;
+      }
+      requireChangeable(known, caller);
+    }
+    define(known, draft, caller);
+  }
+
+  Schedule setPaused(String key, boolean paused, Caller caller) {
+    StoredSchedule schedule = changeable(key, caller);
+    return views.show(paused == schedule.paused() ? schedule : save(schedule, paused, caller));
+  }
+
+  @Override
+  public void delete(String key, Caller caller) {
+    stored.delete(changeable(key, caller));
+    stored.flush();
+  }
+
+  private Stream<StoredSchedule> visible(Caller caller) {
+    return stored.findAllByOrderByName().stream()
+        .filter(schedule -> caller.reaches(schedule.subjects()));
+  }
+
+  private Optional<StoredSchedule> locked(String key) {
+    return id(key).flatMap(stored::findLockedById).or(() -> stored.findLockedByName(key));
+  }
+
+  private StoredSchedule changeable(String key, Caller caller) {
+    StoredSchedule schedule = locked(key).orElseThrow(() -> missing(key));
+    requireChangeable(schedule, caller);
     return schedule;
   }
 
-  private void define(
-      StoredSchedule schedule, ScheduleRequest request, Faults faults, Principal caller) {
-    schedule.adminOnly = ScheduledJobs.needsAdmin(request.job());
-    if (schedule.adminOnly) {
-      Role.ADMIN.require(caller, "schedule this job");
-    }
-    String name = faults.require("name", request.name(), Names::checkTitle);
-    faults.require("cron", request.cron(), Cron::parse);
-    ZoneId zone = faults.parse("timeZone", request.timeZone(), Schedules::zone);
-    JobOptions options = scheduled.check(request.job(), faults).options();
-    if (options.conf().containsValue(Secrets.MASK)) {
-      throw new InvalidInputException(
-          "conf",
-          "holds the mask " + Secrets.MASK + " of an earlier answer; send the secret itself");
-    }
-    schedule.name = requireNonNull(name);
-    schedule.cron = requireNonNull(request.cron());
-    schedule.timeZone = zone == null ? "UTC" : zone.getId();
-    schedule.sealedJob = scheduled.seal(request.job());
-    schedule.lastError = null;
+  private static void requireChangeable(StoredSchedule schedule, Caller caller) {
+    caller.require(schedule.subjects(), "change this schedule");
+    caller.require(schedule.adminOnly ? Role.ADMIN : Role.OPERATOR, "change this schedule");
   }
 
-  private Schedule save(StoredSchedule schedule, boolean paused, Principal caller) {
+  private Draft check(
+      ScheduleRequest request,
+      @Nullable String name,
+      @Nullable StoredSchedule known,
+      Faults faults,
+      Caller caller) {
+    faults.require("name", name, Names::checkTitle);
+    faults.require("cron", request.cron(), Cron::parse);
+    ZoneId zone = faults.parse("timeZone", request.timeZone(), Schedules::zone);
+    ScheduledJob<?> job =
+        scheduled.unmasked(
+            scheduled.read(request.job(), faults), known == null ? null : known.sealedJob, faults);
+    WebhookOn webhookOn = requireNonNullElse(request.webhookOn(), WebhookOn.JOB_END);
+    if (webhookOn == WebhookOn.HEALTH_CHANGE && scheduled.webhook(job) == null) {
+      faults.add("webhookOn", "needs a webhook in " + job.field());
+    }
+    Submission submission = job.check(caller, faults);
+    return new Draft(
+        requireNonNull(name),
+        requireNonNull(request.cron()),
+        zone == null ? "UTC" : zone.getId(),
+        requireNonNullElse(request.paused(), known != null && known.paused()),
+        webhookOn,
+        job,
+        submission);
+  }
+
+  private StoredSchedule define(@Nullable StoredSchedule known, Draft draft, Caller caller) {
+    Reach reach = permits.require(draft.submission(), caller);
+    Role role = types.of(draft.submission(), caller.scopes()).role();
+    StoredSchedule schedule = known == null ? blank() : known;
+    List<Scope> earlier = schedule.subjects();
+    if (known == null || !known.cron.equals(draft.cron())) {
+      schedule.intervalMs = Cron.parse(draft.cron()).interval().toMillis();
+    }
+    schedule.name = draft.name();
+    schedule.cron = draft.cron();
+    schedule.timeZone = draft.timeZone();
+    schedule.sealedJob = scheduled.seal(draft.job());
+    schedule.adminOnly = role == Role.ADMIN;
+    schedule.scopes = caller.scopes().names();
+    schedule.describe(draft.submission(), reach);
+    schedule.lastError = null;
+    if (schedule.failure != null && !schedule.subjects().equals(earlier)) {
+      // Its readers may be others now.
+      schedule.failure = "Its last job failed, before it was changed.";
+    }
+    if (draft.webhookOn() != schedule.webhookOn()) {
+      schedule.announcedHealth = draft.webhookOn() == WebhookOn.JOB_END ? null : HealthState.OK;
+    }
+    return save(schedule, draft.paused(), caller);
+  }
+
+  private StoredSchedule blank() {
+    StoredSchedule schedule = new StoredSchedule();
+    schedule.id = UUID.randomUUID();
+    schedule.createdAt = stored.now();
+    return schedule;
+  }
+
+  private StoredSchedule save(StoredSchedule schedule, boolean paused, Caller caller) {
     try {
       schedule.updatedAt = stored.now();
-      schedule.updatedBy = caller.getName();
+      schedule.updatedBy = caller.name();
       schedule.nextTickAt = null;
       if (!paused) {
         schedule.planAfter(schedule.updatedAt);
       }
-      return show(stored.saveAndFlush(schedule));
+      return stored.saveAndFlush(schedule);
     } catch (DataIntegrityViolationException e) {
       throw ApiException.conflict(
           "NAME_TAKEN", "Cannot save the schedule: the name " + schedule.name + " is taken");
     }
   }
 
-  private Schedule show(StoredSchedule schedule) {
-    return new Schedule(
-        schedule.id,
-        schedule.name,
-        schedule.cron,
-        schedule.timeZone,
-        schedule.nextTickAt == null,
-        scheduled.shown(schedule.sealedJob),
-        schedule.nextTickAt,
-        schedule.lastTickAt,
-        schedule.lastJobId,
-        schedule.lastError,
-        schedule.skippedTicks,
-        schedule.updatedBy,
-        schedule.updatedAt);
+  private static Optional<UUID> id(String key) {
+    return Optional.of(key).filter(ID.asMatchPredicate()).map(UUID::fromString);
+  }
+
+  private static ApiException missing(String key) {
+    return ApiException.notFound("schedule", key);
   }
 
   private static ZoneId zone(String name) {

@@ -15,6 +15,16 @@ interface StoredSchedules extends JpaRepository<StoredSchedule, UUID> {
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<StoredSchedule> findLockedById(UUID id);
 
+  Optional<StoredSchedule> findByName(String name);
+
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<StoredSchedule> findLockedByName(String name);
+
+  List<StoredSchedule> findByAnnouncedHealthNotNull();
+
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  List<StoredSchedule> findByIntervalMsNullOrderById();
+
   @Query(
       nativeQuery = true,
       value = "SELECT id FROM schedule WHERE next_tick_at <= now() ORDER BY next_tick_at")

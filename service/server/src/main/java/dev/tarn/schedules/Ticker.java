@@ -1,18 +1,20 @@
 package dev.tarn.schedules;
 
 import dev.tarn.api.Paging;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.database.Outage;
 import dev.tarn.jobs.JobFilter;
 import dev.tarn.jobs.JobReader;
 import dev.tarn.jobs.JobState;
 import dev.tarn.jobs.Origin;
+import dev.tarn.jobs.Permits;
 import dev.tarn.jobs.Submission;
 import dev.tarn.jobs.Submissions;
+import dev.tarn.security.Caller;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -31,6 +33,7 @@ class Ticker {
   private final StoredSchedules schedules;
   private final ScheduledJobs scheduled;
   private final Submissions submissions;
+  private final Permits permits;
   private final JobReader jobs;
   private final TransactionTemplate transaction;
 
@@ -38,11 +41,13 @@ class Ticker {
       StoredSchedules schedules,
       ScheduledJobs scheduled,
       Submissions submissions,
+      Permits permits,
       JobReader jobs,
       TransactionTemplate transaction) {
     this.schedules = schedules;
     this.scheduled = scheduled;
     this.submissions = submissions;
+    this.permits = permits;
     this.jobs = jobs;
     this.transaction = transaction;
   }
@@ -58,7 +63,12 @@ class Ticker {
         }
         // The tick is spent all the same, or it would fail twice a second.
         LOG.warn("Cannot submit the job of schedule {}: {}", id, e.toString());
-        tick(id, schedule -> schedule.lastError = String.valueOf(e.getMessage()));
+        tick(
+            id,
+            schedule -> {
+              schedule.lastError = String.valueOf(e.getMessage());
+              schedule.fail("Its last tick was refused: " + e.getMessage());
+            });
       }
     }
   }
@@ -81,18 +91,19 @@ class Ticker {
   }
 
   private void submit(StoredSchedule schedule) {
-    JobFilter unfinished =
-        new JobFilter(UNFINISHED, null, null, null, schedule.id, Map.of(), null, null, false);
+    JobFilter unfinished = JobFilter.of(UNFINISHED, null, schedule.id, false, Scopes.ALL);
     if (!jobs.list(unfinished, new Paging(1, null)).items().isEmpty()) {
       schedule.skippedTicks++;
       return;
     }
-    Submission submission = scheduled.check(scheduled.open(schedule.sealedJob), new Faults());
+    Caller submitter = schedule.submitter();
+    Submission submission = scheduled.open(schedule.sealedJob).check(submitter, new Faults());
+    schedule.describe(submission, permits.require(submission, submitter));
+    if (schedule.webhookOn() == WebhookOn.HEALTH_CHANGE) {
+      submission = new Submission(submission.work(), submission.options().withoutWebhook());
+    }
     schedule.lastJobId =
-        submissions
-            .submit(
-                submission, new Origin("schedule:" + schedule.name, null, null, schedule.id, null))
-            .id();
+        submissions.submit(submission, new Origin(submitter, null, null, schedule.id, null)).id();
     schedule.lastError = null;
   }
 }

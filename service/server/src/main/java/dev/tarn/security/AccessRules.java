@@ -7,8 +7,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.http.HttpMethod;
-import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.http.SessionCreationPolicy;
@@ -16,9 +14,22 @@ import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
-/** Which role each route needs. */
+/** Which routes need a caller. {@link RoleGuard} checks the role. */
 @Configuration(proxyBeanMethods = false)
 class AccessRules {
+  static final String[] OPEN = {
+    "/actuator/health/**",
+    "/v3/api-docs*/**",
+    "/swagger-ui*/**",
+    // The console's files hold no data; it asks the API with its user's token.
+    "/",
+    "/index.html",
+    "/console/**",
+    "/webjars/uplot/**",
+    // Drivers prove themselves with their own keys.
+    DriverProtocol.BASE + "/*"
+  };
+
   @Bean
   SecurityFilterChain routes(
       HttpSecurity http,
@@ -27,21 +38,9 @@ class AccessRules {
     return http.authorizeHttpRequests(
             routes -> {
               routes.dispatcherTypeMatchers(DispatcherType.ASYNC, DispatcherType.ERROR).permitAll();
-              routes
-                  .requestMatchers("/actuator/health/**", "/v3/api-docs*/**", "/swagger-ui*/**")
-                  .permitAll();
-              // The console's files hold no data; it asks the API with its user's token.
-              routes
-                  .requestMatchers("/", "/index.html", "/console/**", "/webjars/uplot/**")
-                  .permitAll();
-              // Drivers prove themselves with their own keys.
-              routes.requestMatchers(DriverProtocol.BASE + "/*").permitAll();
-              routes
-                  .requestMatchers(
-                      "/api/v1/tokens/**", "/api/v1/webhooks/secret", "/api/v1/conversions/drop")
-                  .hasAuthority(Role.ADMIN.name());
-              routes.requestMatchers(HttpMethod.GET).hasAuthority(Role.VIEWER.name());
-              routes.anyRequest().hasAuthority(Role.OPERATOR.name());
+              routes.requestMatchers(OPEN).permitAll();
+              routes.requestMatchers("/actuator/**").hasAuthority(BearerFilter.READS_EVERYTHING);
+              routes.anyRequest().authenticated();
             })
         .addFilterBefore(new BearerFilter(callers, problems), AnonymousAuthenticationFilter.class)
         .exceptionHandling(
@@ -62,13 +61,9 @@ class AccessRules {
   }
 
   private static ApiException forbidden(HttpServletRequest request) {
-    return new ApiException(
-        HttpStatus.FORBIDDEN,
-        "FORBIDDEN",
-        "Cannot "
-            + request.getMethod()
-            + " "
+    return ApiException.forbidden(
+        "Cannot read "
             + request.getRequestURI()
-            + ": the token's role is too weak");
+            + ": it needs the role viewer and the scope * (a token with no scopes)");
   }
 }

@@ -6,7 +6,6 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.EnumSet;
 import java.util.List;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.authority.SimpleGrantedAuthority;
@@ -16,6 +15,9 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 
 /** Signs in a request's caller. Unlike Spring's own filter, it answers an outage with 503. */
 final class BearerFilter extends OncePerRequestFilter {
+  /** The authority for the metrics, which name every team's tables. */
+  static final String READS_EVERYTHING = "reads everything";
+
   private final Callers callers;
   private final HandlerExceptionResolver problems;
 
@@ -42,14 +44,13 @@ final class BearerFilter extends OncePerRequestFilter {
     chain.doFilter(request, response);
   }
 
-  private static void signIn(Callers.Caller caller) {
-    List<SimpleGrantedAuthority> roles =
-        caller.role().stream()
-            .flatMap(highest -> EnumSet.range(Role.VIEWER, highest).stream())
-            .map(role -> new SimpleGrantedAuthority(role.name()))
-            .toList();
+  private static void signIn(Caller caller) {
+    List<SimpleGrantedAuthority> authorities =
+        caller.has(Role.VIEWER) && caller.scopes().unlimited()
+            ? List.of(new SimpleGrantedAuthority(READS_EVERYTHING))
+            : List.of();
     SecurityContextHolder.getContext()
         .setAuthentication(
-            UsernamePasswordAuthenticationToken.authenticated(caller.name(), null, roles));
+            UsernamePasswordAuthenticationToken.authenticated(caller, null, authorities));
   }
 }

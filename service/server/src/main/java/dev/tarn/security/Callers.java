@@ -1,15 +1,20 @@
 package dev.tarn.security;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.api.ApiException;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.settings.Home;
 import dev.tarn.settings.OidcSettings;
 import dev.tarn.settings.Settings;
 import java.time.Clock;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpStatus;
@@ -26,9 +31,6 @@ class Callers {
   static final String FIRST_ADMIN = "admin";
 
   private static final Logger LOG = LoggerFactory.getLogger(Callers.class);
-
-  /** A caller from OIDC may have no role at all. */
-  record Caller(String name, Optional<Role> role) {}
 
   private final String firstAdminHash;
   private final StoredTokens tokens;
@@ -53,7 +55,7 @@ class Callers {
   Optional<Caller> holding(String token) {
     String hash = Hashes.sha256(token);
     if (hash.equals(firstAdminHash)) {
-      return Optional.of(new Caller(FIRST_ADMIN, Optional.of(Role.ADMIN)));
+      return Optional.of(new Caller(FIRST_ADMIN, Role.ADMIN, Scopes.ALL));
     }
     if (token.contains(".")) {
       return issuer.flatMap(decoder -> fromJwt(decoder, token));
@@ -61,7 +63,7 @@ class Callers {
     return tokens
         .findByHash(hash)
         .filter(stored -> stored.expiresAt == null || stored.expiresAt.isAfter(clock.instant()))
-        .map(stored -> new Caller(stored.name, Optional.of(stored.role)));
+        .map(stored -> new Caller(stored.name, stored.role, Scopes.parse(stored.scopes)));
   }
 
   private Optional<Caller> fromJwt(JwtDecoder decoder, String token) {
@@ -69,7 +71,7 @@ class Callers {
       Jwt jwt = decoder.decode(token);
       // The prefix keeps a user from sharing idempotency keys with a token of the same name.
       return Optional.ofNullable(jwt.getClaimAsString(oidc.nameClaim()))
-          .map(name -> new Caller("oidc:" + name, role(jwt)));
+          .map(name -> new Caller("oidc:" + name, role(jwt), scopes(jwt)));
     } catch (BadJwtException e) {
       LOG.debug("Refused a JWT: {}", e.getMessage());
       return Optional.empty();
@@ -82,22 +84,37 @@ class Callers {
     }
   }
 
-  private Optional<Role> role(Jwt jwt) {
+  private @Nullable Role role(Jwt jwt) {
+    Collection<?> held = values(jwt, oidc.rolesClaim());
+    return Stream.of(Role.ADMIN, Role.OPERATOR, Role.VIEWER)
+        .filter(role -> granting(role).stream().anyMatch(held::contains))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private Scopes scopes(Jwt jwt) {
+    Collection<?> held = values(jwt, requireNonNullElse(oidc.groupsClaim(), oidc.rolesClaim()));
+    return Scopes.parse(
+        oidc.groups().stream()
+            .filter(group -> held.contains(group.name()))
+            .flatMap(group -> group.scopes().stream())
+            .toList());
+  }
+
+  private static Collection<?> values(Jwt jwt, String name) {
     // A claim's own name may hold dots, as a URL does.
-    Object claim = jwt.getClaims().get(oidc.rolesClaim());
+    Object claim = jwt.getClaims().get(name);
     if (claim == null) {
       claim = jwt.getClaims();
-      for (String step : oidc.rolesClaim().split("\\.", -1)) {
+      for (String step : name.split("\\.", -1)) {
         claim = claim instanceof Map<?, ?> object ? object.get(step) : null;
       }
     }
-    Collection<?> held =
-        claim instanceof Collection<?> list
-            ? list
-            : claim instanceof String words ? List.of(words.split(" ")) : List.of();
-    return Stream.of(Role.ADMIN, Role.OPERATOR, Role.VIEWER)
-        .filter(role -> granting(role).stream().anyMatch(held::contains))
-        .findFirst();
+    if (claim instanceof String words) {
+      // Some issuers send a list of one as its value, which may hold a space.
+      return Stream.concat(Stream.of(words), Arrays.stream(words.split(" "))).toList();
+    }
+    return claim instanceof Collection<?> list ? list : List.of();
   }
 
   private List<String> granting(Role role) {

@@ -1,11 +1,14 @@
 package dev.tarn.security;
 
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,8 @@ class StoredToken {
   @Enumerated(EnumType.STRING)
   Role role;
 
+  List<String> scopes;
+
   String hash;
   String createdBy;
   Instant createdAt;
@@ -29,6 +34,7 @@ class StoredToken {
   StoredToken(
       String name,
       Role role,
+      Scopes scopes,
       String secret,
       String createdBy,
       Instant createdAt,
@@ -36,9 +42,14 @@ class StoredToken {
     this.id = UUID.randomUUID();
     this.name = name;
     this.role = role;
+    this.scopes = scopes.names();
     this.hash = Hashes.sha256(secret);
     this.createdBy = createdBy;
     this.createdAt = createdAt;
     this.expiresAt = expiresAt;
+  }
+
+  List<Scope> reach() {
+    return Scopes.parse(scopes).reach();
   }
 }

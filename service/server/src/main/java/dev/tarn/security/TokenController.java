@@ -1,28 +1,28 @@
 package dev.tarn.security;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tarn.api.ApiException;
-import dev.tarn.api.Bodies;
 import dev.tarn.api.Page;
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
 import dev.tarn.settings.Home;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
-import java.security.Principal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.HttpStatus;
@@ -30,14 +30,20 @@ import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/api/v1/tokens")
-@Tag(name = "Tokens", description = "Bearer tokens. Admins only.")
+@Tag(name = "Tokens", description = TokenController.DESCRIPTION)
+@Needs(Role.ADMIN)
 class TokenController {
+  static final String DESCRIPTION = "Who a caller is, and the bearer tokens that admins manage.";
+
+  private static final int MAX_SCOPES = 1000;
+
   private final StoredTokens tokens;
   private final Clock clock;
 
@@ -53,12 +59,17 @@ class TokenController {
               example = "airflow")
           @Nullable String name,
       @JsonProperty(required = true) @Nullable Role role,
-      @Schema(description = "Default: never.", example = "90d") @Nullable String expiresIn) {}
+      @Schema(description = "Default: never.", example = "90d") @Nullable String expiresIn,
+      @Schema(
+              description =
+                  "What it may reach: each a catalog, catalog.schema, store:name or URI prefix. Default: everything.")
+          @Nullable List<String> scopes) {}
 
   record Token(
       UUID id,
       String name,
       Role role,
+      @Schema(description = "Empty for everything.") List<String> scopes,
       String createdBy,
       Instant createdAt,
       @Nullable Instant expiresAt,
@@ -69,6 +80,7 @@ class TokenController {
           stored.id,
           stored.name,
           stored.role,
+          stored.scopes,
           stored.createdBy,
           stored.createdAt,
           stored.expiresAt,
@@ -78,22 +90,14 @@ class TokenController {
 
   @PostMapping
   @ResponseStatus(HttpStatus.CREATED)
-  @Operation(
-      summary = "Create a token",
-      requestBody =
-          @RequestBody(
-              required = true,
-              content =
-                  @Content(
-                      mediaType = "application/json",
-                      schema = @Schema(implementation = TokenRequest.class))))
-  Token createToken(HttpServletRequest http, Principal caller) throws IOException {
-    Faults faults = new Faults();
-    TokenRequest request = Bodies.read(http, TokenRequest.class, faults);
+  @Operation(summary = "Create a token")
+  Token createToken(@RequestBody TokenRequest request, Faults faults, Caller caller) {
     String name = faults.require("name", request.name(), Names::checkTitle);
     Role role = faults.require("role", request.role(), Function.identity());
     Duration lifetime = faults.parse("expiresIn", request.expiresIn(), Durations::parsePositive);
+    Scopes scopes = scopes(requireNonNullElse(request.scopes(), List.of()), faults.under("scopes"));
     faults.throwIfAny();
+    caller.require(scopes.reach(), "create the token");
 
     String secret = "tarn_" + Home.randomSecret();
     Instant now = clock.instant();
@@ -101,8 +105,9 @@ class TokenController {
         new StoredToken(
             requireNonNull(name),
             requireNonNull(role),
+            scopes,
             secret,
-            caller.getName(),
+            caller.name(),
             now,
             lifetime == null ? null : now.plus(lifetime));
     if (stored.name.equals(Callers.FIRST_ADMIN)) {
@@ -117,15 +122,33 @@ class TokenController {
 
   @GetMapping
   @Operation(summary = "List the tokens, without their secrets")
-  Page<Token> listTokens() {
-    return Page.whole(tokens.findAllByOrderByName()).map(stored -> Token.of(stored, null));
+  Page<Token> listTokens(Caller caller) {
+    return Page.whole(
+        tokens.findAllByOrderByName().stream()
+            .filter(stored -> caller.reaches(stored.reach()))
+            .map(stored -> Token.of(stored, null))
+            .toList());
   }
 
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Revoke a token, at once and on every replica")
-  void revokeToken(@PathVariable UUID id) {
-    tokens.delete(tokens.findById(id).orElseThrow(() -> ApiException.notFound("token", id)));
+  void revokeToken(@PathVariable UUID id, Caller caller) {
+    StoredToken token = tokens.findById(id).orElseThrow(() -> ApiException.notFound("token", id));
+    caller.require(token.reach(), "revoke the token");
+    tokens.delete(token);
+  }
+
+  private static Scopes scopes(List<String> names, Faults faults) {
+    if (names.size() > MAX_SCOPES) {
+      faults.add("", "must have at most " + MAX_SCOPES + " entries");
+      return Scopes.ALL;
+    }
+    return new Scopes(
+        IntStream.range(0, names.size())
+            .mapToObj(i -> faults.item(i).parse("", names.get(i), Scope::parse))
+            .filter(Objects::nonNull)
+            .toList());
   }
 
   private static ApiException nameTaken(String name) {

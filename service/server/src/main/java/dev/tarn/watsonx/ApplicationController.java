@@ -1,10 +1,8 @@
 package dev.tarn.watsonx;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
-import dev.tarn.api.Bodies;
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
 import dev.tarn.contract.driver.Secrets;
@@ -17,12 +15,9 @@ import dev.tarn.jobs.JobFilter;
 import dev.tarn.jobs.JobReader;
 import dev.tarn.jobs.JobState;
 import dev.tarn.jobs.Origin;
-import dev.tarn.jobs.Submission;
 import dev.tarn.jobs.Submissions;
+import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Hidden;
-import jakarta.servlet.http.HttpServletRequest;
-import java.io.IOException;
-import java.security.Principal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +30,7 @@ import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -77,29 +73,24 @@ class ApplicationController {
       @PathVariable String version,
       @PathVariable String engine,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String headerKey,
-      HttpServletRequest http,
-      Principal caller)
-      throws IOException {
-    Faults faults = new Faults();
-    ApplicationRequest request = Bodies.read(http, ApplicationRequest.class, faults);
-    Submission submission = translator.translate(engine, request, caller, faults);
+      @RequestBody ApplicationRequest request,
+      Faults faults,
+      Caller caller) {
     String key = request.idempotencyKey() == null ? headerKey : request.idempotencyKey();
+    ApplicationRequest.Details details = request.applicationDetails();
     Job job =
         submissions.submit(
-            submission,
-            new Origin(
-                caller.getName(),
-                key,
-                null,
-                null,
-                shown(requireNonNull(request.applicationDetails()))));
+            List.of(engine, request),
+            new Origin(caller, key, null, null, details == null ? null : shown(details)),
+            faults,
+            () -> translator.translate(engine, request, faults));
     return ResponseEntity.status(version.equals("v2") ? HttpStatus.CREATED : HttpStatus.OK)
         .body(Map.of("id", job.id(), "state", Application.state(job.state())));
   }
 
   @GetMapping("/{id}")
-  Application get(@PathVariable String engine, @PathVariable UUID id) {
-    Job job = jobs.get(id);
+  Application get(@PathVariable String engine, @PathVariable UUID id, Caller caller) {
+    Job job = jobs.get(id, caller);
     return jobs.origin(id)
         .filter(details -> job.engine().equals(engine))
         .map(details -> Application.of(job, details))
@@ -107,8 +98,8 @@ class ApplicationController {
   }
 
   @GetMapping("/{id}/state")
-  Application state(@PathVariable String engine, @PathVariable UUID id) {
-    return get(engine, id);
+  Application state(@PathVariable String engine, @PathVariable UUID id, Caller caller) {
+    return get(engine, id, caller);
   }
 
   @GetMapping
@@ -117,7 +108,8 @@ class ApplicationController {
       @PathVariable String engine,
       @RequestParam(required = false) @Nullable List<String> state,
       @RequestParam(required = false) @Nullable Integer limit,
-      @RequestParam(required = false) @Nullable String start) {
+      @RequestParam(required = false) @Nullable String start,
+      Caller caller) {
     Faults faults = new Faults();
     engines.requested(engine, faults);
     boolean paged = version.equals("v3");
@@ -129,9 +121,7 @@ class ApplicationController {
         requireNonNullElse(faults.parse("state", state, ApplicationController::states), List.of());
     faults.throwIfAny();
 
-    Page<Job> page =
-        jobs.list(
-            new JobFilter(states, null, engine, null, null, Map.of(), null, null, true), paging);
+    Page<Job> page = jobs.list(JobFilter.of(states, engine, null, true, caller.scopes()), paging);
     Map<String, Object> answer = new LinkedHashMap<>();
     answer.put(
         "applications",
@@ -152,14 +142,14 @@ class ApplicationController {
 
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  void stop(@PathVariable String engine, @PathVariable UUID id, Principal caller) {
-    cancellation.cancel(get(engine, id).id(), caller);
+  void stop(@PathVariable String engine, @PathVariable UUID id, Caller caller) {
+    cancellation.cancel(get(engine, id, caller).id(), caller);
   }
 
   @DeleteMapping
   @ResponseStatus(HttpStatus.NO_CONTENT)
   void stopByParameter(
-      @PathVariable String engine, @RequestParam("application_id") UUID id, Principal caller) {
+      @PathVariable String engine, @RequestParam("application_id") UUID id, Caller caller) {
     stop(engine, id, caller);
   }
 
@@ -168,7 +158,7 @@ class ApplicationController {
     if (details.application() instanceof String jar) {
       shown.put("application", Secrets.isSecret("", jar) ? Secrets.MASK : jar);
     }
-    shown.put("class", requireNonNull(details.mainClass()));
+    shown.put("class", requireNonNullElse(details.mainClass(), ""));
     shown.put("arguments", requireNonNullElse(details.arguments(), List.of()));
     shown.put("conf", Secrets.masked(requireNonNullElse(details.conf(), Map.of())));
     Optional.ofNullable(details.name()).ifPresent(name -> shown.put("name", name));

@@ -6,7 +6,6 @@ import dev.tarn.contract.conversion.ConversionFlags;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
-import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.conversion.Conversions;
 import dev.tarn.jobs.Admission;
@@ -14,8 +13,6 @@ import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.JobOptionsInput;
 import dev.tarn.jobs.Submission;
 import dev.tarn.oms.OmsSubmissions;
-import dev.tarn.security.Role;
-import java.security.Principal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +33,7 @@ class Translator {
           "webhook",
           "callback.url");
 
-  private record Call(
-      List<String> arguments, JobOptions options, boolean timeoutGiven, Principal caller) {}
+  private record Call(List<String> arguments, JobOptions options, boolean timeoutGiven) {}
 
   /** Reads an application's arguments, or throws with all faults. */
   private interface Program {
@@ -59,13 +55,11 @@ class Translator {
                     call.options());
     Function<OmsStep, Program> store =
         step ->
-            (call, faults) -> {
-              OmsSpec spec = oms.parse(step, call.arguments(), call.options(), faults);
-              if (spec.reset()) {
-                Role.ADMIN.require(call.caller(), "reset a store");
-              }
-              return oms.submission(spec, call.options(), call.timeoutGiven());
-            };
+            (call, faults) ->
+                oms.submission(
+                    oms.parse(step, call.arguments(), call.options(), faults),
+                    call.options(),
+                    call.timeoutGiven());
     this.programs =
         Map.of(
             "com.ibm.iceberg.apps.RegisterCowTable", conversion.apply(Method.REGISTER),
@@ -78,7 +72,7 @@ class Translator {
                 store.apply(OmsStep.PROCESS));
   }
 
-  Submission translate(String engine, ApplicationRequest request, Principal caller, Faults faults) {
+  Submission translate(String engine, ApplicationRequest request, Faults faults) {
     ApplicationRequest.Details details =
         faults.require("application_details", request.applicationDetails(), Function.identity());
     if (details == null) {
@@ -95,8 +89,7 @@ class Translator {
         new Call(
             requireNonNullElse(details.arguments(), List.of()),
             options,
-            request.timeoutInSeconds() != null,
-            caller),
+            request.timeoutInSeconds() != null),
         faults);
   }
 

@@ -63,7 +63,7 @@ class Courier implements AutoCloseable {
   void poll() {
     for (Outbox.Message message : outbox.claim(AT_ONCE - underWay.get())) {
       underWay.incrementAndGet();
-      threads.execute(() -> JobLogging.run(message.jobId(), () -> deliver(message)));
+      threads.execute(() -> JobLogging.run(message.id(), () -> deliver(message)));
     }
   }
 
@@ -72,8 +72,7 @@ class Courier implements AutoCloseable {
       Optional<String> error = send(message);
       error.ifPresent(reason -> LOG.warn("Cannot deliver the webhook: {}", reason));
       error.ifPresentOrElse(
-          reason -> outbox.failed(message.jobId(), reason),
-          () -> outbox.delivered(message.jobId()));
+          reason -> outbox.failed(message.id(), reason), () -> outbox.delivered(message.id()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (RuntimeException e) {
@@ -85,7 +84,7 @@ class Courier implements AutoCloseable {
 
   /** Returns why the message did not arrive, in words that do not quote the URL. */
   private Optional<String> send(Outbox.Message message) throws InterruptedException {
-    String id = "msg_" + message.jobId();
+    String id = "msg_" + message.id();
     long now = clock.instant().getEpochSecond();
     try {
       HttpRequest request =

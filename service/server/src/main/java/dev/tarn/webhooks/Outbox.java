@@ -18,9 +18,9 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Repository;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The deliveries that are owed. One is written in the transaction that ends its job. */
+/** The deliveries that are owed. One is written in the transaction of what it tells. */
 @Repository
-class Outbox {
+public class Outbox {
   /** Longer than a call may take. If the replica dies meanwhile, the delivery is due again. */
   private static final Duration CLAIM = Duration.ofSeconds(30);
 
@@ -38,7 +38,7 @@ class Outbox {
     this.settings = settings;
   }
 
-  record Message(UUID jobId, String url, String payload) {}
+  record Message(UUID id, String url, String payload) {}
 
   record WebhookDelivery(
       int attempts,
@@ -52,23 +52,27 @@ class Outbox {
   @EventListener
   void jobEnded(JobEvents.Ended event) {
     if (event.webhook() != null) {
-      jdbc.sql("INSERT INTO webhook_delivery (job_id, sealed_url, payload) VALUES (?, ?, ?)")
-          .params(
-              event.job().id(),
-              box.seal(event.webhook()),
-              json.writeValueAsString(
-                  new Payload("job.ended", event.job().finishedAt(), event.job())))
-          .update();
+      add(
+          event.job().id(),
+          event.webhook(),
+          new Payload("job.ended", event.job().finishedAt(), event.job()));
     }
+  }
+
+  /** Owes the URL this payload, as JSON. */
+  public void add(UUID id, String url, Record payload) {
+    jdbc.sql("INSERT INTO webhook_delivery (id, sealed_url, payload) VALUES (?, ?, ?)")
+        .params(id, box.seal(url), json.writeValueAsString(payload))
+        .update();
   }
 
   List<Message> claim(int most) {
     return jdbc.sql(
             """
             UPDATE webhook_delivery SET attempts = attempts + 1, next_at = now() + ? * interval '1 ms'
-            WHERE job_id = ANY (ARRAY(
-              SELECT job_id FROM webhook_delivery WHERE next_at <= now() ORDER BY next_at LIMIT ? FOR UPDATE SKIP LOCKED))
-            RETURNING job_id, sealed_url, payload
+            WHERE id = ANY (ARRAY(
+              SELECT id FROM webhook_delivery WHERE next_at <= now() ORDER BY next_at LIMIT ? FOR UPDATE SKIP LOCKED))
+            RETURNING id, sealed_url, payload
             """)
         .params(CLAIM.toMillis(), most)
         .query(
@@ -78,32 +82,32 @@ class Outbox {
         .list();
   }
 
-  void delivered(UUID jobId) {
+  void delivered(UUID id) {
     jdbc.sql(
-            "UPDATE webhook_delivery SET delivered_at = now(), next_at = NULL, last_error = NULL WHERE job_id = ?")
-        .param(jobId)
+            "UPDATE webhook_delivery SET delivered_at = now(), next_at = NULL, last_error = NULL WHERE id = ?")
+        .param(id)
         .update();
   }
 
-  void failed(UUID jobId, String error) {
+  void failed(UUID id, String error) {
     jdbc.sql(
             """
             UPDATE webhook_delivery SET last_error = :error, next_at = CASE WHEN attempts < :max THEN
               now() + interval '1 ms' * least(:delay * power(2, least(attempts - 1, 40)), :longest) END
-            WHERE job_id = :id AND delivered_at IS NULL
+            WHERE id = :id AND delivered_at IS NULL
             """)
         .param("error", error)
         .param("max", settings.webhooks().maxAttempts())
         .param("delay", settings.webhooks().retryDelay().toMillis())
         .param("longest", LONGEST_DELAY.toMillis())
-        .param("id", jobId)
+        .param("id", id)
         .update();
   }
 
-  Optional<WebhookDelivery> find(UUID jobId) {
+  Optional<WebhookDelivery> find(UUID id) {
     return jdbc.sql(
-            "SELECT attempts, delivered_at, next_at AS next_attempt_at, last_error FROM webhook_delivery WHERE job_id = ?")
-        .param(jobId)
+            "SELECT attempts, delivered_at, next_at AS next_attempt_at, last_error FROM webhook_delivery WHERE id = ?")
+        .param(id)
         .query(WebhookDelivery.class)
         .optional();
   }

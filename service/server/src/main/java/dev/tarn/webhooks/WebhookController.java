@@ -1,9 +1,15 @@
 package dev.tarn.webhooks;
 
 import dev.tarn.api.ApiException;
+import dev.tarn.contract.access.Scope;
+import dev.tarn.jobs.JobReader;
+import dev.tarn.security.Caller;
+import dev.tarn.security.Needs;
+import dev.tarn.security.Role;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
 import java.util.UUID;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -12,12 +18,16 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping("/api/v1")
-@Tag(name = "Webhooks", description = "Calls to your own URL when a job ends.")
+@Tag(
+    name = "Webhooks",
+    description = "Calls to your own URL when a job ends, or the health of a schedule changes.")
 class WebhookController {
   private final Outbox outbox;
   private final Courier courier;
+  private final JobReader jobs;
 
-  WebhookController(Outbox outbox, Courier courier) {
+  WebhookController(Outbox outbox, Courier courier, JobReader jobs) {
+    this.jobs = jobs;
     this.outbox = outbox;
     this.courier = courier;
   }
@@ -26,13 +36,16 @@ class WebhookController {
 
   @GetMapping("/webhooks/secret")
   @Operation(summary = "Get the secret that webhooks are signed with (admin)")
-  WebhookSecret getWebhookSecret() {
+  @Needs(Role.ADMIN)
+  WebhookSecret getWebhookSecret(Caller caller) {
+    caller.require(List.of(Scope.EVERYTHING), "read the secret that signs every team's webhooks");
     return new WebhookSecret(courier.secret());
   }
 
   @GetMapping("/jobs/{id}/webhook")
   @Operation(summary = "See whether an ended job's webhook has arrived")
-  Outbox.WebhookDelivery getWebhookDelivery(@PathVariable UUID id) {
+  Outbox.WebhookDelivery getWebhookDelivery(@PathVariable UUID id, Caller caller) {
+    jobs.requireReach(id, caller, "read");
     return outbox
         .find(id)
         .orElseThrow(() -> ApiException.notFound("a webhook delivery for job", id));

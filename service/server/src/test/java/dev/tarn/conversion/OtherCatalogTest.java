@@ -35,7 +35,7 @@ class OtherCatalogTest {
 
     assertThat(pairs()).containsExactly("lake east", "lake west");
     assertThat(get("/actuator/prometheus").raw().body().lines())
-        .filteredOn(line -> line.contains(schema))
+        .filteredOn(line -> line.startsWith("tarn_table_sync_age_seconds") && line.contains(schema))
         .hasSize(2)
         .anyMatch(line -> line.contains("{catalog=\"lake\",cow_catalog=\"west\""));
   }

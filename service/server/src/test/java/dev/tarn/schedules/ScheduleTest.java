@@ -101,10 +101,8 @@ class ScheduleTest {
                 .text("/conversion/conf/spark.hadoop.wxd.apikey"))
         .isEqualTo("***");
     assertThat(get(ROUTE).raw().body()).contains(name).doesNotContain("hush-hush");
-    assertThat(
-            call("PUT", ROUTE + "/" + id, ADMIN, body.replace("'hush-hush'", "'***'"))
-                .wrongFields())
-        .containsExactly("conf");
+    assertThat(post(ROUTE, body.replace("'hush-hush'", "'***'")).wrongFields())
+        .containsExactly("conversion.conf.spark.hadoop.wxd.apikey");
   }
 
   @Test

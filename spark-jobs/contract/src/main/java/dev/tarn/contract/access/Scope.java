@@ -5,14 +5,19 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
+import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A part of the lake: one that a caller may reach, or one that a job needs. */
 public record Scope(Kind kind, @JsonValue String name) {
   public static final Scope EVERYTHING = new Scope(Kind.EVERYTHING, "*");
 
   private static final String STORE = "store:";
+  private static final String TABLES_KEY = "tables:";
+  private static final String PATH_KEY = "path:";
   private static final int MAX_LENGTH = 1024;
 
   /** What the name stands for. */
@@ -74,6 +79,19 @@ public record Scope(Kind kind, @JsonValue String name) {
     }
   }
 
+  /** The scope that has this key. */
+  public static Scope ofKey(String key) {
+    if (key.startsWith(TABLES_KEY)) {
+      return new Scope(
+          Kind.TABLES,
+          new Namespace(List.of(key.substring(TABLES_KEY.length()).split("/"))).toString());
+    }
+    if (key.startsWith(PATH_KEY)) {
+      return new Scope(Kind.PATH, key.substring(PATH_KEY.length()));
+    }
+    return key.isEmpty() ? EVERYTHING : new Scope(Kind.STORE, key.substring(0, key.length() - 1));
+  }
+
   /**
    * A scope covers those whose keys start with its own. Letter case counts, as it does in some
    * catalogs. Keys are a stored format.
@@ -82,13 +100,30 @@ public record Scope(Kind kind, @JsonValue String name) {
     return switch (kind) {
       case EVERYTHING -> "";
       case TABLES ->
-          "tables:"
+          TABLES_KEY
               + Namespace.split(name).stream()
                   .map(level -> level + "/")
                   .collect(Collectors.joining());
       case STORE -> name + "/";
-      case PATH -> "path:" + AllowedRoots.comparable(name);
+      case PATH -> PATH_KEY + AllowedRoots.comparable(name);
     };
+  }
+
+  /** A regular expression, for Java and Postgres, that finds the keys of a catalog or a schema. */
+  public static String keyPattern(@Nullable String catalog, @Nullable String schema) {
+    Faults faults = new Faults();
+    String catalogName = faults.parse("catalog", catalog, Namespace::parsePart);
+    Namespace namespace = faults.parse("schema", schema, Namespace::parse);
+    faults.throwIfAny();
+    return "^"
+        + TABLES_KEY
+        + (catalogName == null ? "[^/]+" : literal(catalogName))
+        + "/"
+        + (namespace == null ? "" : literal(String.join("/", namespace.levels())) + "/$");
+  }
+
+  private static String literal(String text) {
+    return text.replaceAll("\\p{Punct}", "\\\\$0");
   }
 
   @Override

@@ -85,6 +85,10 @@ public final class Faults {
     return value;
   }
 
+  public boolean isEmpty() {
+    return byField.isEmpty();
+  }
+
   public void throwIfAny() {
     if (!byField.isEmpty()) {
       throw refusal();

@@ -1,14 +1,14 @@
-package dev.tarn.schedules;
+package dev.tarn.oms;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tarn.contract.oms.OmsStep;
-import dev.tarn.oms.OmsRequest;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A job on a store: the store and step of its route, and the fields of its body. */
-record ScheduledOms(
+@Schema(name = "ScheduledOms")
+record StepRequest(
     @JsonProperty(required = true) @Nullable String store,
     @Schema(description = "Default: REFRESH.") @Nullable OmsStep step,
     @JsonUnwrapped OmsRequest request) {}

@@ -13,14 +13,14 @@ import org.springdoc.core.annotations.ParameterObject;
 
 /** Which of a store's tables and commits a question is about. */
 @ParameterObject
-public record Scope(
+public record Selection(
     @Parameter(description = "Commits at or after this time or UTC date.") @Nullable Instant from,
     @Parameter(description = "Commits before this time or UTC date.") @Nullable Instant to,
     @Nullable String database,
     @Parameter(description = "A table's name, database.table, or puid.") @Nullable String table) {
 
   /**
-   * Starts a query with "tables", the tables in scope, and "commits", their commits in the period.
+   * Starts a query with "tables", the selected tables, and "commits", their commits in the period.
    */
   public static final String WITH =
       """

@@ -1,0 +1,91 @@
+package dev.tarn.api;
+
+import dev.tarn.contract.input.Names;
+import jakarta.servlet.http.HttpServletRequest;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.core.MethodParameter;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.http.server.ServerHttpRequest;
+import org.springframework.http.server.ServerHttpResponse;
+import org.springframework.http.server.ServletServerHttpRequest;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.HandlerMapping;
+import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyAdvice;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Names each query parameter that a route does not know in the warnings of its answer. */
+@ControllerAdvice(basePackages = "dev.tarn")
+class UnknownParameters implements ResponseBodyAdvice<Object> {
+  private static final int MAX_WARNINGS = 20;
+
+  private final JsonMapper json;
+
+  UnknownParameters(JsonMapper json) {
+    this.json = json;
+  }
+
+  @Override
+  public boolean supports(
+      MethodParameter answer, Class<? extends HttpMessageConverter<?>> converter) {
+    return true;
+  }
+
+  @Override
+  public @Nullable Object beforeBodyWrite(
+      @Nullable Object body,
+      MethodParameter answer,
+      MediaType type,
+      Class<? extends HttpMessageConverter<?>> converter,
+      ServerHttpRequest request,
+      ServerHttpResponse response) {
+    List<String> warnings = warnings(((ServletServerHttpRequest) request).getServletRequest());
+    if (warnings.isEmpty() || body == null) {
+      return body;
+    }
+    ObjectNode tree = json.valueToTree(body);
+    warnings.forEach(tree.withArrayProperty("warnings")::add);
+    return tree;
+  }
+
+  private static List<String> warnings(HttpServletRequest request) {
+    String query = request.getQueryString();
+    if (query == null
+        || !(request.getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE)
+            instanceof HandlerMethod handler)) {
+      return List.of();
+    }
+    List<String> known =
+        Arrays.stream(handler.getMethodParameters()).flatMap(UnknownParameters::names).toList();
+    return Arrays.stream(query.split("&"))
+        .map(parameter -> parameter.split("=", 2)[0])
+        .filter(name -> !name.isEmpty() && !known.contains(name))
+        .distinct()
+        .limit(MAX_WARNINGS)
+        .map(
+            name ->
+                "The parameter '%s' was ignored: it %s"
+                    .formatted(name, Names.unknown("parameter", name, known)))
+        .toList();
+  }
+
+  private static Stream<String> names(MethodParameter parameter) {
+    RequestParam single = parameter.getParameterAnnotation(RequestParam.class);
+    if (single != null) {
+      return Stream.of(
+          single.name().isEmpty() ? parameter.getParameter().getName() : single.name());
+    }
+    Class<?> type = parameter.getParameterType();
+    return type.isAnnotationPresent(ParameterObject.class)
+        ? Arrays.stream(type.getRecordComponents()).map(RecordComponent::getName)
+        : Stream.of();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.tarn.conversion;
+
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.conversion.SyncEntry;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A conversion's entries, by the pairs that they cover. */
+final class Entries {
+  private final Map<PairName, SyncEntry> byName = new HashMap<>();
+
+  Entries(List<SyncEntry> entries) {
+    entries.forEach(entry -> byName.put(PairName.of(entry), entry));
+  }
+
+  /** The scopes of an entry's sources and CoW tables. */
+  static List<Scope> schemas(SyncEntry entry) {
+    return List.of(
+        Scope.ofSchema(entry.catalog(), entry.schema()),
+        Scope.ofSchema(entry.cowCatalog(), entry.cowSchema()));
+  }
+
+  Collection<SyncEntry> all() {
+    return byName.values();
+  }
+
+  /** The pair's own entry, or else that of its schema. */
+  @Nullable SyncEntry covering(PairName pair) {
+    SyncEntry own = byName.get(pair);
+    String table = pair.morTable();
+    if (own != null || table == null) {
+      return own;
+    }
+    SyncEntry schema = byName.get(pair.wholeSchema());
+    return schema != null
+            && schema.target(table).table().equals(pair.cowTable())
+            && schema.excluding(table) == null
+        ? schema
+        : null;
+  }
+}

@@ -1,0 +1,120 @@
+package dev.tarn.conversion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.health.HealthState;
+import dev.tarn.security.Caller;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/conversions/tables")
+@Tag(name = "Conversions", description = PairController.DESCRIPTION)
+class PairController {
+  static final String DESCRIPTION = "Iceberg merge-on-read tables to copy-on-write tables.";
+
+  /** Scopes and health are judged here, so a page may take several reads. */
+  private static final int READ_AT_ONCE = 1001;
+
+  private final StoredPairs pairs;
+  private final PairHealth health;
+  private final PairHistory history;
+  private final PairRecorder recorder;
+
+  PairController(StoredPairs pairs, PairHealth health, PairHistory history, PairRecorder recorder) {
+    this.pairs = pairs;
+    this.health = health;
+    this.history = history;
+    this.recorder = recorder;
+  }
+
+  @GetMapping
+  @Operation(summary = "List the MoR/CoW pairs and the health of each")
+  Page<ConvertedTable> listConvertedTables(
+      @RequestParam(required = false) @Nullable String engine,
+      @RequestParam(required = false) @Nullable String catalog,
+      @RequestParam(required = false) @Nullable String schema,
+      @RequestParam(required = false) @Nullable String morTable,
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor,
+      @RequestParam(name = "health", required = false) @Nullable List<HealthState> wanted,
+      @Parameter(description = "A part of either table's name, in any letter case.")
+          @RequestParam(required = false)
+          @Nullable String name,
+      Caller caller) {
+    Paging paging = Paging.of(limit, cursor);
+    Function<StoredPair, ConvertedTable> judge = health.judge();
+    List<ConvertedTable> found = new ArrayList<>();
+    long after = requireNonNullElse(paging.after(), 0L);
+    while (true) {
+      List<StoredPair> read =
+          pairs.list(
+              engine,
+              catalog,
+              schema,
+              morTable,
+              requireNonNullElse(name, ""),
+              after,
+              Limit.of(READ_AT_ONCE));
+      read.stream()
+          .filter(pair -> caller.reaches(pair.schemas()))
+          .map(judge)
+          .filter(pair -> pair.status().isAmong(wanted))
+          .limit(paging.fetch() - found.size())
+          .forEach(found::add);
+      if (read.size() < READ_AT_ONCE || found.size() == paging.fetch()) {
+        return paging.page(found, ConvertedTable::id);
+      }
+      after = read.get(read.size() - 1).id;
+    }
+  }
+
+  @GetMapping("/{id}")
+  @Operation(summary = "Get a MoR/CoW pair")
+  ConvertedTable getConvertedTable(@PathVariable long id, Caller caller) {
+    return health.judge().apply(pair(id, caller, "read"));
+  }
+
+  @DeleteMapping("/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(
+      summary = "Forget a pair",
+      description = "Both tables and the pins stay. A job that syncs it brings it back.")
+  void forgetConvertedTable(@PathVariable long id, Caller caller) {
+    StoredPair pair = pair(id, caller, "forget");
+    recorder.dropped(pair.engine, pair.target());
+  }
+
+  @GetMapping("/{id}/syncs")
+  @Operation(summary = "List a pair's last 200 syncs, newest first")
+  Page<PairHistory.PastSync> listPastSyncs(
+      @PathVariable long id,
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor,
+      Caller caller) {
+    return history.list(pair(id, caller, "read").id, Paging.of(limit, cursor));
+  }
+
+  private StoredPair pair(long id, Caller caller, String action) {
+    StoredPair pair = pairs.findById(id).orElseThrow(() -> ApiException.notFound("the pair", id));
+    caller.require(pair.schemas(), action + " the pair " + id);
+    return pair;
+  }
+}

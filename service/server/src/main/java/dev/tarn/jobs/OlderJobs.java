@@ -1,0 +1,55 @@
+package dev.tarn.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.contract.access.Scopes;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Says what the jobs that an earlier release stored work on, and so who may see them. */
+@Component
+class OlderJobs {
+  private static final int BATCH = 500;
+
+  private final JdbcClient jdbc;
+  private final JobTypes types;
+  private final TransactionTemplate transaction;
+
+  OlderJobs(JdbcClient jdbc, JobTypes types, TransactionTemplate transaction) {
+    this.jdbc = jdbc;
+    this.types = types;
+    this.transaction = transaction;
+  }
+
+  @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
+  void describe() {
+    int described;
+    do {
+      described = requireNonNull(transaction.execute(status -> describeNewest()));
+    } while (described == BATCH && !Thread.currentThread().isInterrupted());
+  }
+
+  private int describeNewest() {
+    List<UUID> jobs =
+        jdbc.sql(
+                "SELECT id FROM job WHERE needs IS NULL AND type IN (:types) ORDER BY seq DESC LIMIT :batch FOR NO KEY UPDATE SKIP LOCKED")
+            .param("types", types.names())
+            .param("batch", BATCH)
+            .query((row, i) -> row.getObject(1, UUID.class))
+            .list();
+    for (UUID id : jobs) {
+      Reach reach = types.of(id).reach();
+      jdbc.sql("UPDATE job SET needs = :needs, works_on = :worksOn WHERE id = :id")
+          .param("needs", reach.needs(Scopes.ALL).toArray(String[]::new))
+          .param("worksOn", reach.worksOn().toArray(String[]::new))
+          .param("id", id)
+          .update();
+    }
+    return jobs.size();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.tarn.jobs;
+
+import dev.tarn.contract.access.Scope;
+import dev.tarn.engines.ConfPolicy;
+import dev.tarn.security.Caller;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Decides whether a caller may have a job run, by whichever route it comes. */
+@Component
+public class Permits {
+  private final JobTypes types;
+
+  Permits(JobTypes types) {
+    this.types = types;
+  }
+
+  /** Returns the job's reach, or refuses it with the role or the scope that the caller lacks. */
+  public Reach require(Submission submission, Caller caller) {
+    JobTypes.Typed<?> job = types.of(submission, caller.scopes());
+    String action = "submit this " + submission.work().type();
+    caller.require(job.role(), action);
+    Reach reach = job.reach();
+    caller.require(
+        Stream.concat(reach.subjects().stream(), reach.paths().stream()).toList(), action);
+    for (String key : submission.options().conf().keySet()) {
+      if (ConfPolicy.mayRedirect(key)) {
+        caller.require(
+            List.of(Scope.EVERYTHING), "set " + key + ", which could lead a name to other tables");
+      }
+    }
+    return reach;
+  }
+}

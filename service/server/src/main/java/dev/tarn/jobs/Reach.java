@@ -1,0 +1,39 @@
+package dev.tarn.jobs;
+
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job touches.
+ *
+ * @param worksOn the names that the job is listed with
+ * @param subjects needed to see the job, and to submit it
+ * @param paths needed only to submit it
+ * @param findsTables whether its driver may find tables that the spec does not name
+ */
+public record Reach(
+    List<String> worksOn, List<Scope> subjects, List<Scope> paths, boolean findsTables) {
+  /** Of a job about which nothing narrower can be said. */
+  public static final Reach EVERYTHING =
+      new Reach(List.of(), List.of(Scope.EVERYTHING), List.of(), false);
+
+  public Reach {
+    worksOn = worksOn.stream().distinct().toList();
+  }
+
+  /** The keys of the scopes that a reader needs, if the job runs with these. */
+  public List<String> needs(Scopes submitter) {
+    return Stream.concat(subjects.stream(), findsTables ? submitter.reach().stream() : Stream.of())
+        .distinct()
+        .map(Scope::key)
+        .toList();
+  }
+
+  /** The scopes that stored {@link #needs} stand for. Until they are known, that is everything. */
+  public static List<Scope> scopes(@Nullable List<String> needs) {
+    return needs == null ? EVERYTHING.subjects : needs.stream().map(Scope::ofKey).toList();
+  }
+}

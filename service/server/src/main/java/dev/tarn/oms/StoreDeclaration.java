@@ -1,0 +1,54 @@
+package dev.tarn.oms;
+
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.oms.OmsSource;
+import dev.tarn.contract.oms.SnapshotMode;
+import dev.tarn.contract.oms.SourcePattern;
+import dev.tarn.contract.oms.StoreLocation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a user says of a store, with every default filled in. */
+record StoreDeclaration(
+    String name,
+    String engine,
+    String baseLocation,
+    String dbName,
+    SnapshotMode snapshots,
+    @Schema(
+            description =
+                "How long it may go without a good refresh. Null for twice the interval of its schedule.")
+        @Nullable String freshness,
+    List<OmsSource> sources) {
+  private static final String SESSION_CATALOG = "spark_catalog";
+
+  StoreLocation location() {
+    return new StoreLocation(baseLocation, dbName);
+  }
+
+  /** The scopes that its author needs, other than the store's own. */
+  List<Scope> reach() {
+    return Stream.concat(
+            Stream.of(Scope.ofPath(location().folder())),
+            sources.stream()
+                .filter(source -> !source.skipProcessing())
+                .map(source -> scope(SourcePattern.parse(source.path()))))
+        .toList();
+  }
+
+  private static Scope scope(SourcePattern source) {
+    if (source instanceof SourcePattern.TablePath table) {
+      return Scope.ofPath(table.folder());
+    }
+    if (source instanceof SourcePattern.Tree tree) {
+      return Scope.ofPath(tree.folder());
+    }
+    String database =
+        source instanceof SourcePattern.Table table
+            ? table.database()
+            : ((SourcePattern.Databases) source).glob();
+    return Scope.parse(database.contains("*") ? SESSION_CATALOG : SESSION_CATALOG + "." + database);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.tarn.oms;
+
+import org.springframework.data.domain.Limit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.api.Scrapes;
+import dev.tarn.contract.input.Durations;
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsStatus;
+import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.health.HealthGauges;
+import dev.tarn.health.Status;
+import dev.tarn.jobs.Job;
+import dev.tarn.jobs.JobReader;
+import dev.tarn.jobs.JobState;
+import dev.tarn.schedules.Plans;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Judges stores by their last jobs, their freshness and their schedules. */
+@Component
+class StoreHealth {
+  private static final List<String> REFRESHING =
+      List.of(OmsStep.REFRESH.type(), OmsStep.PROCESS.type());
+
+  private final Stores stores;
+  private final Plans plans;
+  private final JobReader jobs;
+  private final JsonMapper json;
+  private final Clock clock;
+  private final HealthGauges gauges;
+
+  StoreHealth(
+      Stores stores,
+      Plans plans,
+      JobReader jobs,
+      JsonMapper json,
+      Clock clock,
+      MeterRegistry registry) {
+    this.stores = stores;
+    this.plans = plans;
+    this.jobs = jobs;
+    this.json = json;
+    this.clock = clock;
+    this.gauges = new HealthGauges(registry, clock, "store", "refresh");
+  }
+
+  /** Reads the schedules once, for any number of stores. */
+  Function<StoredStore, OmsStore> judge() {
+    Map<List<String>, Duration> intervals = new HashMap<>();
+    for (Plans.Plan plan : plans.of(REFRESHING)) {
+      String folder = Stores.folder(json.readValue(plan.spec(), OmsSpec.class).store());
+      intervals.merge(
+          List.of(plan.engine(), folder),
+          plan.interval(),
+          BinaryOperator.minBy(Comparator.naturalOrder()));
+    }
+    return store ->
+        new OmsStore(
+            store.declaration(),
+            store.scopes(),
+            store.lastRefreshedAt(),
+            store.lastFailure(),
+            status(store, intervals.get(List.of(store.engine(), store.folder()))),
+            store.updatedBy(),
+            store.updatedAt());
+  }
+
+  private Status status(StoredStore store, @Nullable Duration interval) {
+    // A continuous job has no end to be judged by, so its results so far count.
+    Set<OmsStep> running = EnumSet.noneOf(OmsStep.class);
+    for (Job job : store.liveJobs().stream().flatMap(id -> jobs.find(id).stream()).toList()) {
+      int failed = job.progress().counts().getOrDefault(OmsStatus.FAILED.name(), 0);
+      if (failed > 0) {
+        return Status.failing(
+            "%d of the %d sources, streams and tables of job %s fail."
+                .formatted(failed, job.progress().done(), job.id()),
+            store.failures() + 1);
+      }
+      if (job.state() == JobState.RUNNING && job.progress().done() > 0) {
+        running.addAll(
+            StoreRuns.mendedBy(
+                job.type().equals(OmsStep.REFRESH.type()) ? OmsStep.REFRESH : OmsStep.INGEST));
+      }
+    }
+    if (!running.containsAll(store.failingSteps())) {
+      return Status.failing(requireNonNull(store.lastFailure()).message(), store.failures());
+    }
+    return running.contains(OmsStep.PROCESS)
+        ? Status.OK
+        : Status.byAge("refresh", since(store), limit(store, interval), clock.instant());
+  }
+
+  private static Status.@Nullable Limit limit(StoredStore store, @Nullable Duration interval) {
+    if (store.freshness() != null) {
+      return Status.Limit.own(Durations.parse(store.freshness()));
+    }
+    return interval == null ? null : Status.Limit.ofSchedule(interval);
+  }
+
+  private static Instant since(StoredStore store) {
+    return requireNonNullElse(store.lastRefreshedAt(), store.createdAt());
+  }
+
+  @EventListener(Scrapes.Begun.class)
+  void measure() {
+    Function<StoredStore, OmsStore> judge = judge();
+    gauges.set(
+        stores.list().stream()
+            .map(
+                store ->
+                    new HealthGauges.Reading(
+                        Tags.of("store", store.name(), "engine", store.engine()),
+                        judge.apply(store).status(),
+                        since(store)))
+            .toList());
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tarn.oms;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.contract.oms.OmsSpec;
+import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.jobs.Job;
+import dev.tarn.jobs.JobState;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Records how the jobs on each store end. */
+@Repository
+class StoreRuns {
+  private final JdbcClient jdbc;
+
+  StoreRuns(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  /** The steps whose failure a good run of this one makes up for. */
+  static Set<OmsStep> mendedBy(OmsStep step) {
+    return switch (step) {
+      case REFRESH -> EnumSet.allOf(OmsStep.class);
+      case INGEST -> EnumSet.range(OmsStep.INITIALIZE, OmsStep.INGEST);
+      case INITIALIZE, CONFIGURE_PATHS, PROCESS -> EnumSet.of(step);
+    };
+  }
+
+  void wentLive(StoredStore store, UUID jobId) {
+    jdbc.sql(
+            "UPDATE oms_store SET live_jobs = array_remove(live_jobs, :job) || :job::uuid WHERE id = :id")
+        .param("job", jobId)
+        .param("id", store.id())
+        .update();
+  }
+
+  /** A continuous refresh has brought in new commits. */
+  void caughtUp(long storeId) {
+    jdbc.sql("UPDATE oms_store SET last_refreshed_at = now() WHERE id = ?").param(storeId).update();
+  }
+
+  void ended(StoredStore store, OmsSpec spec, Job job) {
+    jdbc.sql("UPDATE oms_store SET live_jobs = array_remove(live_jobs, ?) WHERE id = ?")
+        .params(job.id(), store.id())
+        .update();
+    if (job.error() != null) {
+      failed(
+          store,
+          spec.step(),
+          new OmsStore.StoreFailure(
+              job.id(),
+              job.error().code(),
+              job.error().message(),
+              requireNonNull(job.finishedAt())));
+    } else if (job.state() == JobState.SUCCEEDED) {
+      succeeded(store, spec);
+    }
+  }
+
+  private void failed(StoredStore store, OmsStep step, OmsStore.StoreFailure failure) {
+    jdbc.sql(
+            """
+            UPDATE oms_store SET failures = failures + 1, last_failure = :failure::jsonb,
+              failing_steps = ARRAY(SELECT DISTINCT unnest(failing_steps || :steps::text[]))
+            WHERE id = :id
+            """)
+        .param("failure", JsonRows.write(failure))
+        .param(
+            "steps",
+            names(step == OmsStep.REFRESH ? Set.of(OmsStep.INGEST, OmsStep.PROCESS) : Set.of(step)))
+        .param("id", store.id())
+        .update();
+  }
+
+  // Processing refreshes nothing while ingest fails.
+  private void succeeded(StoredStore store, OmsSpec spec) {
+    jdbc.sql(
+            """
+            UPDATE oms_store SET failing_steps = ARRAY(SELECT unnest(failing_steps) EXCEPT SELECT unnest(:mended::text[])),
+              failures = CASE WHEN failing_steps <@ :mended::text[] THEN 0 ELSE failures END,
+              last_refreshed_at = CASE WHEN :reset THEN NULL
+                WHEN :processed AND failing_steps <@ :mended::text[] THEN now() ELSE last_refreshed_at END
+            WHERE id = :id
+            """)
+        .param("mended", names(mendedBy(spec.step())))
+        .param("reset", spec.reset())
+        .param("processed", mendedBy(spec.step()).contains(OmsStep.PROCESS))
+        .param("id", store.id())
+        .update();
+  }
+
+  private static String[] names(Set<OmsStep> steps) {
+    return steps.stream().map(OmsStep::name).toArray(String[]::new);
+  }
+}

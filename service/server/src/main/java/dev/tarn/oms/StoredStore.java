@@ -1,0 +1,47 @@
+package dev.tarn.oms;
+
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.oms.OmsSource;
+import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.contract.oms.SnapshotMode;
+import dev.tarn.contract.oms.StoreLocation;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A row of oms_store. The migrations describe the columns. */
+record StoredStore(
+    long id,
+    String name,
+    String engine,
+    String baseLocation,
+    String dbName,
+    String folder,
+    SnapshotMode snapshots,
+    @Nullable String freshness,
+    List<OmsSource> sources,
+    List<String> scopes,
+    @Nullable String lakeId,
+    long reportedThrough,
+    @Nullable Instant lastRefreshedAt,
+    OmsStore.@Nullable StoreFailure lastFailure,
+    int failures,
+    Set<OmsStep> failingSteps,
+    List<UUID> liveJobs,
+    Instant createdAt,
+    String updatedBy,
+    Instant updatedAt) {
+  StoreDeclaration declaration() {
+    return new StoreDeclaration(name, engine, baseLocation, dbName, snapshots, freshness, sources);
+  }
+
+  StoreLocation location() {
+    return new StoreLocation(baseLocation, dbName);
+  }
+
+  List<Scope> subjects() {
+    return List.of(Scope.ofStore(name));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.tarn.schedules;
+
+import dev.tarn.api.ApiException;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.jobs.Permits;
+import dev.tarn.jobs.Submission;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Says at start-up what the schedules that an earlier release stored work on, and how often. */
+@Component
+class OlderSchedules {
+  private static final Logger LOG = LoggerFactory.getLogger(OlderSchedules.class);
+
+  private final StoredSchedules stored;
+  private final ScheduledJobs scheduled;
+  private final Permits permits;
+
+  OlderSchedules(StoredSchedules stored, ScheduledJobs scheduled, Permits permits) {
+    this.stored = stored;
+    this.scheduled = scheduled;
+    this.permits = permits;
+  }
+
+  @EventListener(ApplicationStartedEvent.class)
+  @Transactional
+  void describe() {
+    for (StoredSchedule schedule : stored.findByIntervalMsNullOrderById()) {
+      schedule.intervalMs = Cron.parse(schedule.cron).interval().toMillis();
+      try {
+        Submission submission =
+            scheduled.open(schedule.sealedJob).check(schedule.submitter(), new Faults());
+        schedule.describe(submission, permits.require(submission, schedule.submitter()));
+      } catch (InvalidInputException | ApiException e) {
+        // Its first good tick will do so.
+        LOG.warn("Cannot check the job of schedule {}: {}", schedule.name, e.getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.tarn.schedules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.JobTypes;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverters;
+import io.swagger.v3.core.converter.ResolvedSchema;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.Components;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.media.Schema;
+import java.util.List;
+import org.springdoc.core.customizers.OpenApiCustomizer;
+import org.springframework.stereotype.Component;
+
+/** Gives schedules a field for the request of each job type. */
+@Component
+class ScheduleSchemas implements OpenApiCustomizer {
+  private final JobTypes types;
+
+  ScheduleSchemas(JobTypes types) {
+    this.types = types;
+  }
+
+  @Override
+  public void customise(OpenAPI api) {
+    Components components = api.getComponents();
+    for (JobType<?, ?> type : types.all()) {
+      ResolvedSchema request =
+          ModelConverters.getInstance()
+              .resolveAsResolvedSchema(
+                  new AnnotatedType(type.shape().request()).resolveAsRef(true));
+      // Records that are unwrapped into others are listed too, though nothing refers to them.
+      String used = Json.pretty(request);
+      request.referencedSchemas.entrySet().stream()
+          .filter(
+              schema -> used.contains(Components.COMPONENTS_SCHEMAS_REF + schema.getKey() + '"'))
+          .forEach(
+              schema -> components.getSchemas().putIfAbsent(schema.getKey(), schema.getValue()));
+      for (Class<?> holder : List.of(Schedule.class, ScheduleRequest.class)) {
+        requireNonNull(components.getSchemas().get(holder.getSimpleName()))
+            .addProperty(
+                type.shape().field(), new Schema<>().addAllOfItem(request.schema).nullable(true));
+      }
+    }
+  }
+}

@@ -1,0 +1,7 @@
+package dev.tarn.schedules;
+
+/** When the webhook of a schedule's job is called. */
+enum WebhookOn {
+  JOB_END,
+  HEALTH_CHANGE
+}

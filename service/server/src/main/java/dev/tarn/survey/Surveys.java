@@ -1,0 +1,104 @@
+package dev.tarn.survey;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.survey.SurveyResult;
+import dev.tarn.contract.survey.SurveySpec;
+import dev.tarn.jobs.Admission;
+import dev.tarn.jobs.Job;
+import dev.tarn.jobs.JobOptions;
+import dev.tarn.jobs.JobOptionsInput;
+import dev.tarn.jobs.JobType;
+import dev.tarn.jobs.Reach;
+import dev.tarn.jobs.Submission;
+import dev.tarn.jobs.Submitter;
+import dev.tarn.jobs.Work;
+import dev.tarn.security.Caller;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The job that surveys Iceberg tables. */
+@RestController
+@Tag(name = "Surveys", description = "What converting a table would take, from its metadata.")
+class Surveys implements JobType<Surveys.SurveyRequest, SurveySpec> {
+  private final Admission admission;
+  private final JsonMapper json;
+
+  Surveys(Admission admission, JsonMapper json) {
+    this.admission = admission;
+    this.json = json;
+  }
+
+  record SurveyRequest(
+      @JsonProperty(required = true)
+          @Schema(description = "The Iceberg catalog, as the engine's Spark settings name it.")
+          @Nullable String catalog,
+      @JsonProperty(required = true)
+          @Schema(description = "Nested schemas are dotted; backticks protect a dot.")
+          @Nullable String schema,
+      @Schema(description = "Default: every table of the schema.") @Nullable String table,
+      @JsonUnwrapped JobOptionsInput job) {}
+
+  @PostMapping("/api/v1/surveys")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  @Operation(
+      summary =
+          "Submit a job that counts each table's delete files, and recommends how to convert it")
+  ResponseEntity<Job> submitSurvey(@RequestBody SurveyRequest request, Submitter submitter) {
+    return submitter.submit(this, request);
+  }
+
+  @Override
+  public Shape<SurveyRequest, SurveySpec> shape() {
+    return new Shape<>(
+        "survey",
+        List.of(SurveySpec.TYPE),
+        SurveyRequest.class,
+        SurveySpec.class,
+        Map.of(SurveyResult.KIND, SurveyResult.class));
+  }
+
+  @Override
+  public Submission check(SurveyRequest request, Caller caller, Faults faults) {
+    JobOptions options = admission.check(request.job(), faults);
+    String catalog = faults.require("catalog", request.catalog(), Namespace::parsePart);
+    Namespace schema = faults.require("schema", request.schema(), Namespace::parse);
+    String table = faults.parse("table", request.table(), Namespace::parsePart);
+    faults.throwIfAny();
+    return new Submission(
+        work(new SurveySpec(requireNonNull(catalog), requireNonNull(schema), table)), options);
+  }
+
+  @Override
+  public Reach reach(String engine, SurveySpec spec) {
+    Scope schema = Scope.ofSchema(spec.catalog(), spec.schema());
+    String table = spec.table() == null ? "*" : Namespace.quote(spec.table());
+    return new Reach(List.of(schema + "." + table), List.of(schema), List.of(), false);
+  }
+
+  @Override
+  public Work rerun(SurveySpec spec, List<String> results, boolean complete) {
+    return work(spec);
+  }
+
+  // It changes nothing, so it waits for no other job.
+  private Work work(SurveySpec spec) {
+    return new Work(SurveySpec.TYPE, json.writeValueAsString(spec), List.of(), List.of());
+  }
+}
