@@ -135,6 +135,6 @@ public final class OmsJob {
   }
 
   private PathConfig paths() {
-    return new PathConfig(store, spec, context.allowedRoots(), results);
+    return new PathConfig(store, spec, context.allowedRoots(), context.scopes(), results);
   }
 }

@@ -4,6 +4,7 @@ import static dev.tarn.oms.TestStore.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.oms.OmsSource;
 import dev.tarn.contract.oms.OmsSourceResult;
@@ -179,6 +180,13 @@ class SourcesTest {
                     .table("oms.actionsnapshots")
                     .selectExpr("concat(substring_index(data_path, '/', -1), commit_version)")))
         .containsExactlyInAnyOrder("staff0", "managed0", "managed1", "managed1");
+
+    // By a metastore, a table belongs to its database wherever it lies, and its neighbours do not.
+    Logs.append(lake.resolve("else where/neighbour"), 1);
+    TestStore scoped = new TestStore("*");
+    scoped.engine = engine;
+    scoped.scopes = Scopes.parse(List.of("spark_catalog.hr"));
+    assertThat(scoped.refresh().tableNames()).containsExactly("staff");
   }
 
   @Test

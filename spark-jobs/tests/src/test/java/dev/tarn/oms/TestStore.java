@@ -2,6 +2,7 @@ package dev.tarn.oms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
@@ -18,6 +19,7 @@ import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.contract.oms.SnapshotMode;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
+import dev.tarn.driver.Setbacks;
 import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.testing.RecordingReporter;
 import dev.tarn.testing.SharedSpark;
@@ -38,6 +40,7 @@ final class TestStore {
   final Path base;
   List<OmsSource> sources = new ArrayList<>();
   AllowedRoots roots = AllowedRoots.ANY;
+  Scopes scopes = Scopes.ALL;
   SparkSession engine = SharedSpark.get();
   SnapshotMode snapshots = SnapshotMode.TABLE;
   Map<String, String> conf = Map.of();
@@ -111,7 +114,7 @@ final class TestStore {
                     1, List.copyOf(sources), lakeId, reportedThrough, knownTables));
     JobError error = null;
     try {
-      OmsJob.run(new JobContext("job", engine, roots, reporter), spec);
+      OmsJob.run(new JobContext("job", engine, roots, scopes, reporter, Setbacks.NONE), spec);
     } catch (JobFailure e) {
       error = e.error();
     }

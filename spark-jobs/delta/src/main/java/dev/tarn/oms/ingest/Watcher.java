@@ -116,7 +116,7 @@ final class Watcher {
   private Set<Path> findTables() {
     List<Path> folders = List.of(wildcard.root());
     for (int level = 0; level < wildcard.depth(); level++) {
-      folders = inParallel(folders, this::children);
+      folders = inParallel(folders.stream().filter(job.searches()).toList(), this::children);
     }
     return Stream.concat(configured.stream(), folders.stream())
         .filter(job.admits())

@@ -1,11 +1,13 @@
 package dev.tarn.oms.paths;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.oms.SourcePattern;
 import dev.tarn.oms.store.HadoopFiles;
 import dev.tarn.oms.store.Metastore;
 import dev.tarn.oms.store.Store;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,12 +29,18 @@ final class Finder {
   private final HadoopFiles storage;
   private final AllowedRoots roots;
   private final Metastore metastore;
+  private final ScopedFolders scoped;
 
-  Finder(Store store, AllowedRoots roots) {
+  Finder(Store store, AllowedRoots roots, Scopes scopes) {
     this.store = store;
     this.storage = store.storage();
     this.roots = roots;
     this.metastore = new Metastore(store.spark());
+    this.scoped = new ScopedFolders(scopes, this::foldersOf);
+  }
+
+  ScopedFolders scoped() {
+    return scoped;
   }
 
   record Found(Path folder, @Nullable String qualifiedName) {}
@@ -40,7 +48,9 @@ final class Finder {
   /** Whether a folder may be read at all. */
   boolean permits(Path table) {
     try {
-      return !isWithin(table, store.folder()) && roots.allows(table + "/" + HadoopFiles.LOG);
+      return !isWithin(table, store.folder())
+          && roots.allows(table + "/" + HadoopFiles.LOG)
+          && scoped.coversTable(table.toString());
     } catch (IllegalArgumentException e) {
       return false;
     }
@@ -51,7 +61,7 @@ final class Finder {
     if (source.within(roots) instanceof SourcePattern.Tree tree) {
       walk(storage.qualified(tree.folder()), tables);
     } else {
-      for (Found candidate : candidates(source)) {
+      for (Found candidate : candidates(source, scoped::coversDatabase)) {
         if (permits(candidate.folder())
             && storage.exists(new Path(candidate.folder(), HadoopFiles.LOG))) {
           tables.add(candidate);
@@ -61,32 +71,38 @@ final class Finder {
     return tables;
   }
 
-  /** Tells a source's tables, also those that will only appear later. */
+  /**
+   * Tells a source's tables, also those that will only appear later. It looks beyond the job's
+   * databases, since a table that is to be skipped by such a name may lie under one of its paths.
+   */
   Predicate<Path> reach(SourcePattern source) throws IOException {
     if (source instanceof SourcePattern.Tree tree) {
       Path top = storage.qualified(tree.folder());
       return table -> isWithin(table, top);
     }
-    Set<Path> named = candidates(source).stream().map(Found::folder).collect(Collectors.toSet());
+    Set<Path> named =
+        candidates(source, any -> true).stream().map(Found::folder).collect(Collectors.toSet());
     if (!(source instanceof SourcePattern.Databases databases)) {
       return named::contains;
     }
     Path warehouse = warehouse();
-    Collection<Path> folders = databases(databases).values();
+    Collection<Path> folders = databases(databases::matches).values();
     return table -> {
       Path parent = table.getParent();
       return named.contains(table)
           || (parent != null
               && (folders.contains(parent)
-                  || (warehouse.equals(parent.getParent()) && isDatabase(parent, databases))));
+                  || (warehouse.equals(parent.getParent())
+                      && isDatabase(parent, databases::matches))));
     };
   }
 
-  private List<Found> candidates(SourcePattern source) throws IOException {
+  private List<Found> candidates(SourcePattern source, Predicate<String> inDatabase)
+      throws IOException {
     List<Found> found = new ArrayList<>();
     if (source instanceof SourcePattern.TablePath path) {
       found.add(new Found(storage.qualified(path.folder()), null));
-    } else if (source instanceof SourcePattern.Table table) {
+    } else if (source instanceof SourcePattern.Table table && inDatabase.test(table.database())) {
       Optional<Path> folder =
           metastore.exists()
               ? metastore.folderOf(table.database(), table.table())
@@ -99,7 +115,8 @@ final class Finder {
                 table.database() + "." + table.table()));
       }
     } else if (source instanceof SourcePattern.Databases databases) {
-      for (Map.Entry<String, Path> database : databases(databases).entrySet()) {
+      for (Map.Entry<String, Path> database :
+          databases(inDatabase.and(databases::matches)).entrySet()) {
         tablesOf(database.getKey(), database.getValue())
             .forEach(
                 (name, folder) -> found.add(new Found(folder, database.getKey() + "." + name)));
@@ -108,15 +125,31 @@ final class Finder {
     return found;
   }
 
-  private Map<String, Path> databases(SourcePattern.Databases pattern) throws IOException {
+  /** Databases of a metastore may share a folder, so there each table counts by itself. */
+  private Collection<Path> foldersOf(Predicate<String> wanted) {
+    try {
+      Map<String, Path> databases = databases(wanted);
+      if (!metastore.exists()) {
+        return databases.values();
+      }
+      return databases.keySet().stream()
+          .flatMap(database -> metastore.tablesOf(database).values().stream())
+          .map(table -> new Path(table, HadoopFiles.LOG))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Map<String, Path> databases(Predicate<String> wanted) throws IOException {
     Map<String, Path> folders = new TreeMap<>();
     if (metastore.exists()) {
       metastore.databases().stream()
-          .filter(pattern::matches)
+          .filter(wanted)
           .forEach(name -> folders.put(name, metastore.folderOf(name)));
     } else {
       storage.folders(warehouse()).stream()
-          .filter(folder -> isDatabase(folder, pattern))
+          .filter(folder -> isDatabase(folder, wanted))
           .forEach(folder -> folders.put(databaseName(folder), folder));
     }
     return folders;
@@ -169,8 +202,8 @@ final class Finder {
     return storage.qualified(store.spark().conf().get("spark.sql.warehouse.dir"));
   }
 
-  private static boolean isDatabase(Path folder, SourcePattern.Databases pattern) {
-    return folder.getName().endsWith(DATABASE) && pattern.matches(databaseName(folder));
+  private static boolean isDatabase(Path folder, Predicate<String> wanted) {
+    return folder.getName().endsWith(DATABASE) && wanted.test(databaseName(folder));
   }
 
   private static String databaseName(Path folder) {

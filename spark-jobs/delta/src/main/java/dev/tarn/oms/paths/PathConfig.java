@@ -1,5 +1,7 @@
 package dev.tarn.oms.paths;
 
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsTable;
@@ -35,10 +37,10 @@ public final class PathConfig {
   private final List<SourceRow> sources;
   private @Nullable List<PathRow> configured;
 
-  public PathConfig(Store store, OmsSpec spec, AllowedRoots roots, Results results) {
+  public PathConfig(Store store, OmsSpec spec, AllowedRoots roots, Scopes scopes, Results results) {
     this.store = store;
     this.spec = spec;
-    this.finder = new Finder(store, roots);
+    this.finder = new Finder(store, roots, scopes);
     this.results = results;
     this.sources = syncSources(store, spec);
   }
@@ -77,7 +79,7 @@ public final class PathConfig {
     Change.retrying(() -> save(found, failed));
     for (PathRow row : found.values()) {
       name(row.path(), row);
-      if (row.skip() || !spec.step().ingests()) {
+      if ((row.skip() || !spec.step().ingests()) && isInScope(row)) {
         results.configured(row.path(), row.skip());
       }
     }
@@ -87,14 +89,21 @@ public final class PathConfig {
     String cannot = "Cannot use the source '" + source.path() + "'";
     try {
       SourceRow.level(source.parameters());
-      for (Finder.Found table : finder.tables(SourcePattern.parse(source.path()))) {
+      SourcePattern pattern = SourcePattern.parse(source.path());
+      Scope missing = finder.scoped().missingFor(pattern, store.storage());
+      if (missing != null) {
+        return source.skip()
+            ? null
+            : ItemError.of("FORBIDDEN", cannot + ": it needs the scope " + missing + ".");
+      }
+      for (Finder.Found table : finder.tables(pattern)) {
         rows.add(PathRow.foundFor(source, table));
       }
       return rows.isEmpty() && !source.skip()
           ? ItemError.of(
               "SOURCE_NOT_FOUND",
               cannot
-                  + ": it does not exist, or holds no Delta table under the engine's allowed-roots.")
+                  + ": it does not exist, or holds no Delta table under the engine's allowed-roots and within the job's scopes.")
           : null;
     } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
       return ItemError.of("BAD_SOURCE", cannot + ": " + e.getMessage());
@@ -119,7 +128,10 @@ public final class PathConfig {
       PathRow old = PathRow.of(row);
       boolean unchanged = missing.remove(old.path(), old);
       boolean stays =
-          old.source() == null || (failed.contains(old.source()) && !found.containsKey(old.path()));
+          old.source() == null
+              || (failed.contains(old.source())
+                  && !found.containsKey(old.path())
+                  && isInScope(old));
       if (unchanged || (stays && !spec.truncatePathConfig())) {
         rows.add(row);
       }
@@ -174,7 +186,7 @@ public final class PathConfig {
             streams
                 .computeIfAbsent(wildcard.widestIn(widerOnes), key -> new HashSet<>())
                 .add(table));
-    return new Watchlist(streams, admits);
+    return new Watchlist(streams, admits, finder.scoped()::reachInto);
   }
 
   // Not knowing what to skip stops the job: going on could read a table that must stay out.
@@ -190,6 +202,10 @@ public final class PathConfig {
       }
     }
     return exclusions;
+  }
+
+  private boolean isInScope(PathRow row) {
+    return finder.scoped().coversTable(row.path());
   }
 
   private void name(String path, PathRow row) {

@@ -10,5 +10,7 @@ import org.apache.hadoop.fs.Path;
  *
  * @param streams each wildcard with the configured tables under it, in the order that numbers them
  * @param admits whether a table that a wildcard finds may be read
+ * @param searches whether a wildcard may look into a folder
  */
-public record Watchlist(Map<Wildcard, Set<Path>> streams, Predicate<Path> admits) {}
+public record Watchlist(
+    Map<Wildcard, Set<Path>> streams, Predicate<Path> admits, Predicate<Path> searches) {}

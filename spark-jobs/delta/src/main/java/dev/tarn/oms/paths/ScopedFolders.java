@@ -1,0 +1,124 @@
+package dev.tarn.oms.paths;
+
+import com.google.common.base.Suppliers;
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.oms.SourcePattern;
+import dev.tarn.oms.store.HadoopFiles;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The folders that a job's scopes cover: those of its paths, and those of its databases. */
+final class ScopedFolders {
+  private static final String CATALOG = "spark_catalog";
+
+  /** A continuous job sees a new table of a metastore after this long. */
+  private static final int REFRESH_MINUTES = 5;
+
+  private final Scopes scopes;
+  private final Supplier<NavigableSet<String>> keys;
+
+  /** The function gives the folders of the databases whose names pass. */
+  ScopedFolders(Scopes scopes, Function<Predicate<String>, Collection<Path>> ofDatabases) {
+    this.scopes = scopes;
+    this.keys =
+        Suppliers.memoizeWithExpiration(
+            () -> keysWith(namesCatalog() ? ofDatabases.apply(this::coversDatabase) : List.of()),
+            REFRESH_MINUTES,
+            TimeUnit.MINUTES);
+  }
+
+  /**
+   * The scope that a source names and the job lacks. A pattern finds what it may, and lacks none.
+   */
+  @Nullable Scope missingFor(SourcePattern source, HadoopFiles storage) throws IOException {
+    if (source instanceof SourcePattern.TablePath path) {
+      String table = storage.qualified(path.folder()).toString();
+      return coversTable(table) ? null : Scope.ofPath(table);
+    }
+    if (source instanceof SourcePattern.Tree tree) {
+      String top = storage.qualified(tree.folder()).toString();
+      return covers(top) ? null : Scope.ofPath(top);
+    }
+    String database =
+        source instanceof SourcePattern.Table table
+            ? table.database()
+            : ((SourcePattern.Databases) source).glob();
+    return database.contains("*") || coversDatabase(database) ? null : ofDatabase(database);
+  }
+
+  private static Scope ofDatabase(String name) {
+    return Scope.ofSchema(CATALOG, new Namespace(List.of(name.toLowerCase(Locale.ROOT))));
+  }
+
+  boolean coversDatabase(String name) {
+    try {
+      return scopes.covers(ofDatabase(name));
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** It goes by the log, which may be a link that leads elsewhere. */
+  boolean coversTable(String table) {
+    return covers(table + "/" + HadoopFiles.LOG);
+  }
+
+  /** Whether they cover all that lies in the folder. */
+  private boolean covers(String folder) {
+    if (scopes.unlimited()) {
+      return true;
+    }
+    String key = keyOf(folder);
+    for (int end = key.indexOf('/'); end >= 0; end = key.indexOf('/', end + 1)) {
+      if (keys.get().contains(key.substring(0, end + 1))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether they cover anything that lies in the folder. */
+  boolean reachInto(Path folder) {
+    if (covers(folder.toString())) {
+      return true;
+    }
+    String key = keyOf(folder.toString());
+    String next = keys.get().ceiling(key);
+    return !key.isEmpty() && next != null && next.startsWith(key);
+  }
+
+  private boolean namesCatalog() {
+    return scopes.held().stream()
+        .anyMatch(
+            scope ->
+                scope.kind() == Scope.Kind.TABLES
+                    && Namespace.split(scope.name()).get(0).equals(CATALOG));
+  }
+
+  private NavigableSet<String> keysWith(Collection<Path> folders) {
+    return Stream.concat(
+            scopes.held().stream(), folders.stream().map(folder -> Scope.ofPath(folder.toString())))
+        .filter(scope -> scope.kind() == Scope.Kind.PATH)
+        .map(Scope::key)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Empty for a path that only an unlimited job may follow. */
+  private static String keyOf(String folder) {
+    return Scope.ofPath(folder).key();
+  }
+}
