@@ -1,13 +1,11 @@
 package dev.tarn.iceberg;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tarn.contract.conversion.BatchEntry;
 import dev.tarn.contract.conversion.BatchFile;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.SyncEntry;
-import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.driver.Shortage;
 import dev.tarn.contract.input.InvalidInputException;
@@ -17,6 +15,7 @@ import dev.tarn.driver.JobFailure;
 import dev.tarn.driver.Setbacks;
 import dev.tarn.iceberg.catalog.LakeCatalogs;
 import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.errors.FailedTables;
 import dev.tarn.iceberg.errors.TableFailure;
 import dev.tarn.iceberg.files.IcebergVersion;
 import java.io.FileNotFoundException;
@@ -42,7 +41,6 @@ public final class ConversionJob {
 
   private static final int WARNINGS_PER_TABLE = 10;
   private static final int MESSAGES_PER_JOB = 10;
-  private static final String TABLES_FAILED = "%d of %d tables failed. %s";
 
   private final JobContext context;
   private final ConversionSpec spec;
@@ -69,19 +67,19 @@ public final class ConversionJob {
           .warn("The CDC method is deprecated. Use MIRROR, which needs no key, or REGISTER.");
     }
     List<ConversionResult> results =
-        syncAll(spec.syncJson() == null ? spec.syncs() : readBatchFile(spec.syncJson()));
+        syncAll(spec.syncJson() == null ? spec.syncs() : entriesOf(spec.syncJson()));
     if (spec.outputPath() != null) {
       writeResults(spec.outputPath(), results);
     }
     throwIfAnyRanOutOfMemory(results);
-    throwIfAnyFailed(results);
+    failedOf(results).throwIfAny();
   }
 
   private List<ConversionResult> syncAll(List<SyncEntry> entries) {
     Setbacks setbacks = context.setbacks();
     ExecutorService threads =
         Executors.newFixedThreadPool(setbacks.ranOutOfMemory() ? 1 : spec.parallelism());
-    try (LakeCatalogs catalogs = new LakeCatalogs(context.spark())) {
+    try (LakeCatalogs catalogs = new LakeCatalogs(context.spark(), context.scopes())) {
       PairList work = PairList.expand(entries, spec.options().method(), catalogs, threads);
       context.reporter().total(work.pairs().size() + work.settled().size());
       work.settled().forEach(this::report);
@@ -153,6 +151,15 @@ public final class ConversionJob {
     context.reporter().result(key, ConversionResult.KIND, result.status(), result);
   }
 
+  private List<SyncEntry> entriesOf(String batchFile) {
+    List<SyncEntry> entries = readBatchFile(batchFile);
+    new ScopeCheck(context.scopes()).ofBatch(batchFile, entries);
+    if (!spec.options().dryRun()) {
+      entries.forEach(entry -> context.reporter().feed(new BatchEntry(entry)));
+    }
+    return entries;
+  }
+
   private List<SyncEntry> readBatchFile(String location) {
     String cannot = "Cannot read the batch file " + location + ": ";
     try (InputStream file = open(new Path(location))) {
@@ -199,44 +206,27 @@ public final class ConversionJob {
 
   /** Beside other tables, or on a warm driver, a table may run out through no fault of its own. */
   private void throwIfAnyRanOutOfMemory(List<ConversionResult> results) {
-    List<ConversionResult> failed = failedOf(results);
     String messages =
-        failed.stream()
+        results.stream()
             .filter(ConversionJob::ranOutOfMemory)
             .limit(MESSAGES_PER_JOB)
             .map(ConversionResult::message)
             .collect(Collectors.joining(" "));
     if (!messages.isEmpty()) {
+      FailedTables failed = failedOf(results);
       throw new JobFailure(
           new JobError(
               Shortage.CODE,
-              TABLES_FAILED.formatted(failed.size(), results.size(), messages),
-              !context.setbacks().ranOutOfMemory() || anyIsRetryable(failed)));
+              failed.summary(messages),
+              !context.setbacks().ranOutOfMemory() || failed.anyIsRetryable()));
     }
   }
 
-  static void throwIfAnyFailed(List<ConversionResult> results) {
-    List<ConversionResult> failed = failedOf(results);
-    if (!failed.isEmpty()) {
-      throw new JobFailure(
-          new JobError(
-              "TABLES_FAILED",
-              TABLES_FAILED.formatted(failed.size(), results.size(), failed.get(0).message()),
-              anyIsRetryable(failed)));
-    }
-  }
-
-  private static List<ConversionResult> failedOf(List<ConversionResult> results) {
-    return results.stream().filter(result -> result.status() == SyncStatus.FAILED).toList();
+  static FailedTables failedOf(List<ConversionResult> results) {
+    return FailedTables.among(results, ConversionResult::errorCode, ConversionResult::message);
   }
 
   private static boolean ranOutOfMemory(ConversionResult result) {
     return ErrorCode.OUT_OF_MEMORY.name().equals(result.errorCode());
-  }
-
-  private static boolean anyIsRetryable(List<ConversionResult> failed) {
-    return failed.stream()
-        .map(result -> ErrorCode.valueOf(requireNonNull(result.errorCode())))
-        .anyMatch(ErrorCode::isRetryable);
   }
 }

@@ -9,6 +9,7 @@ import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.driver.JobContext;
+import dev.tarn.driver.JobFailure;
 import dev.tarn.iceberg.catalog.LakeCatalog;
 import dev.tarn.iceberg.catalog.LakeCatalogs;
 import dev.tarn.iceberg.catalog.LoadedTable;
@@ -31,35 +32,41 @@ public final class DropJob {
   private static final Logger LOG = LoggerFactory.getLogger(DropJob.class);
 
   private final DropSpec spec;
+  private final ScopeCheck scopes;
   private ResultBuilder result;
 
-  private DropJob(DropSpec spec) {
+  private DropJob(DropSpec spec, ScopeCheck scopes) {
     this.spec = spec;
+    this.scopes = scopes;
     this.result = resultFor(spec.cowTable(), spec.source(), null);
   }
 
   /**
-   * Reports one result.
+   * Reports one result, unless the source lies outside the job's scopes.
    *
    * @throws JobFailure if the table could not be dropped
    */
   public static void run(JobContext context, DropSpec spec) {
     IcebergVersion.checked();
     context.reporter().total(1);
-    DropJob job = new DropJob(spec);
+    DropJob job = new DropJob(spec, new ScopeCheck(context.scopes()));
     ConversionResult result;
-    try (LakeCatalogs catalogs = new LakeCatalogs(context.spark())) {
+    try (LakeCatalogs catalogs = new LakeCatalogs(context.spark(), context.scopes())) {
       result = job.drop(catalogs.get(spec.cowTable().catalog()));
+    } catch (JobFailure forbidden) {
+      // A result would name the source.
+      throw forbidden;
     } catch (RuntimeException e) {
       result = job.result.fail("drop " + spec.cowTable(), e);
     }
     context
         .reporter()
         .result(spec.cowTable().toString(), ConversionResult.KIND, result.status(), result);
-    ConversionJob.throwIfAnyFailed(List.of(result));
+    ConversionJob.failedOf(List.of(result)).throwIfAny();
   }
 
   private ConversionResult drop(LakeCatalog catalog) {
+    scopes.ofDrop(spec.cowTable(), spec.source());
     LoadedTable cow = catalog.find(spec.cowTable());
     if (cow == null) {
       return freeLeftovers(catalog);
@@ -68,6 +75,7 @@ public final class DropJob {
     if (ownership == null) {
       throw ErrorCode.TARGET_TAKEN.because("it was not made by Tarn.");
     }
+    scopes.ofDrop(spec.cowTable(), ownership.source());
     result = resultFor(cow.name(), ownership.source(), ownership.method());
 
     // The pins are read before the drop, since later ones belong to a new table of that name, and

@@ -2,18 +2,21 @@ package dev.tarn.iceberg;
 
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.DropSpec;
+import dev.tarn.contract.survey.SurveySpec;
 import dev.tarn.driver.JobPlugin;
 import dev.tarn.iceberg.files.IcebergVersion;
+import dev.tarn.iceberg.survey.SurveyJob;
 import java.util.List;
 import java.util.Map;
 
-/** Conversions and drops. */
+/** Conversions, drops and surveys. */
 public final class IcebergPlugin implements JobPlugin {
   @Override
   public Map<String, Job<?>> jobs() {
     return Map.of(
         ConversionSpec.TYPE, new Job<>(ConversionSpec.class, ConversionJob::run),
-        DropSpec.TYPE, new Job<>(DropSpec.class, DropJob::run));
+        DropSpec.TYPE, new Job<>(DropSpec.class, DropJob::run),
+        SurveySpec.TYPE, new Job<>(SurveySpec.class, SurveyJob::run));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.iceberg.catalog.LakeCatalog;
 import dev.tarn.iceberg.catalog.LakeCatalogs;
 import dev.tarn.iceberg.errors.ErrorCode;
+import dev.tarn.iceberg.errors.SkipReasons;
 import dev.tarn.iceberg.files.TableFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,7 +67,7 @@ final class PairList {
       }
       for (String view : catalog.views(entry.schema())) {
         verdicts.put(
-            view, CompletableFuture.completedFuture(skipped(entry, view, "It is a view.")));
+            view, CompletableFuture.completedFuture(skipped(entry, view, SkipReasons.VIEW)));
       }
     } catch (RuntimeException e) {
       String schema = entry.catalog() + "." + entry.schema();

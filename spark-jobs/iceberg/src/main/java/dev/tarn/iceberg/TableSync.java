@@ -52,6 +52,7 @@ final class TableSync {
   private final TablePair pair;
   private final SyncOptions options;
   private final Consumer<SyncStep> progress;
+  private final ScopeCheck scopes;
   private final ResultBuilder result;
   private @Nullable CowVersion lastSeen;
 
@@ -66,6 +67,7 @@ final class TableSync {
     this.pair = pair;
     this.options = options;
     this.progress = progress;
+    this.scopes = new ScopeCheck(catalogs.scopes());
     this.result = ResultBuilder.of(pair, options.method());
   }
 
@@ -74,6 +76,7 @@ final class TableSync {
     SparkSession.setActiveSession(spark);
     for (int attempt = 1; ; attempt++) {
       try (FileWorkers workers = new FileWorkers(spark)) {
+        scopes.ofPair(pair);
         ConversionResult idle = ifRecentlyIdle(workers);
         return idle != null ? idle : sync(begin(workers));
       } catch (Exception e) {
@@ -101,7 +104,7 @@ final class TableSync {
     }
     lastSeen = CowVersion.of(cow);
     Comparison.requireConvertible(source);
-    CowTable base = CowTable.existing(cow, source, options);
+    CowTable base = existing(cow, source);
     SyncMarker level = Comparison.markerIfLevel(base);
     if (level == null) {
       return null;
@@ -124,13 +127,18 @@ final class TableSync {
     CowTable found =
         existing == null
             ? NewCowTable.of(catalog, pair.target(), pair.location(), source, options)
-            : CowTable.existing(existing, source, options);
+            : existing(existing, source);
     lastSeen = CowVersion.of(found);
 
     FirstFormatCheck checked = FirstFormatCheck.of(found, catalog, workers, options);
     CowTable base =
         options.dryRun() ? checked.table() : NewCowTable.defined(catalog, checked.table(), options);
     return runOn(base, workers, checked.note());
+  }
+
+  private CowTable existing(LoadedTable cow, LoadedTable source) {
+    scopes.ofCowTable(cow, source.name());
+    return CowTable.existing(cow, source, options);
   }
 
   private SyncRun runOn(CowTable base, FileWorkers workers, @Nullable String note) {

@@ -7,7 +7,12 @@ import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.contract.survey.SurveyResult;
+import dev.tarn.contract.survey.SurveySpec;
 import dev.tarn.iceberg.sync.SyncStep;
 import dev.tarn.samples.TableWriter;
 import java.time.LocalDate;
@@ -17,6 +22,7 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What must hold on every kind of catalog, by every method. */
@@ -121,6 +127,36 @@ class CatalogContractTest {
     assertThat(new Source(lake, "absent").trySync(method).errorCode()).isEqualTo("TABLE_NOT_FOUND");
     assertThat(source.trySync(method, "--cow_schema", "absent").errorCode())
         .isEqualTo("SCHEMA_NOT_FOUND");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "absent, , t, CATALOG_NOT_FOUND",
+    "absent, , , CATALOG_NOT_FOUND",
+    ", absent, t, SCHEMA_NOT_FOUND",
+    ", absent, , SCHEMA_NOT_FOUND",
+    ", absent.nested, t, SCHEMA_NOT_FOUND",
+    ", ab-sent, t, SCHEMA_NOT_FOUND",
+    ", , absent, TABLE_NOT_FOUND",
+    ", , ab-sent, TABLE_NOT_FOUND"
+  })
+  void saysWhichPartOfANameIsMistyped(String catalog, String schema, String table, String code) {
+    String inCatalog = catalog == null ? lake.catalogName : catalog;
+    Namespace inSchema = schema == null ? lake.schema : Namespace.parse(schema);
+    SyncEntry entry =
+        new SyncEntry(
+            inCatalog, inSchema, table, null, inCatalog, inSchema, null, List.of(), List.of(),
+            null);
+    ConversionSpec spec =
+        new ConversionSpec(List.of(entry), null, lake.spec(method).options(), 1, null, null);
+
+    assertThat(lake.convert(spec).results()).extracting("errorCode").containsExactly(code);
+    assertThat(
+            lake.survey(new SurveySpec(inCatalog, inSchema, table))
+                .reporter()
+                .results(SurveyResult.class))
+        .extracting("errorCode")
+        .containsExactly(code);
   }
 
   @Test

@@ -9,6 +9,7 @@ import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.CatalogFaults.Fault;
@@ -149,7 +150,7 @@ class CatalogFaultsTest {
                 "write.metadata.previous-versions-max",
                 "1")
             .append(0, 1);
-    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get())) {
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get(), Scopes.ALL)) {
       LakeCatalog catalog = catalogs.get(lake.catalogName);
       LoadedTable stale = catalog.load(lake.name("t"));
       source.append(1, 2).append(2, 3).append(3, 4).append(4, 5);

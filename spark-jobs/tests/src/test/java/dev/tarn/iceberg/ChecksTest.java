@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.catalog.LakeCatalogs;
@@ -80,7 +81,7 @@ class ChecksTest {
   void rowsWrittenAndRemovedMustAddUpToThoseRead(
       long deleted, long read, long removed, String fault) {
     source.sync();
-    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get());
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get(), Scopes.ALL);
         FileWorkers workers = new FileWorkers(SharedSpark.get())) {
       LoadedTable cow = catalogs.get(lake.catalogName).load(lake.name("t_cow"));
       Map<Long, ListedFile> byRows =

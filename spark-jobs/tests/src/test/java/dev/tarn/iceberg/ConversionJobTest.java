@@ -10,10 +10,12 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncOptions;
+import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.iceberg.Lake.Outcome;
 import dev.tarn.iceberg.catalog.LakeCatalogs;
 import dev.tarn.samples.DemoTables;
@@ -27,6 +29,7 @@ import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ConversionJobTest {
@@ -89,6 +92,19 @@ class ConversionJobTest {
     assertThat(outcome.of("holds_deletes").status()).isEqualTo(SYNCED);
     assertThat(outcome.of("upserts").status()).isEqualTo(SYNCED);
     assertThat(outcome.of("converted_before").status()).isEqualTo(UP_TO_DATE);
+  }
+
+  @Test
+  @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void anExcludeWithADozenStarsAnswersForALongName() {
+    String name = "a".repeat(120);
+    lake.create(name);
+    lake.create(name + "b");
+
+    Outcome outcome = lake.convert(REGISTER, "--exclude", "*a".repeat(11) + "*b", "--dry_run");
+
+    assertThat(outcome.of(name).status()).isEqualTo(SyncStatus.PLANNED);
+    assertThat(outcome.of(name + "b").status()).isEqualTo(SKIPPED);
   }
 
   @Test
@@ -251,7 +267,7 @@ class ConversionJobTest {
     SharedSpark.get().conf().set(setting + ".warehouse", "${root}${system:file.separator}lake");
     new HadoopTables().create(Lake.COLUMNS, folder + "/lake/s/t");
 
-    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get())) {
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get(), Scopes.ALL)) {
       assertThat(catalogs.get("referring").tables(Namespace.parse("s"))).containsExactly("t");
     }
   }

@@ -3,6 +3,7 @@ package dev.tarn.iceberg;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionFlags;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
@@ -12,8 +13,11 @@ import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.survey.SurveySpec;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
+import dev.tarn.driver.JobPlugin;
+import dev.tarn.driver.Setbacks;
 import dev.tarn.testing.RecordingReporter;
 import dev.tarn.testing.SharedSpark;
 import java.util.ArrayList;
@@ -50,6 +54,9 @@ final class Lake {
   final Namespace schema;
   private final TestCatalog kind;
   private final SparkSession session;
+
+  /** What its jobs may reach. */
+  Scopes scopes = Scopes.ALL;
 
   /** What a job reported, and how it failed if it did. */
   record Outcome(RecordingReporter reporter, JobFailure failure) {
@@ -170,22 +177,31 @@ final class Lake {
   }
 
   Outcome convert(ConversionSpec spec) {
-    return run(session, context -> ConversionJob.run(context, spec));
+    return run(session, scopes, context -> ConversionJob.run(context, spec));
   }
 
   Outcome drop(String cowTable, String source) {
     DropSpec spec = new DropSpec(name(cowTable), source == null ? null : name(source));
-    return run(session, context -> DropJob.run(context, spec));
+    return run(session, scopes, context -> DropJob.run(context, spec));
+  }
+
+  /** Through the plug-in, as a driver runs it. */
+  Outcome survey(SurveySpec spec) {
+    @SuppressWarnings("unchecked")
+    JobPlugin.Job<SurveySpec> job =
+        (JobPlugin.Job<SurveySpec>) new IcebergPlugin().jobs().get(SurveySpec.TYPE);
+    return run(session, scopes, context -> job.run().accept(context, spec));
   }
 
   static Outcome run(ConversionSpec spec) {
-    return run(SharedSpark.get(), context -> ConversionJob.run(context, spec));
+    return run(SharedSpark.get(), Scopes.ALL, context -> ConversionJob.run(context, spec));
   }
 
-  private static Outcome run(SparkSession session, Consumer<JobContext> job) {
+  private static Outcome run(SparkSession session, Scopes scopes, Consumer<JobContext> job) {
     RecordingReporter reporter = new RecordingReporter();
     try {
-      job.accept(new JobContext("job-1", session, AllowedRoots.ANY, reporter));
+      job.accept(
+          new JobContext("job-1", session, AllowedRoots.ANY, scopes, reporter, Setbacks.NONE));
       return new Outcome(reporter, null);
     } catch (JobFailure failure) {
       return new Outcome(reporter, failure);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.Method;
@@ -159,7 +160,7 @@ record Source(Lake lake, String name) {
   /** Syncs with a pause, for the test to act or to crash, after each step. */
   ConversionResult syncInSteps(Method method, Consumer<SyncStep> pause, String... flags) {
     ConversionSpec spec = spec(method, flags);
-    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get())) {
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get(), Scopes.ALL)) {
       TablePair pair = TablePair.of(spec.syncs().get(0), name);
       return new TableSync(SharedSpark.get(), catalogs, pair, spec.options(), pause).run();
     }

@@ -183,7 +183,7 @@ public final class LakeCatalog {
     }
   }
 
-  private boolean isView(TableName name) {
+  public boolean isView(TableName name) {
     try {
       return catalog instanceof ViewCatalog views
           && Requests.patiently(() -> views.viewExists(identifier(name)));

@@ -1,12 +1,17 @@
 package dev.tarn.iceberg.catalog;
 
+import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
+import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.iceberg.errors.ErrorCode;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.text.StringSubstitutor;
 import org.apache.commons.text.lookup.StringLookupFactory;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.common.DynClasses;
 import org.apache.iceberg.common.DynConstructors;
 import org.apache.iceberg.spark.source.HasIcebergCatalog;
 import org.apache.spark.sql.SparkSession;
@@ -17,12 +22,21 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * instances cache tables, and would show a job what an earlier one saw.
  */
 public final class LakeCatalogs implements AutoCloseable {
+  private static final String PREFIX = "spark.sql.catalog.";
+
   private final SparkSession spark;
+  private final Scopes scopes;
   private final Map<String, LakeCatalog> open = new ConcurrentHashMap<>();
   private final RecentTables recent = new RecentTables();
 
-  public LakeCatalogs(SparkSession spark) {
+  public LakeCatalogs(SparkSession spark, Scopes scopes) {
     this.spark = spark;
+    this.scopes = scopes;
+  }
+
+  /** What the job may reach. The connections themselves reach all that the engine does. */
+  public Scopes scopes() {
+    return scopes;
   }
 
   public LakeCatalog get(String name) {
@@ -34,11 +48,13 @@ public final class LakeCatalogs implements AutoCloseable {
   }
 
   private LakeCatalog connect(String name) {
-    String setting = "spark.sql.catalog." + name;
-    if (spark.conf().getOption(setting).isEmpty()) {
+    String setting = PREFIX + name;
+    if (!isCatalogName(name) || spark.conf().getOption(setting).isEmpty()) {
+      List<String> known = known();
       throw ErrorCode.CATALOG_NOT_FOUND.because(
-          "the engine has no catalog named %s. Set %s in its Spark settings."
-              .formatted(name, setting));
+          "the engine has no catalog named %s. %s %s in its Spark settings."
+              .formatted(
+                  name, known.isEmpty() ? "Set" : "Use one of " + known + ", or set", setting));
     }
     Object plugin;
     try {
@@ -61,15 +77,48 @@ public final class LakeCatalogs implements AutoCloseable {
         });
   }
 
-  private CaseInsensitiveStringMap options(String prefix) {
-    Map<String, String> options = new HashMap<>();
+  /** The engine's Iceberg catalogs of which the scopes cover any part. */
+  private List<String> known() {
+    return settings(PREFIX).entrySet().stream()
+        .filter(setting -> isCatalogName(setting.getKey()) && isIceberg(setting.getValue()))
+        .map(Map.Entry::getKey)
+        .filter(this::isInScope)
+        .sorted()
+        .toList();
+  }
+
+  /** With a dot it would name a setting of a catalog, which may be a secret. */
+  private static boolean isCatalogName(String name) {
+    return !name.contains(".");
+  }
+
+  private static boolean isIceberg(String className) {
+    Class<?> plugin = DynClasses.builder().impl(className).orNull().build();
+    return plugin != null && HasIcebergCatalog.class.isAssignableFrom(plugin);
+  }
+
+  private boolean isInScope(String catalog) {
+    return scopes.unlimited()
+        || scopes.held().stream()
+            .filter(scope -> scope.kind() == Scope.Kind.TABLES)
+            .anyMatch(scope -> Namespace.split(scope.name()).get(0).equals(catalog));
+  }
+
+  /** Those that start with the prefix, by the rest of their names. */
+  private Map<String, String> settings(String prefix) {
+    Map<String, String> settings = new HashMap<>();
     for (scala.collection.Iterator<String> keys = spark.conf().getAll().keysIterator();
         keys.hasNext(); ) {
       String key = keys.next();
       if (key.startsWith(prefix)) {
-        options.put(key.substring(prefix.length()), spark.conf().get(key));
+        settings.put(key.substring(prefix.length()), spark.conf().get(key));
       }
     }
+    return settings;
+  }
+
+  private CaseInsensitiveStringMap options(String prefix) {
+    Map<String, String> options = settings(prefix);
     // As Spark does for its own instances.
     StringSubstitutor references =
         new StringSubstitutor(

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.files.TableView;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,28 @@ public record LoadedTable(TableName name, TableOperations operations, TableMetad
 
   public LoadedTable with(TableMetadata other) {
     return new LoadedTable(name, operations, other);
+  }
+
+  /** Whether it has delete files, or says that its writers may add some. */
+  public boolean isMergeOnRead() {
+    return declaresMergeOnRead() || holdsDeleteFiles();
+  }
+
+  private boolean declaresMergeOnRead() {
+    return metadata.propertyAsBoolean(TableProperties.UPSERT_ENABLED, false)
+        || Stream.of(
+                TableProperties.DELETE_MODE,
+                TableProperties.UPDATE_MODE,
+                TableProperties.MERGE_MODE)
+            .map(mode -> metadata.property(mode, ""))
+            .anyMatch(RowLevelOperationMode.MERGE_ON_READ.modeName()::equalsIgnoreCase);
+  }
+
+  private boolean holdsDeleteFiles() {
+    Snapshot head = head();
+    return head != null
+        && head.deleteManifests(io()).stream()
+            .anyMatch(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
   }
 
   public boolean isOnNessie() {

@@ -25,6 +25,11 @@ public record DeleteChoice(Deletes kind, double rewriteAbove) {
   private static final DeleteChoice DEFAULT = new DeleteChoice(Deletes.REWRITE, 0.3);
   private static final int VECTOR_FORMAT = 3;
 
+  /** What a new table has if its request names only the kind. */
+  public static DeleteChoice of(Deletes kind) {
+    return new DeleteChoice(kind, DEFAULT.rewriteAbove);
+  }
+
   /** What the request names, and otherwise what the table has. Refuses what cannot be kept. */
   static DeleteChoice of(SyncOptions options, @Nullable LoadedTable cow, LoadedTable source) {
     DeleteChoice choice;
@@ -63,8 +68,12 @@ public record DeleteChoice(Deletes kind, double rewriteAbove) {
             () -> PropertyUtil.propertyAsDouble(stored, REWRITE_ABOVE, DEFAULT.rewriteAbove)));
   }
 
+  public static boolean takesPositions(LoadedTable table) {
+    return table.metadata().formatVersion() < VECTOR_FORMAT;
+  }
+
   private static void requireOlderFormat(LoadedTable table, String subject) {
-    if (table.metadata().formatVersion() >= VECTOR_FORMAT) {
+    if (!takesPositions(table)) {
       throw ErrorCode.BAD_OPTIONS.because(
           "%s has format 3, which takes no position delete files. Give deletes VECTORS or REWRITE in place of POSITIONS."
               .formatted(subject));

@@ -97,6 +97,26 @@ public final class Range implements Serializable {
     return true;
   }
 
+  /** Bounds that hold for the rows of both files. */
+  public static Map<Integer, Range> span(Map<Integer, Range> one, Map<Integer, Range> other) {
+    Map<Integer, Range> both = new HashMap<>();
+    one.forEach(
+        (id, first) -> {
+          Range second = other.get(id);
+          if (second != null) {
+            both.put(id, first.span(second));
+          }
+        });
+    return both;
+  }
+
+  private Range span(Range other) {
+    return new Range(
+        Arrays.compareUnsigned(lower, other.lower) <= 0 ? lower : other.lower,
+        Arrays.compareUnsigned(upper, other.upper) >= 0 ? upper : other.upper,
+        mayHoldNull || other.mayHoldNull);
+  }
+
   private boolean meets(Range other) {
     return (mayHoldNull && other.mayHoldNull)
         || (Arrays.compareUnsigned(lower, other.upper) <= 0

@@ -94,7 +94,7 @@ final class DeleteScopes {
     List<Delete> applied = new ArrayList<>(global);
     applied.addAll(byPartition.getOrDefault(Partition.of(file), List.of()));
     applied.addAll(byDataFile.getOrDefault(file.location(), List.of()));
-    applied.removeIf(delete -> !applies(delete, file));
+    applied.removeIf(delete -> !applies(delete.entry, file));
     // A vector holds all that the file's position deletes did.
     if (applied.stream().anyMatch(Delete::isVector)) {
       applied.removeIf(delete -> !delete.isEquality() && !delete.isVector());
@@ -113,11 +113,11 @@ final class DeleteScopes {
     return new UUID(high, low);
   }
 
-  private static boolean applies(Delete delete, Entry file) {
-    Entry entry = delete.entry;
-    return delete.isEquality()
-        ? file.sequence() < entry.sequence()
-            && Range.mayShareKey(file.bounds(), entry.bounds(), entry.key())
-        : file.sequence() <= entry.sequence();
+  /** For a delete whose partition or referenced file is the data file's. */
+  static boolean applies(Entry delete, Entry file) {
+    return delete.content() == FileContent.EQUALITY_DELETES
+        ? file.sequence() < delete.sequence()
+            && Range.mayShareKey(file.bounds(), delete.bounds(), delete.key())
+        : file.sequence() <= delete.sequence();
   }
 }

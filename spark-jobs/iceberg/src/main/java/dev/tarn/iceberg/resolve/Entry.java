@@ -63,6 +63,26 @@ record Entry(
     return bytes + " " + specId + " " + sequence + " " + firstRowId;
   }
 
+  Entry with(long otherRows, Map<Integer, Range> otherBounds) {
+    return new Entry(
+        location,
+        content,
+        format,
+        specId,
+        partition,
+        otherRows,
+        bytes,
+        sequence,
+        firstRowId,
+        sortOrderId,
+        otherBounds,
+        inspected,
+        boundsHold,
+        key,
+        dataFile,
+        offset);
+  }
+
   static List<@Nullable String> partitionOf(ContentFile<?> file, PartitionSpec spec) {
     List<@Nullable String> values = new ArrayList<>();
     for (Types.NestedField field : spec.partitionType().fields()) {

@@ -24,6 +24,7 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.ContentFileUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds each manifest entry against its file's footer, once in the file's life if the entry is
@@ -76,10 +77,23 @@ final class Inspection {
 
   /** What can be relied on of an inspected file, with its bounds for these columns. */
   Entry entryOf(Listed listed, Map<Integer, Type> columns) {
-    ContentFile<?> file = listed.entry();
-    Footer footer = wrong.get(file.location());
+    Footer footer = wrong.get(listed.location());
     String fingerprint = footer == null ? fingerprint(listed) : null;
-    boolean boundsHold = right.getOrDefault(fingerprint, false);
+    return entryOf(listed, columns, footer, fingerprint, right.getOrDefault(fingerprint, false));
+  }
+
+  /** What the manifest says of a file that was not inspected. It is good for estimates only. */
+  static Entry asClaimed(Listed listed, Map<Integer, Type> columns) {
+    return entryOf(listed, columns, null, null, true);
+  }
+
+  private static Entry entryOf(
+      Listed listed,
+      Map<Integer, Type> columns,
+      @Nullable Footer footer,
+      @Nullable String fingerprint,
+      boolean boundsHold) {
+    ContentFile<?> file = listed.entry();
     DeleteFile delete = listed instanceof ListedDelete known ? known.entry() : null;
     return new Entry(
         file.location(),
