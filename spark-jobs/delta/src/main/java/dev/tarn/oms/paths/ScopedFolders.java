@@ -1,5 +1,6 @@
 package dev.tarn.oms.paths;
 
+import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
@@ -15,7 +16,6 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -29,6 +29,8 @@ final class ScopedFolders {
   private static final int REFRESH_MINUTES = 5;
 
   private final Scopes scopes;
+
+  // In the Guava of Spark 3.5, this Supplier does not extend that of Java.
   private final Supplier<NavigableSet<String>> keys;
 
   /** The function gives the folders of the databases whose names pass. */
