@@ -1981,87 +1981,6 @@ components:
       enum:
       - OK
       - FAILED
-    ConversionInput:
-      type: object
-      properties:
-        compactSource:
-          type: boolean
-          description: "Also commit the rewritten files to the source's main branch.\
-            \ REGISTER only. Default: false."
-          nullable: true
-        deletes:
-          allOf:
-          - $ref: "#/components/schemas/Deletes"
-          description: "How deleted rows are left out: by REWRITE of their files,\
-            \ by POSITIONS deletes (format 2) or by deletion VECTORS (format 3, for\
-            \ good). REGISTER and MIRROR only. Default: the CoW table's last choice,\
-            \ at first REWRITE."
-          nullable: true
-        dryRun:
-          type: boolean
-          description: "Report what would be rewritten, and change no table. Default:\
-            \ false."
-          nullable: true
-        freshness:
-          type: string
-          description: "How long a pair may go without a good sync before it is STALE.\
-            \ It stays with the pair until a job gives another, or the word default:\
-            \ twice the interval of the schedule that covers it."
-          nullable: true
-        mergeSmallFiles:
-          type: boolean
-          description: "Merge small files, the earlier copies among them. REGISTER\
-            \ and MIRROR only. Default: false."
-          nullable: true
-        method:
-          allOf:
-          - $ref: "#/components/schemas/Method"
-          description: "Default: REGISTER, whose table shares the source's files:\
-            \ a purge of it by PyIceberg or Polaris destroys the source. MIRROR shares\
-            \ none."
-          nullable: true
-        outputPath:
-          type: string
-          description: A folder to which each run adds a Parquet file of its results.
-          nullable: true
-        parallelism:
-          type: integer
-          format: int32
-          description: "How many tables are synced at a time. Default: 4."
-          nullable: true
-        retain:
-          type: string
-          description: "How long a superseded CoW snapshot stays readable. Default:\
-            \ 24h."
-          nullable: true
-        retainCount:
-          type: integer
-          format: int32
-          description: "How many superseded CoW snapshots are kept at most, whatever\
-            \ retain says. Default: no limit."
-          nullable: true
-        rewriteAbove:
-          type: number
-          format: double
-          description: "With POSITIONS or VECTORS, a file is rewritten once more than\
-            \ this share of its rows is gone, from 0 to 1. Default: the CoW table's\
-            \ last choice, at first 0.3."
-          nullable: true
-        syncJson:
-          type: string
-          description: The path of a batch file that holds syncs.
-          nullable: true
-        syncs:
-          type: array
-          description: The tables and schemas to convert. Give this or syncJson.
-          items:
-            $ref: "#/components/schemas/SyncInput"
-          nullable: true
-        verify:
-          type: boolean
-          description: "Compare both tables' rows before publishing; publish nothing\
-            \ if they differ. Default: false."
-          nullable: true
     ConversionRequest:
       type: object
       properties:
@@ -2767,46 +2686,6 @@ components:
       - code
       - message
       - retryable
-    JobOptionsInput:
-      type: object
-      properties:
-        conf:
-          type: object
-          additionalProperties:
-            type: string
-            description: "Spark settings, held to the engine's allowed-conf."
-          description: "Spark settings, held to the engine's allowed-conf."
-          nullable: true
-        engine:
-          type: string
-          description: "Default: local."
-          nullable: true
-        labels:
-          type: object
-          additionalProperties:
-            type: string
-            description: "Your own tags, to filter the job list by."
-          description: "Your own tags, to filter the job list by."
-          nullable: true
-        maxAttempts:
-          type: integer
-          format: int32
-          description: "How often a lost driver or a retryable error is tried. Default:\
-            \ 3."
-          nullable: true
-        priority:
-          type: integer
-          format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
-          nullable: true
-        timeout:
-          type: string
-          description: "How long the job may take from its first start. Default: 6h."
-          nullable: true
-        webhook:
-          type: string
-          description: A URL on an allowed host that is told when the job ends.
-          nullable: true
     JobResult:
       type: object
       discriminator:
@@ -3006,64 +2885,6 @@ components:
       - puid
       - timestamp
       - version
-    OmsInput:
-      type: object
-      properties:
-        checkpointBase:
-          type: string
-          description: "Where the streams keep their checkpoints. Default: in the\
-            \ store."
-          nullable: true
-        checkpointSuffix:
-          type: string
-          description: Added to the name of each checkpoint.
-          nullable: true
-        endingStream:
-          type: integer
-          format: int32
-          description: "The last stream that ingest runs. Default: 50."
-          nullable: true
-        maxSnapshotRows:
-          type: integer
-          format: int32
-          description: "The most rows that one run adds to actionsnapshots for one\
-            \ table. Default: 10000000."
-          nullable: true
-        reset:
-          type: boolean
-          description: "Initialize only, admin only: wipe the store first."
-          nullable: true
-        skipInitializeOMS:
-          type: boolean
-          description: Do not create missing tables.
-          nullable: true
-        skipPathConfig:
-          type: boolean
-          description: Ingest the paths as they were last configured.
-          nullable: true
-        skipWildcardPathsConsolidation:
-          type: boolean
-          description: Keep a stream for a wildcard that a wider one covers.
-          nullable: true
-        startingStream:
-          type: integer
-          format: int32
-          description: "The first stream that ingest runs. Default: 1."
-          nullable: true
-        triggerInterval:
-          type: string
-          description: AvailableNow (the default) ends once caught up; 30s runs until
-            cancelled.
-          nullable: true
-        triggerMaxFiles:
-          type: integer
-          format: int32
-          description: "The most commits in one batch of a stream. Default: 50000."
-          nullable: true
-        truncatePathConfig:
-          type: boolean
-          description: Empty pathconfig before it is filled.
-          nullable: true
     OmsRequest:
       type: object
       properties:
@@ -4033,14 +3854,12 @@ components:
           type: array
           items:
             type: object
-            additionalProperties:
-              type: object
+            additionalProperties: true
         stores:
           type: array
           items:
             type: object
-            additionalProperties:
-              type: object
+            additionalProperties: true
       required:
       - schedules
       - stores
@@ -4070,21 +3889,14 @@ components:
           description: The same. A secret that is given as *** stays as it is stored.
           items:
             type: object
-            additionalProperties:
-              type: object
-              description: The same. A secret that is given as *** stays as it is
-                stored.
-            description: The same. A secret that is given as *** stays as it is stored.
+            additionalProperties: true
           nullable: true
         stores:
           type: array
           description: "Each the body of its PUT, with its name."
           items:
             type: object
-            additionalProperties:
-              type: object
-              description: "Each the body of its PUT, with its name."
-            description: "Each the body of its PUT, with its name."
+            additionalProperties: true
           nullable: true
     SnapshotMode:
       type: string

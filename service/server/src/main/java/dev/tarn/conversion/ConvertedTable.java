@@ -1,7 +1,5 @@
 package dev.tarn.conversion;
 
-import org.springframework.data.domain.Limit;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;

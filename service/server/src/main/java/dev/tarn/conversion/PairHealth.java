@@ -1,7 +1,5 @@
 package dev.tarn.conversion;
 
-import org.springframework.data.domain.Limit;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.conversion.ConversionSpec;

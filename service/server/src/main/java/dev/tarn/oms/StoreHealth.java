@@ -1,7 +1,5 @@
 package dev.tarn.oms;
 
-import org.springframework.data.domain.Limit;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

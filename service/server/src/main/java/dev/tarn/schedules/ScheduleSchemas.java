@@ -33,12 +33,12 @@ class ScheduleSchemas implements OpenApiCustomizer {
               .resolveAsResolvedSchema(
                   new AnnotatedType(type.shape().request()).resolveAsRef(true));
       // Records that are unwrapped into others are listed too, though nothing refers to them.
-      String used = Json.pretty(request);
-      request.referencedSchemas.entrySet().stream()
-          .filter(
-              schema -> used.contains(Components.COMPONENTS_SCHEMAS_REF + schema.getKey() + '"'))
-          .forEach(
-              schema -> components.getSchemas().putIfAbsent(schema.getKey(), schema.getValue()));
+      String used = Json.pretty(List.of(request.schema, request.referencedSchemas));
+      for (String name : request.referencedSchemas.keySet()) {
+        if (used.contains(Components.COMPONENTS_SCHEMAS_REF + name + '"')) {
+          components.getSchemas().putIfAbsent(name, request.referencedSchemas.get(name));
+        }
+      }
       for (Class<?> holder : List.of(Schedule.class, ScheduleRequest.class)) {
         requireNonNull(components.getSchemas().get(holder.getSimpleName()))
             .addProperty(
