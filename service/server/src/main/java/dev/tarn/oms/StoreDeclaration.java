@@ -22,7 +22,6 @@ record StoreDeclaration(
                 "How long it may go without a good refresh. Null for twice the interval of its schedule.")
         @Nullable String freshness,
     List<OmsSource> sources) {
-  private static final String SESSION_CATALOG = "spark_catalog";
 
   StoreLocation location() {
     return new StoreLocation(baseLocation, dbName);
@@ -49,6 +48,6 @@ record StoreDeclaration(
         source instanceof SourcePattern.Table table
             ? table.database()
             : ((SourcePattern.Databases) source).glob();
-    return Scope.parse(database.contains("*") ? SESSION_CATALOG : SESSION_CATALOG + "." + database);
+    return database.contains("*") ? Scope.SESSION_CATALOG : Scope.ofDatabase(database);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.oms;
 
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStatus;
@@ -83,7 +84,7 @@ public final class OmsJob {
     List<String> created = List.of();
     if (initializes(spec)) {
       created = Initializer.createTables(store);
-      new Metastore(store.spark()).register(store, spec.store().dbName(), results::warn);
+      register();
     }
     switch (spec.step()) {
       case INITIALIZE -> {
@@ -101,6 +102,19 @@ public final class OmsJob {
       case REFRESH -> ingest(processor::run);
     }
     results.finish();
+  }
+
+  private void register() {
+    String database = spec.store().dbName();
+    Scope needed = Scope.ofDatabase(database);
+    Metastore metastore = new Metastore(store.spark());
+    if (!metastore.exists() || context.scopes().covers(needed)) {
+      metastore.register(store, database, results::warn);
+    } else {
+      results.warn(
+          "Cannot name the store's tables in the metastore: that needs the scope %s. Read them by path, under %s."
+              .formatted(needed, store.folder()));
+    }
   }
 
   private void ingest(Runnable afterRound) throws IOException, InterruptedException {

@@ -186,7 +186,10 @@ class SourcesTest {
     TestStore scoped = new TestStore("*");
     scoped.engine = engine;
     scoped.scopes = Scopes.parse(List.of("spark_catalog.hr"));
-    assertThat(scoped.refresh().tableNames()).containsExactly("staff");
+    TestStore.Run run = scoped.refresh();
+    assertThat(run.tableNames()).containsExactly("staff");
+    assertThat(run.reporter().warnings())
+        .anyMatch(warning -> warning.contains("needs the scope spark_catalog.oms"));
   }
 
   @Test

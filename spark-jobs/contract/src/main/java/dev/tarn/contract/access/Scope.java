@@ -8,12 +8,16 @@ import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A part of the lake: one that a caller may reach, or one that a job needs. */
 public record Scope(Kind kind, @JsonValue String name) {
   public static final Scope EVERYTHING = new Scope(Kind.EVERYTHING, "*");
+
+  /** Where the names of Delta tables are looked up. */
+  public static final Scope SESSION_CATALOG = new Scope(Kind.TABLES, "spark_catalog");
 
   private static final String STORE = "store:";
   private static final String TABLES_KEY = "tables:";
@@ -62,6 +66,12 @@ public record Scope(Kind kind, @JsonValue String name) {
 
   public static Scope ofTable(TableName table) {
     return ofSchema(table.catalog(), table.schema());
+  }
+
+  /** A database of Spark's session catalog, which ignores letter case. */
+  public static Scope ofDatabase(String database) {
+    return ofSchema(
+        SESSION_CATALOG.name, new Namespace(List.of(database.toLowerCase(Locale.ROOT))));
   }
 
   public static Scope ofStore(String name) {

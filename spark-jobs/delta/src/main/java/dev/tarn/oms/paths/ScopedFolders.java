@@ -10,7 +10,6 @@ import dev.tarn.oms.store.HadoopFiles;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The folders that a job's scopes cover: those of its paths, and those of its databases. */
 final class ScopedFolders {
-  private static final String CATALOG = "spark_catalog";
 
   /** A continuous job sees a new table of a metastore after this long. */
   private static final int REFRESH_MINUTES = 5;
@@ -59,16 +57,12 @@ final class ScopedFolders {
         source instanceof SourcePattern.Table table
             ? table.database()
             : ((SourcePattern.Databases) source).glob();
-    return database.contains("*") || coversDatabase(database) ? null : ofDatabase(database);
-  }
-
-  private static Scope ofDatabase(String name) {
-    return Scope.ofSchema(CATALOG, new Namespace(List.of(name.toLowerCase(Locale.ROOT))));
+    return database.contains("*") || coversDatabase(database) ? null : Scope.ofDatabase(database);
   }
 
   boolean coversDatabase(String name) {
     try {
-      return scopes.covers(ofDatabase(name));
+      return scopes.covers(Scope.ofDatabase(name));
     } catch (IllegalArgumentException e) {
       return false;
     }
@@ -108,7 +102,7 @@ final class ScopedFolders {
         .anyMatch(
             scope ->
                 scope.kind() == Scope.Kind.TABLES
-                    && Namespace.split(scope.name()).get(0).equals(CATALOG));
+                    && Namespace.split(scope.name()).get(0).equals(Scope.SESSION_CATALOG.name()));
   }
 
   private NavigableSet<String> keysWith(Collection<Path> folders) {
