@@ -30,4 +30,15 @@ class ArchitectureTest {
         .resideInAnyPackage("..conversion..", "..oms..")
         .check(CLASSES);
   }
+
+  @Test
+  void whatServesEveryJobTypeKnowsNone() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.tarn.api", "dev.tarn.schedules", "dev.tarn.setup")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..conversion..", "..oms..", "..survey..", "..watsonx..")
+        .check(CLASSES);
+  }
 }

@@ -13,10 +13,11 @@ class OpenApiTest {
   @Test
   void theCommittedDocumentIsCurrent() throws IOException {
     String served = TestService.call("GET", "/v3/api-docs.yaml", null, "").raw().body();
+    assertThat(served).contains("submitConversion").doesNotContain("/internal/", "*/*");
     if (Boolean.getBoolean("openapi.update")) {
       Files.writeString(COMMITTED, served);
     }
-    assertThat(served).contains("submitConversion").doesNotContain("/internal/", "*/*");
+
     assertThat(Files.readString(COMMITTED))
         .as("To update it: ./mvnw test -pl service/server -am -Dtest=OpenApiTest -Dopenapi.update")
         .isEqualTo(served);

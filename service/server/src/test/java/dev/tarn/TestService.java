@@ -15,11 +15,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.awaitility.Awaitility;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.FileSystemUtils;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
@@ -49,6 +51,12 @@ public final class TestService {
   public record Answer(int status, JsonNode json, HttpResponse<String> raw) {
     public String text(String pointer) {
       return json.at(pointer).asString();
+    }
+
+    /** One field of each item of a list. */
+    public List<String> items(String field) {
+      assertThat(status).as(raw.body()).isEqualTo(200);
+      return json.path("items").valueStream().map(item -> item.path(field).asString()).toList();
     }
 
     /** The fields that a 400 names. */
@@ -119,9 +127,48 @@ public final class TestService {
     return get("/api/v1/jobs/" + id);
   }
 
-  public static String newToken(String role) {
-    return post("/api/v1/tokens", "{'name': '%s', 'role': '%s'}".formatted(UUID.randomUUID(), role))
-        .text("/token");
+  public static String newToken(String role, String... scopes) {
+    Answer answer =
+        post(
+            "/api/v1/tokens",
+            "{'name': '%s', 'role': '%s', 'scopes': %s}"
+                .formatted(
+                    UUID.randomUUID(), role, JsonMapper.shared().writeValueAsString(scopes)));
+    assertThat(answer.status()).as(answer.raw().body()).isEqualTo(201);
+    return answer.text("/token");
+  }
+
+  /** A name that no other test uses. */
+  public static String newName() {
+    return "n" + UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  /** Makes a schedule's next tick come now, and returns the job that it submits. */
+  public static String tick(String schedule) {
+    String route = "/api/v1/schedules/" + schedule;
+    JsonNode before = get(route).json().path("lastJobId");
+    bean(JdbcClient.class)
+        .sql("UPDATE schedule SET next_tick_at = now() WHERE name = ?")
+        .param(schedule)
+        .update();
+    return Awaitility.await()
+        .until(() -> get(route).json().path("lastJobId"), job -> !job.equals(before))
+        .asString();
+  }
+
+  /** The value of the one metric whose line holds all these parts. */
+  public static double metric(String name, String... parts) {
+    List<String> lines =
+        get("/actuator/prometheus")
+            .raw()
+            .body()
+            .lines()
+            .filter(
+                line ->
+                    line.startsWith(name + "{") && Arrays.stream(parts).allMatch(line::contains))
+            .toList();
+    assertThat(lines).hasSize(1);
+    return Double.parseDouble(lines.get(0).substring(lines.get(0).lastIndexOf(' ') + 1));
   }
 
   private static ConfigurableApplicationContext start() {
@@ -159,7 +206,13 @@ public final class TestService {
             admin-token: %s
             jobs: {retry-delay: 0s, drain: 0s, max-log-lines: 20}
             webhooks: {allowed-hosts: [127.0.0.1], retry-delay: 100ms, max-attempts: 3}
-            oidc: {roles-claim: realm.groups, operator: [data-eng]}
+            oidc:
+              roles-claim: realm.groups
+              operator: [data-eng]
+              groups:
+                - {name: /teams/sales, scopes: [lake.sales, "store:sales"]}
+                - {name: finance, scopes: [lake.finance]}
+                - {name: platform, scopes: ["*"]}
             engines:
               local: {max-running: 0, allowed-roots: ["s3a://ops/results"]}
               idle: {spark-home: idle-spark, max-running: 20, allowed-roots: ["s3a://ops/oms"]}
@@ -174,6 +227,7 @@ public final class TestService {
               locked: {spark-home: idle-spark, master: "k8s://http://127.0.0.1:%3$d", deploy-mode: cluster, properties-file: locked.conf}
               versioned: {spark-home: versioned-spark}
               broken: {spark-home: nowhere}
+              open: {spark-home: idle-spark, max-running: 0, allowed-conf: ["spark.sql.*"]}
           """
               .formatted(ADMIN, HOME, FakeKubernetes.PORT));
     } catch (IOException e) {

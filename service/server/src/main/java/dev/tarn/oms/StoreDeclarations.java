@@ -2,10 +2,13 @@ package dev.tarn.oms;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.ApiException;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.input.Names;
+import dev.tarn.contract.oms.SnapshotMode;
 import dev.tarn.engines.Engines;
 import dev.tarn.security.Caller;
 import dev.tarn.setup.Change;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Service;
 import tools.jackson.databind.JsonNode;
@@ -48,11 +52,29 @@ class StoreDeclarations implements Declarations {
   public void put(Map<String, Object> item, Caller caller, Faults faults) {
     OmsStoreRequest request = Binder.bind(item, OmsStoreRequest.class, faults);
     String name = faults.require("name", request.name(), Names::checkStoreName);
-    StoreDeclaration store = request.check(requireNonNullElse(name, ""), engines, faults);
-    caller.require(List.of(Scope.ofStore(store.name())), "declare the store");
-    if (unchanged(store).isEmpty()) {
-      save(store, caller);
+    if (name != null) {
+      caller.require(List.of(Scope.ofStore(name)), "declare the store");
     }
+    try {
+      StoreDeclaration store = request.check(requireNonNullElse(name, ""), engines, faults);
+      if (unchanged(store).isEmpty()) {
+        save(store, caller);
+      }
+    } catch (InvalidInputException | ApiException e) {
+      if (name != null && stores.find(name).isEmpty()) {
+        standIn(name, requireNonNullElse(request.engine(), Engines.LOCAL), caller);
+      }
+      throw e;
+    }
+  }
+
+  /** Lets the schedules of a refused store be checked. The refusal rolls it back. */
+  private void standIn(String name, String engine, Caller caller) {
+    String known = engines.find(engine).isPresent() ? engine : Engines.LOCAL;
+    stores.put(
+        new StoreDeclaration(
+            name, known, "file:/" + UUID.randomUUID(), name, SnapshotMode.TABLE, null, List.of()),
+        caller);
   }
 
   private Optional<StoredStore> unchanged(StoreDeclaration store) {

@@ -101,7 +101,7 @@ class Schedules implements Declarations {
     StoredSchedule schedule =
         id(key)
             .flatMap(stored::findById)
-            .or(() -> stored.findByName(key))
+            .or(() -> stored.findByName(Names.composed(key)))
             .orElseThrow(() -> missing(key));
     caller.require(schedule.subjects(), "read the schedule " + key);
     return views.show(schedule);
@@ -134,7 +134,10 @@ class Schedules implements Declarations {
   public void put(Map<String, Object> item, Caller caller, Faults faults) {
     ScheduleRequest request = Binder.bind(item, ScheduleRequest.class, faults);
     StoredSchedule known =
-        Optional.ofNullable(request.name()).flatMap(stored::findLockedByName).orElse(null);
+        Optional.ofNullable(request.name())
+            .map(Names::composed)
+            .flatMap(stored::findLockedByName)
+            .orElse(null);
     if (known != null) {
       caller.require(known.subjects(), "change the schedule " + known.name);
     }
@@ -174,7 +177,9 @@ class Schedules implements Declarations {
   }
 
   private Optional<StoredSchedule> locked(String key) {
-    return id(key).flatMap(stored::findLockedById).or(() -> stored.findLockedByName(key));
+    return id(key)
+        .flatMap(stored::findLockedById)
+        .or(() -> stored.findLockedByName(Names.composed(key)));
   }
 
   private StoredSchedule changeable(String key, Caller caller) {
@@ -194,7 +199,7 @@ class Schedules implements Declarations {
       @Nullable StoredSchedule known,
       Faults faults,
       Caller caller) {
-    faults.require("name", name, Names::checkTitle);
+    String title = faults.require("name", name, Names::checkTitle);
     faults.require("cron", request.cron(), Cron::parse);
     ZoneId zone = faults.parse("timeZone", request.timeZone(), Schedules::zone);
     ScheduledJob<?> job =
@@ -206,7 +211,7 @@ class Schedules implements Declarations {
     }
     Submission submission = job.check(caller, faults);
     return new Draft(
-        requireNonNull(name),
+        requireNonNull(title),
         requireNonNull(request.cron()),
         zone == null ? "UTC" : zone.getId(),
         requireNonNullElse(request.paused(), known != null && known.paused()),

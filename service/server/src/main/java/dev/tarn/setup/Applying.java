@@ -97,7 +97,7 @@ final class Applying {
   private static String name(Map<String, Object> item) {
     return item.entrySet().stream()
         .filter(field -> Names.fold(field.getKey()).equals("name"))
-        .map(field -> Names.trim(field.getValue().toString()))
+        .map(field -> Names.composed(Names.trim(field.getValue().toString())))
         .findFirst()
         .orElse("");
   }

@@ -23,9 +23,10 @@ export async function schedulesPage() {
   return [heading('Schedules', 'Submissions that repeat by cron.', newButton()), card(null, list)];
 }
 
-function describe({ conversion, drop, oms }) {
+function describe({ conversion, drop, oms, survey, worksOn }) {
   if (oms) return `${typeName(`OMS_${oms.step ?? 'REFRESH'}`)} of ${oms.store}`;
   if (drop) return `Drop in ${drop.catalog}.${drop.schema}`;
+  if (!conversion) return `${survey ? 'Survey' : 'Check'} of ${worksOn.join(', ')}`;
   const [first, ...more] = conversion.syncs ?? [];
   if (!first) return `Conversion of ${conversion.syncJson}`;
   return `Conversion of ${first.catalog}.${first.schema}.${first.morTable ?? '*'}${more.length ? ` and ${more.length} more` : ''}`;

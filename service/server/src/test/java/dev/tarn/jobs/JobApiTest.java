@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class JobApiTest {
   @Test
@@ -107,5 +108,51 @@ class JobApiTest {
     assertThat(job(id).json()).isEqualTo(cancelled.json());
     assertThat(cancelled.text("/cancelledBy")).isEqualTo("admin");
     assertThat(cancelled.json().get("attempts")).isEmpty();
+  }
+
+  @Test
+  void anUnknownParameterIsNamedWithTheNearestKnownOne() {
+    String id = submit(conversion("s", "t", ""));
+
+    var list = get("/api/v1/jobs?stat=FAILED&limit=1&catalog=lake");
+
+    assertThat(list.items("id")).containsExactly(id);
+    assertThat(list.json().path("warnings").valueStream().map(JsonNode::asString))
+        .containsExactly(
+            "The parameter 'stat' was ignored: it is not a known parameter; did you mean state?");
+    assertThat(get("/api/v1/jobs/" + id + "?wiat=1s&wait=1ms").text("/warnings/0"))
+        .endsWith("did you mean wait?");
+    assertThat(get("/api/v1/jobs/" + id + "/results?x").text("/warnings/0")).contains("'x'");
+    assertThat(get("/api/v1/jobs?state=FAILED").json().has("warnings")).isFalse();
+    assertThat(
+            post(
+                    "/api/v1/conversions?dryRun=true",
+                    conversion("s", "t", ""),
+                    "Content-Type",
+                    "application/x-www-form-urlencoded")
+                .text("/warnings/0"))
+        .contains("'dryRun'");
+  }
+
+  @Test
+  void aJobSaysWhatItWorksOnAndIsFoundByThat() {
+    String schema = TestService.newName();
+    String id =
+        submit(
+            "{'syncs': [{'catalog': 'lake', 'schema': '%1$s', 'morTable': 'Orders'}, {'catalog': 'east', 'schema': '%1$s.eu'}]}"
+                .formatted(schema));
+
+    assertThat(
+            get("/api/v1/jobs/" + id).json().path("worksOn").valueStream().map(JsonNode::asString))
+        .containsExactly("lake." + schema + ".Orders", "east." + schema + ".eu.*");
+    assertThat(
+            Stream.of(
+                "schema=S",
+                "catalog=east&schema=S.eu",
+                "name=S.orders",
+                "catalog=east&schema=S",
+                "catalog=%60l.%2B%60&schema=S"))
+        .map(query -> get("/api/v1/jobs?" + query.replace("S", schema)).items("id").size())
+        .containsExactly(1, 1, 1, 0, 0);
   }
 }

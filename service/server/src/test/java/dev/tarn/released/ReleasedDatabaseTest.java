@@ -10,6 +10,7 @@ import dev.tarn.contract.conversion.SyncEntry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -71,7 +72,7 @@ class ReleasedDatabaseTest {
                 .get("oms/stores/main/tables/" + table.path("puid").asString() + "/commits", VIEWER)
                 .findValuesAsString("operation"))
         .containsExactly("WRITE", "WRITE", "CREATE TABLE");
-    assertThat(service.get("tokens").findValuesAsString("name")).containsExactly("dashboard");
+    assertThat(service.get("tokens").findValuesAsString("name")).contains("dashboard");
   }
 
   @Test
@@ -100,6 +101,7 @@ class ReleasedDatabaseTest {
   void aRerunTakesOnlyWhatFailedAndClearsItsPairsError() {
     assertThat(service.get("conversions/tables/2").at("/lastError/code").asString())
         .isEqualTo("TABLE_NOT_FOUND");
+    assertThat(service.get("conversions/tables/2").path("failuresInARow").asInt()).isEqualTo(1);
 
     String rerun = service.post(job("failed") + "/rerun", "{}", "rerun").path("id").asString();
 
@@ -122,6 +124,36 @@ class ReleasedDatabaseTest {
     assertThat(spec.options().method()).isEqualTo(Method.CDC);
     assertThat(spec.syncs()).flatMap(SyncEntry::primaryKey).containsExactly("id");
     assertThat(history(4)).containsExactly("SYNCED", "SYNCED");
+  }
+
+  @Test
+  void whatWasStoredGainsItsHealthAndIsSeenByItsTeam() {
+    String sales = token("lake.sales");
+    String first = job("first");
+
+    await()
+        .atMost(Duration.ofSeconds(60))
+        .ignoreExceptions()
+        .untilAsserted(
+            () ->
+                assertThat(service.get(first, sales).at("/worksOn/0").asString())
+                    .isEqualTo("lake.sales.right_register"));
+    assertThat(service.get("jobs", token("store:main")).findValuesAsString("type"))
+        .containsOnly("OMS_REFRESH");
+    assertThat(service.get("schedules", sales).at("/items/0/worksOn/0").asString())
+        .isEqualTo("lake.sales.right_cdc");
+    assertThat(service.get("schedules", token("lake.hr")).path("items")).isEmpty();
+    assertThat(service.get("conversions/tables/1").path("health").asString()).isEqualTo("OK");
+    assertThat(service.get("oms/stores/main").path("lastRefreshedAt").asString())
+        .isEqualTo(service.get(job("refresh")).path("finishedAt").asString());
+    assertThat(service.get("me", VIEWER).path("scopes")).isEmpty();
+  }
+
+  private static String token(String scope) {
+    String body =
+        "{\"name\": \"%s\", \"role\": \"viewer\", \"scopes\": [\"%s\"]}"
+            .formatted(UUID.randomUUID(), scope);
+    return service.post("tokens", body, "unused").path("token").asString();
   }
 
   /** The oldest job with this label, since a rerun inherits it. */

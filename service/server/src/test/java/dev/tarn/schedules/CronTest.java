@@ -3,6 +3,7 @@ package dev.tarn.schedules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,5 +35,22 @@ class CronTest {
   @ValueSource(strings = {"", "daily", "@sometimes", "61 * * * *", "0 0 30 2 *", "0 0 1 * MON"})
   void whatIsWrongOrAmbiguousIsRefused(String text) {
     assertThatThrownBy(() -> Cron.parse(text)).isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      * * * * * *        | PT1S
+      */5 * * * *        | PT5M
+      0,10 * * * *       | PT50M
+      @daily             | PT24H
+      0 9-17 * * MON-FRI | PT64H
+      @monthly           | P31D
+      0 0 29 2 *         | P1461D
+      """)
+  void theIntervalIsTheLongestTimeBetweenTwoTicks(String text, Duration interval) {
+    assertThat(Cron.parse(text).interval()).isEqualTo(interval);
   }
 }

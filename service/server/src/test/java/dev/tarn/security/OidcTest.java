@@ -9,6 +9,7 @@ import dev.tarn.FakeIssuer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class OidcTest {
   private static JWTClaimsSet.Builder claims(String... groups) {
@@ -45,5 +46,23 @@ class OidcTest {
                 "not.a.jwt"))
         .allSatisfy(
             token -> assertThat(call("GET", "/api/v1/jobs", token, "").status()).isEqualTo(401));
+  }
+
+  @Test
+  void groupsGiveTheirScopesTogether() throws Exception {
+    assertThat(me("data-eng", "/teams/sales", "finance").path("scopes"))
+        .hasToString("[\"lake.finance\",\"lake.sales\",\"store:sales\"]");
+    assertThat(me("data-eng", "finance", "platform").path("scopes")).isEmpty();
+    assertThat(me("data-eng").path("scopes")).isEmpty();
+    assertThat(me("finance").hasNonNull("role")).isFalse();
+    String token = FakeIssuer.sign(claims("data-eng", "finance"), FakeIssuer.KEY);
+    assertThat(
+            call("POST", "/api/v1/conversions", token, conversion("sales", "t", ""))
+                .text("/detail"))
+        .contains("needs the scope lake.sales");
+  }
+
+  private static JsonNode me(String... groups) throws Exception {
+    return call("GET", "/api/v1/me", FakeIssuer.sign(claims(groups), FakeIssuer.KEY), "").json();
   }
 }

@@ -1,5 +1,6 @@
 package dev.tarn.contract.input;
 
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -72,7 +73,8 @@ public final class Names {
   }
 
   /** Checks the name that a user gives to something of Tarn's own, such as a token. */
-  public static String checkTitle(String name) {
+  public static String checkTitle(String given) {
+    String name = composed(given);
     if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._@-]{0,99}")) {
       throw new IllegalArgumentException("must be 1 to 100 letters, digits, spaces or . _ @ -");
     }
@@ -85,5 +87,10 @@ public final class Names {
           "must be at most 63 letters, digits, dashes and underscores, starting with a letter or digit");
     }
     return name;
+  }
+
+  /** One spelling for a name whose accents may be saved as characters of their own. */
+  public static String composed(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFC);
   }
 }

@@ -1,0 +1,314 @@
+package dev.tarn.conversion;
+
+import static dev.tarn.TestService.ADMIN;
+import static dev.tarn.TestService.call;
+import static dev.tarn.TestService.conversion;
+import static dev.tarn.TestService.get;
+import static dev.tarn.TestService.metric;
+import static dev.tarn.TestService.newName;
+import static dev.tarn.TestService.newToken;
+import static dev.tarn.TestService.post;
+import static dev.tarn.TestService.submit;
+import static dev.tarn.launch.PlayedDriver.SUCCESS;
+import static dev.tarn.launch.PlayedDriver.failure;
+import static dev.tarn.launch.PlayedDriver.results;
+import static dev.tarn.launch.PlayedDriver.running;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.TestService;
+import dev.tarn.contract.conversion.BatchEntry;
+import dev.tarn.contract.conversion.SyncInput;
+import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.launch.PlayedDriver;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+class PairHealthTest {
+  private static final String PAIRS = "/api/v1/conversions/tables";
+
+  private final String schema = newName();
+
+  private String wholeSchema(String entry, String job) {
+    return "{'syncs': [{'catalog': 'lake', 'schema': '%s', %s}], 'engine': 'idle', 'maxAttempts': 1, %s}"
+        .formatted(schema, entry, job);
+  }
+
+  private void play(String body, String... report) {
+    var answer = running(submit(body), 1).report(1, report);
+    assertThat(answer.status()).as(answer.raw().body()).isEqualTo(200);
+  }
+
+  private void syncAAndB() {
+    play(wholeSchema("", ""), results(schema, "a=SYNCED", "b=SYNCED"), SUCCESS);
+  }
+
+  private TestService.Answer pairs() {
+    return get(PAIRS + "?schema=" + schema);
+  }
+
+  private void age(String time) {
+    TestService.bean(JdbcClient.class)
+        .sql("UPDATE conversion_pair SET last_synced_at = now() - ?::interval WHERE mor_schema = ?")
+        .params(time, schema)
+        .update();
+  }
+
+  /** A report's fields for one failure. With no table, it is that of the whole schema. */
+  private String failed(String table, String code) {
+    ObjectNode body =
+        JsonMapper.shared()
+            .createObjectNode()
+            .put("catalog", "lake")
+            .put("schema", schema)
+            .put("cowSchema", schema)
+            .put("morTable", table)
+            .put("cowTable", table == null ? null : table + "_cow")
+            .put("status", "FAILED")
+            .put("errorCode", code)
+            .put("message", "Because of " + code)
+            .put("startedAt", "2026-01-01T00:00:00Z")
+            .put("durationMs", 1);
+    return "'total': 1, 'results': [{'key': 'k', 'kind': 'conversion', 'status': 'FAILED', 'body': %s}]"
+        .formatted(JsonMapper.shared().writeValueAsString(body.toString()));
+  }
+
+  @Test
+  void aSchemaThatIsGoneFailsEachOfItsPairsUntilAGoodSync() {
+    syncAAndB();
+
+    play(wholeSchema("", ""), failed(null, "SCHEMA_NOT_FOUND"), failure(false));
+    play(wholeSchema("", ""), failed(null, "SCHEMA_NOT_FOUND"), failure(false));
+
+    assertThat(pairs().items("health")).containsExactly("FAILING", "FAILING");
+    assertThat(pairs().items("healthReason")).containsOnly("Because of SCHEMA_NOT_FOUND");
+    assertThat(metric("tarn_table_failures_in_a_row", schema, "a_cow")).isEqualTo(2);
+    assertThat(metric("tarn_table_health", schema, "a_cow", "FAILING")).isEqualTo(1);
+    assertThat(get(PAIRS + "/" + pairs().text("/items/0/id") + "/syncs").items("status"))
+        .containsExactly("FAILED", "FAILED", "SYNCED");
+
+    syncAAndB();
+
+    assertThat(pairs().items("health")).containsExactly("OK", "OK");
+    assertThat(pairs().items("failuresInARow")).containsOnly("0");
+    assertThat(metric("tarn_table_health", schema, "a_cow", "FAILING")).isZero();
+  }
+
+  @Test
+  void aLaunchThatFailsFailsThePairsThatItsJobCovered() {
+    syncAAndB();
+
+    TestService.bean(JdbcClient.class)
+        .sql("UPDATE conversion_pair SET engine = 'broken' WHERE mor_schema = ?")
+        .param(schema)
+        .update();
+
+    String job = submit(wholeSchema("'exclude': ['B*']", "").replace("idle", "broken"));
+
+    assertThat(get("/api/v1/jobs/" + job + "?wait=60s").text("/error/code"))
+        .isEqualTo("LAUNCH_FAILED");
+    assertThat(pairs().items("health")).containsExactly("FAILING", "OK");
+    assertThat(pairs().text("/items/0/lastError/code")).isEqualTo("LAUNCH_FAILED");
+    assertThat(pairs().text("/items/0/lastJobId")).isEqualTo(job);
+  }
+
+  @Test
+  void aJobThatDiesHalfWayFailsOnlyWhatItDidNotReach() {
+    syncAAndB();
+
+    play(
+        wholeSchema("", ""),
+        results(schema, "a=UP_TO_DATE").replace("'total': 1", "'total': 2"),
+        failure(false));
+
+    assertThat(pairs().items("health")).containsExactly("OK", "FAILING");
+    assertThat(pairs().text("/items/1/healthReason")).isEqualTo("It broke");
+  }
+
+  @Test
+  void aSourceThatItsSchemaNoLongerHasOrPassesOverFailsThoughTheJobSucceeds() {
+    syncAAndB();
+
+    play(wholeSchema("", ""), results(schema, "a=SKIPPED"), SUCCESS);
+
+    assertThat(pairs().json().findValuesAsString("code"))
+        .containsExactly("SOURCE_SKIPPED", "TABLE_NOT_FOUND");
+    assertThat(pairs().items("health")).containsOnly("FAILING");
+  }
+
+  @Test
+  void aJobSaysNothingOfPairsThatItDoesNotCover() {
+    syncAAndB();
+
+    play(wholeSchema("'exclude': ['a', 'b']", ""), results(schema, "a=SKIPPED"), SUCCESS);
+    play(wholeSchema("'cowSchema': 'other'", ""), failure(false));
+    play(wholeSchema("'morTable': 'a', 'cowTable': 'second'", ""), failure(false));
+    play(wholeSchema("", "'dryRun': true"), failure(false));
+    play(wholeSchema("", "'method': 'MIRROR'"), failure(false));
+    post("/api/v1/jobs/" + submit(wholeSchema("", "")) + "/cancel", "");
+
+    assertThat(pairs().items("health")).containsExactly("OK", "OK");
+  }
+
+  @Test
+  void aBatchFileCoversWhatItHeldWhenItWasLastRead() {
+    String body = "{'syncJson': 's3a://ops/oms/%s.json', 'engine': 'idle'}".formatted(schema);
+    String entry =
+        JsonMapper.shared()
+            .writeValueAsString(
+                new BatchEntry(
+                    new SyncInput("lake", schema, null, null, null, null, null, null, null, "2h")
+                        .toEntry(AllowedRoots.ANY, new Faults())));
+    PlayedDriver first = running(submit(body), 1);
+    first.report(
+        1,
+        "'results': [{'key': '', 'kind': 'feed', 'status': '', 'body': %s}]"
+            .formatted(JsonMapper.shared().writeValueAsString(entry)));
+    first.report(2, results(schema, "a=SYNCED"), SUCCESS);
+    assertThat(pairs().items("freshness")).containsExactly("2h");
+
+    String stranger = newToken("operator", "lake.other", "s3a://ops/oms");
+    running(call("POST", "/api/v1/conversions", stranger, body).text("/id"), 1)
+        .report(1, failure(false));
+    assertThat(pairs().items("health")).containsExactly("OK");
+
+    play(body, failure(false));
+    assertThat(pairs().items("health")).containsExactly("FAILING");
+  }
+
+  @Test
+  void theAttemptsOfOneJobCountAsOneFailure() {
+    String job = submit(conversion(schema, "a", "'engine': 'idle', 'maxAttempts': 2"));
+    running(job, 1).report(1, failed("a", "UNAVAILABLE"), failure(true));
+    running(job, 2).report(1, failed("a", "UNAVAILABLE"), failure(true));
+
+    assertThat(pairs().items("failuresInARow")).containsExactly("1");
+    assertThat(metric("tarn_table_sync_age_seconds", schema))
+        .as("of a pair that never succeeded")
+        .isBetween(0.0, 600.0);
+  }
+
+  @Test
+  void aFreshnessStaysWithThePairUntilItIsTakenBack() {
+    play(
+        "{'syncs': [{'catalog': 'lake', 'schema': '%1$s'}, {'catalog': 'lake', 'schema': '%1$s', 'morTable': 'b', 'freshness': '3h'}], 'engine': 'idle', 'freshness': '1h'}"
+            .formatted(schema),
+        results(schema, "a=SYNCED", "b=SYNCED"),
+        SUCCESS);
+    syncAAndB();
+
+    age("2 hours");
+
+    assertThat(pairs().items("freshness")).containsExactly("1h", "3h");
+    assertThat(pairs().items("health")).containsExactly("STALE", "OK");
+    assertThat(pairs().text("/items/0/healthReason"))
+        .startsWith("No good sync since")
+        .contains("more than 1h");
+
+    play(
+        wholeSchema("", "'freshness': 'default'"),
+        results(schema, "a=SYNCED", "b=SYNCED"),
+        SUCCESS);
+    age("9 years");
+    assertThat(pairs().items("health")).containsExactly("OK", "OK");
+    assertThat(
+            post("/api/v1/conversions", wholeSchema("'freshness': 'soon'", "'freshness': '0s'"))
+                .wrongFields())
+        .containsExactly("syncs[0].freshness", "freshness");
+  }
+
+  @Test
+  void theDefaultFreshnessIsTwiceTheIntervalOfTheScheduleForAsLongAsItExists() {
+    syncAAndB();
+    String schedule = "/api/v1/schedules/" + schema;
+    call(
+        "PUT",
+        schedule,
+        ADMIN,
+        "{'cron': '@hourly', 'paused': true, 'conversion': %s}"
+            .formatted(wholeSchema("'exclude': ['b']", "")));
+
+    age("119 minutes");
+    assertThat(pairs().items("health")).containsExactly("OK", "OK");
+    age("121 minutes");
+    assertThat(pairs().items("health")).containsExactly("STALE", "OK");
+
+    call("DELETE", schedule, ADMIN, "");
+    assertThat(pairs().items("health")).containsExactly("OK", "OK");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TABLE_NOT_FOUND", "SCHEMA_NOT_FOUND", "CATALOG_NOT_FOUND"})
+  void aMistypedNameLeavesNoPairButOneThatOnceWorkedStays(String code) {
+    syncAAndB();
+
+    play(wholeSchema("'morTable': 'typo'", ""), failed("typo", "UNAVAILABLE"), failure(false));
+    play(wholeSchema("'morTable': 'typo'", ""), failed("typo", code), failure(false));
+    play(wholeSchema("'morTable': 'a'", ""), failed("a", code), failure(false));
+
+    assertThat(pairs().items("morTable")).containsExactly("a", "b");
+    assertThat(pairs().items("health")).containsExactly("FAILING", "OK");
+  }
+
+  @Test
+  void aForgottenPairLeavesTheListAndTheMetrics() {
+    syncAAndB();
+    assertThat(metric("tarn_table_health", schema, "a_cow", "OK")).isEqualTo(1);
+
+    assertThat(call("DELETE", PAIRS + "/" + pairs().text("/items/0/id"), ADMIN, "").status())
+        .isEqualTo(204);
+
+    assertThat(pairs().items("morTable")).containsExactly("b");
+    assertThat(get("/actuator/prometheus").raw().body().lines())
+        .filteredOn(line -> line.contains(schema))
+        .noneMatch(line -> line.contains("a_cow"));
+  }
+
+  @Test
+  void filtersHoldAcrossPages() {
+    String[] tables =
+        IntStream.range(0, 1100)
+            .mapToObj(i -> "t%04d=%s".formatted(i, i % 500 == 50 ? "FAILED" : "SYNCED"))
+            .toArray(String[]::new);
+    play(wholeSchema("", ""), results(schema, tables), failure(false));
+    String failing = PAIRS + "?catalog=lake&health=failing,STALE&limit=2&schema=" + schema;
+
+    assertThat(get(failing).items("morTable")).containsExactly("t0050", "t0550");
+    assertThat(get(failing + "&cursor=" + get(failing).text("/next")).items("morTable"))
+        .containsExactly("t1050");
+    assertThat(get(PAIRS + "?name=T0007_C&schema=" + schema).items("morTable"))
+        .containsExactly("t0007");
+    assertThat(get(PAIRS + "?name=%25&schema=" + schema).items("morTable")).isEmpty();
+    assertThat(get(PAIRS + "?health=BAD").text("/detail")).contains("OK, STALE, FAILING");
+    TestService.bean(JdbcClient.class)
+        .sql("DELETE FROM conversion_pair WHERE mor_schema = ?")
+        .param(schema)
+        .update();
+  }
+
+  @Test
+  void aDropThatIsRepeatedAfterItsEndGivesTheFirstJob() {
+    syncAAndB();
+    String body =
+        "{'catalog': 'lake', 'schema': '%s', 'cowTable': 'a_cow', 'engine': 'idle'}"
+            .formatted(schema);
+    String first = post("/api/v1/conversions/drop", body, "Idempotency-Key", schema).text("/id");
+    running(first, 1).report(1, results(schema, "a=DROPPED"), SUCCESS);
+
+    assertThat(post("/api/v1/conversions/drop", body, "Idempotency-Key", schema).text("/id"))
+        .isEqualTo(first);
+    assertThat(
+            post(
+                    "/api/v1/conversions/drop",
+                    body.replace("a_cow", "b_cow"),
+                    "Idempotency-Key",
+                    schema)
+                .status())
+        .isEqualTo(409);
+  }
+}

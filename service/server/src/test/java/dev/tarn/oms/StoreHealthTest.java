@@ -1,0 +1,118 @@
+package dev.tarn.oms;
+
+import static dev.tarn.TestService.ADMIN;
+import static dev.tarn.TestService.call;
+import static dev.tarn.TestService.get;
+import static dev.tarn.TestService.job;
+import static dev.tarn.TestService.metric;
+import static dev.tarn.TestService.newName;
+import static dev.tarn.TestService.post;
+import static dev.tarn.launch.PlayedDriver.SUCCESS;
+import static dev.tarn.launch.PlayedDriver.failure;
+import static dev.tarn.launch.PlayedDriver.running;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.TestService;
+import dev.tarn.launch.PlayedDriver;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.node.ObjectNode;
+
+class StoreHealthTest {
+  private final PlayedStore store = PlayedStore.declare(newName());
+  private final String route = PlayedStore.STORES + store.name();
+
+  private String play(String step, String outcome) {
+    String job = store.submit(step, "");
+    running(job, 1).report(1, outcome);
+    return job;
+  }
+
+  private String health() {
+    return get(route).text("/health");
+  }
+
+  private void age() {
+    TestService.bean(JdbcClient.class)
+        .sql(
+            "UPDATE oms_store SET created_at = now() - interval '3 hours', last_refreshed_at = last_refreshed_at - interval '3 hours' WHERE name = ?")
+        .param(store.name())
+        .update();
+  }
+
+  @Test
+  void itShowsItsLastRefreshAndItsLastFailure() {
+    assertThat(metric("tarn_store_refresh_age_seconds", store.name())).isBetween(0.0, 600.0);
+    play("refresh", SUCCESS);
+    String refreshed = get(route).text("/lastRefreshedAt");
+
+    String failed = play("refresh", failure(false));
+
+    assertThat(
+            Stream.of("/health", "/healthReason", "/lastFailure/jobId", "/lastRefreshedAt")
+                .map(get(route)::text))
+        .containsExactly("FAILING", "It broke", failed, refreshed);
+    assertThat(get("/api/v1/oms/stores?health=FAILING&name=" + store.name()).items("name"))
+        .containsExactly(store.name());
+    assertThat(metric("tarn_store_failures_in_a_row", store.name())).isEqualTo(1);
+
+    play("refresh", SUCCESS);
+
+    assertThat(Stream.of("/health", "/failuresInARow", "/lastFailure/code").map(get(route)::text))
+        .containsExactly("OK", "0", "BOOM");
+    assertThat(job(failed).text("/worksOn/0")).isEqualTo("store:" + store.name());
+  }
+
+  @Test
+  void aGoodProcessDoesNotHideAFailingIngest() {
+    play("ingest", failure(false));
+    play("process", SUCCESS);
+    assertThat(health()).isEqualTo("FAILING");
+    assertThat(get(route).json().hasNonNull("lastRefreshedAt")).isFalse();
+
+    play("ingest", SUCCESS);
+    assertThat(health()).isEqualTo("OK");
+  }
+
+  @Test
+  void itIsStaleByItsScheduleOrByItsOwnFreshness() {
+    age();
+    assertThat(health()).isEqualTo("OK");
+
+    call(
+        "PUT",
+        "/api/v1/schedules/" + store.name(),
+        ADMIN,
+        "{'cron': '@hourly', 'paused': true, 'oms': {'store': '%s'}}".formatted(store.name()));
+    assertThat(health()).isEqualTo("STALE");
+
+    ObjectNode shown = (ObjectNode) get(route).json();
+    assertThat(
+            call("PUT", route, ADMIN, shown.put("freshness", "4h").toString().getBytes(UTF_8))
+                .text("/health"))
+        .isEqualTo("OK");
+  }
+
+  @Test
+  void aContinuousRefreshIsJudgedByItsResultsSoFar() {
+    ObjectNode shown = (ObjectNode) get(route).json();
+    call("PUT", route, ADMIN, shown.put("freshness", "1h").toString().getBytes(UTF_8));
+    play("refresh", failure(false));
+    age();
+    String result = "'results': [{'key': 't', 'kind': 'oms-table', 'status': '%s', 'body': '{}'}]";
+
+    PlayedDriver driver = running(store.submit("refresh", "{'triggerInterval': '30s'}"), 1);
+    assertThat(health()).isEqualTo("FAILING");
+    driver.report(1, result.formatted("UNCHANGED"));
+    assertThat(health()).isEqualTo("OK");
+    driver.report(2, result.formatted("FAILED"));
+    assertThat(health()).isEqualTo("FAILING");
+    driver.report(3, result.formatted("SUCCEEDED"));
+
+    post("/api/v1/jobs/" + driver.jobId() + "/cancel", "");
+    assertThat(Stream.of("/health", "/failuresInARow").map(get(route)::text))
+        .containsExactly("OK", "0");
+  }
+}
