@@ -1,0 +1,113 @@
+package dev.tarn.cli.setup;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.contract.input.LenientJson;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Parses one YAML document. Its messages quote no value, since any may be a secret. */
+final class YamlText {
+  private YamlText() {}
+
+  static Node parse(byte[] bytes) {
+    if (bytes.length > LenientJson.MAX_BYTES) {
+      throw new UnreadableSetup(0, "is larger than 4 MB");
+    }
+    List<Node> documents = documents(decode(bytes));
+    if (documents.isEmpty()) {
+      throw new UnreadableSetup(0, "is empty; expected stores or schedules");
+    }
+    if (documents.size() > 1) {
+      throw new UnreadableSetup(
+          line(documents.get(1)), "a second YAML document starts here; join the two into one");
+    }
+    return documents.get(0);
+  }
+
+  static int line(Node node) {
+    return node.getStartMark().getLine() + 1;
+  }
+
+  private static String decode(byte[] bytes) {
+    StringWriter text = new StringWriter();
+    try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+      reader.transferTo(text);
+    } catch (IOException e) {
+      throw new UnreadableSetup(0, "is not UTF-8 text; save it as UTF-8");
+    }
+    return text.toString();
+  }
+
+  private static List<Node> documents(String text) {
+    LoaderOptions options = new LoaderOptions();
+    options.setCodePointLimit(LenientJson.MAX_BYTES);
+    // Values limits what aliases expand to, which their number does not tell.
+    options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+    List<Node> documents = new ArrayList<>();
+    try {
+      new Yaml(options).composeAll(new StringReader(text)).forEach(documents::add);
+    } catch (MarkedYAMLException e) {
+      throw invalid(e);
+    } catch (ReaderException e) {
+      String upTo = text.substring(0, text.indexOf(e.getCodePoint()) + 1);
+      throw new UnreadableSetup(
+          (int) upTo.lines().count(),
+          "holds the control character U+%04X; remove it, or save the file as UTF-8"
+              .formatted(e.getCodePoint()));
+    } catch (YAMLException e) {
+      throw new UnreadableSetup(0, "is not valid YAML: " + e.getMessage());
+    }
+    documents.removeIf(document -> document.getTag().equals(Tag.NULL));
+    return documents;
+  }
+
+  private static UnreadableSetup invalid(MarkedYAMLException e) {
+    Mark at = e.getProblemMark();
+    Mark start = requireNonNullElse(e.getContextMark(), at);
+    String reason = reason(requireNonNullElse(e.getContext(), ""), e.getProblem());
+    return new UnreadableSetup(
+        at.getLine() + 1,
+        "is not valid YAML at column "
+            + (at.getColumn() + 1)
+            + ": "
+            + reason
+            + (start.getLine() == at.getLine()
+                ? ""
+                : " (" + e.getContext() + " from line " + (start.getLine() + 1) + ")"));
+  }
+
+  private static String reason(String context, String problem) {
+    String both = context + " " + problem;
+    if (problem.contains("(TAB)")) {
+      return "found a tab; use spaces";
+    }
+    if (both.contains("alias")) {
+      return "* must be followed by the name of an earlier anchor; put text that starts with * in quotes";
+    }
+    if (both.matches("(?s).*(\\btag\\b|anchor|cannot start any token).*")) {
+      return "put text that starts with one of ! & @ % ` in quotes";
+    }
+    if (problem.contains("escape")) {
+      return "found a wrong escape; put text with a backslash in single quotes";
+    }
+    if (context.contains("flow") && problem.endsWith("{")) {
+      return "put ${...} in quotes inside { } or [ ]";
+    }
+    return problem.replaceFirst("(?s), but found [^'<].*", "");
+  }
+}
