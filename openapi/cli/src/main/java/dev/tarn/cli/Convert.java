@@ -9,6 +9,7 @@ import dev.tarn.contract.conversion.BatchFile;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Freshness;
 import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.input.LenientJson;
 import java.io.IOException;
@@ -124,6 +125,13 @@ final class Convert implements Callable<Integer> {
       description = "How many old CoW snapshots stay at most. Default: no limit.")
   @Nullable Integer retainCount;
 
+  @Option(
+      names = "--freshness",
+      paramLabel = "<duration>",
+      description =
+          "How long a pair may go without a good sync before it is stale. It stays with the pair; 'default' takes it back.")
+  @Nullable String freshness;
+
   @Option(names = "--parallelism", description = "How many tables at a time. Default: 4.")
   @Nullable Integer parallelism;
 
@@ -154,6 +162,7 @@ final class Convert implements Callable<Integer> {
             .mergeSmallFiles(mergeSmallFiles)
             .retain(retain)
             .retainCount(retainCount)
+            .freshness(freshness)
             .parallelism(parallelism)
             .outputPath(outputPath)
             .engine(engine)
@@ -186,24 +195,11 @@ final class Convert implements Callable<Integer> {
   }
 
   private SyncInput entry(String name) {
-    List<String> parts;
-    try {
-      parts = Namespace.parse(name).levels();
-    } catch (IllegalArgumentException e) {
-      throw new CommandFailure("Cannot read the name " + name + ": it " + e.getMessage());
-    }
-    String last = parts.get(parts.size() - 1);
-    boolean schemaAlone = parts.size() == 2 && !last.equals("*");
-    if (parts.size() < 3 && !schemaAlone) {
-      throw new CommandFailure(
-          "Cannot convert "
-              + name
-              + ": write catalog.schema.table, or catalog.schema for all its tables");
-    }
+    LakeName source = LakeName.parse(name, "convert");
     return new SyncInput()
-        .catalog(Namespace.quote(parts.get(0)))
-        .schema(new Namespace(parts.subList(1, schemaAlone ? 2 : parts.size() - 1)).toString())
-        .morTable(schemaAlone || last.equals("*") ? null : Namespace.quote(last))
+        .catalog(source.catalog())
+        .schema(source.schema())
+        .morTable(source.table())
         .cowTable(cowTable)
         .cowCatalog(cowCatalog)
         .cowSchema(cowSchema)
@@ -222,7 +218,8 @@ final class Convert implements Callable<Integer> {
         .cowSchema(entry.cowSchema().toString())
         .cowLocation(entry.cowLocation())
         .primaryKey(entry.primaryKey())
-        .exclude(entry.exclude());
+        .exclude(entry.exclude())
+        .freshness(entry.freshness() == null ? null : Freshness.format(entry.freshness()));
   }
 
   private static List<SyncEntry> read(Path file) {

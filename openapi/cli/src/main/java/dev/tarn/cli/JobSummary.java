@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import static dev.tarn.cli.Cells.size;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.client.model.CheckResult;
@@ -9,8 +10,6 @@ import dev.tarn.client.model.JobResult;
 import dev.tarn.client.model.OmsSourceResult;
 import dev.tarn.client.model.OmsStreamResult;
 import dev.tarn.client.model.OmsTableResult;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An ended job and its results, for people. */
 final class JobSummary {
-  private static final List<String> UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
-
   private JobSummary() {}
 
   static String of(Job job, List<JobResult> results) {
@@ -98,18 +95,6 @@ final class JobSummary {
           requireNonNullElse(result.getMessage(), ""));
     }
     return table;
-  }
-
-  /** Three digits and a decimal unit, as in the console. */
-  private static @Nullable String size(@Nullable Long bytes) {
-    if (bytes == null) {
-      return null;
-    }
-    BigDecimal rounded = new BigDecimal(bytes, new MathContext(3));
-    int power = (rounded.precision() - rounded.scale() - 1) / 3;
-    return rounded.movePointLeft(3 * power).stripTrailingZeros().toPlainString()
-        + " "
-        + UNITS.get(power);
   }
 
   private static @Nullable String cowTable(ConversionResult result) {

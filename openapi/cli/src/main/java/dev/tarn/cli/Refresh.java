@@ -75,23 +75,15 @@ final class Refresh implements Callable<Integer> {
 
   /** Returns the store's name. */
   private String prepare(Service service) throws ApiException {
+    if (store == null && declaration != null) {
+      throw Stores.unnamed(Stores.all(service), "refresh");
+    }
     if (store == null) {
-      List<String> names =
-          service.oms().listStores(null, null).getItems().stream().map(OmsStore::getName).toList();
-      if (names.size() != 1 || declaration != null) {
-        throw new CommandFailure(
-            "Cannot refresh: name the store. "
-                + (names.isEmpty()
-                    ? "Declare a new one with --base-location and --source."
-                    : "There are: " + String.join(", ", names)));
-      }
-      return names.get(0);
+      return Stores.only(service, "refresh");
     }
     if (declaration != null) {
       Optional<OmsStore> known =
-          service.oms().listStores(null, null).getItems().stream()
-              .filter(other -> other.getName().equals(store))
-              .findFirst();
+          Stores.all(service).stream().filter(other -> other.getName().equals(store)).findFirst();
       service.oms().putStore(store, request(declaration, known));
     }
     return store;

@@ -11,6 +11,7 @@ import java.util.Set;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
 
 /** Finds the service, and repeats calls while it is away. */
 final class Remote {
@@ -24,11 +25,13 @@ final class Remote {
 
   @Option(
       names = "--url",
+      scope = ScopeType.INHERIT,
       description = "The service. Default: TARN_URL, else the one that runs in TARN_HOME.")
   @Nullable String url;
 
   @Option(
       names = "--patience",
+      scope = ScopeType.INHERIT,
       paramLabel = "<duration>",
       description = "How long to keep trying while the service is away. Default: 5m.")
   Duration patience = Duration.ofMinutes(5);

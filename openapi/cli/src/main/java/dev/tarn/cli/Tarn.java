@@ -3,21 +3,27 @@ package dev.tarn.cli;
 import dev.tarn.client.ApiException;
 import dev.tarn.contract.input.Durations;
 import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** The command line. */
 @Command(
     name = "tarn",
-    description = "Lakehouse upkeep over HTTP. 'tarn serve' runs the service.",
+    description = "Lakehouse upkeep over HTTP.",
     subcommands = {
+      Serve.class,
       Convert.class,
+      Drop.class,
       Oms.class,
+      Insights.class,
       ListJobs.class,
       Logs.class,
       Cancel.class,
       Check.class,
-      Demo.class
+      Demo.class,
+      Completion.class
     })
 public final class Tarn {
   @CommandLine.Option(
@@ -30,12 +36,24 @@ public final class Tarn {
   private Tarn() {}
 
   public static void main(String[] args) {
-    System.exit(
-        new CommandLine(new Tarn())
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .registerConverter(Duration.class, Durations::parse)
-            .setExecutionExceptionHandler(Tarn::report)
-            .execute(args));
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Tarn())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(Duration.class, Durations::parse)
+        .registerConverter(OffsetDateTime.class, Tarn::parseTime)
+        .setExecutionExceptionHandler(Tarn::report);
+  }
+
+  private static OffsetDateTime parseTime(String text) {
+    try {
+      return OffsetDateTime.parse(text.contains("T") ? text : text + "T00:00:00Z");
+    } catch (DateTimeParseException e) {
+      throw new CommandLine.TypeConversionException(
+          "must be a date or a time such as 2026-03-01T12:00:00Z, but is '" + text + "'");
+    }
   }
 
   private static int report(Exception e, CommandLine command, CommandLine.ParseResult parsed)

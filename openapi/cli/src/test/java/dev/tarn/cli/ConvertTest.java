@@ -62,6 +62,25 @@ class ConvertTest {
   }
 
   @Test
+  void freshnessComesFromTheFlagAndFromEachEntry(@TempDir Path folder) throws IOException {
+    Path batch =
+        Files.writeString(
+            folder.resolve("batch.json"),
+            """
+        {"syncs": [{"catalog": "lake", "schema": "a", "freshness": "90m"},
+                   {"catalog": "lake", "schema": "b", "freshness": "default"},
+                   {"catalog": "lake", "schema": "c"}]}
+        """);
+
+    ConversionRequest request = request(batch.toString(), "--freshness", "2h");
+
+    assertThat(request.getFreshness()).isEqualTo("2h");
+    assertThat(request.getSyncs())
+        .extracting(SyncInput::getFreshness)
+        .containsExactly("90m", "default", null);
+  }
+
+  @Test
   void storageOptionsAreSentOnlyIfGiven() {
     assertThat(
             request(

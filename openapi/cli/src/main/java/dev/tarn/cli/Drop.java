@@ -1,0 +1,53 @@
+package dev.tarn.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tarn.client.ApiException;
+import dev.tarn.client.model.DropRequest;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "drop", description = "Drop a CoW table and free its pins. Its source stays.")
+final class Drop implements Callable<Integer> {
+  @Parameters(paramLabel = "<CoW table>", description = "Written catalog.schema.table.")
+  String cowTable = "";
+
+  @Option(
+      names = "--source",
+      paramLabel = "<table>",
+      description =
+          "Where to free the pins if the CoW table is already gone. Default: the source that Tarn knows.")
+  @Nullable String source;
+
+  @Option(names = "--engine", description = "Default: local.")
+  @Nullable String engine;
+
+  @Mixin JobFlags job = new JobFlags();
+  @Mixin JobRun run = new JobRun();
+
+  @Override
+  public Integer call() throws ApiException, InterruptedException, JsonProcessingException {
+    DropRequest request = request();
+    return run.run((service, key) -> service.conversions().dropConversion(request, key));
+  }
+
+  DropRequest request() {
+    LakeName cow = LakeName.parseTable(cowTable, "drop");
+    LakeName mor = source == null ? cow : LakeName.parseTable(source, "use the source");
+    return new DropRequest()
+        .catalog(mor.catalog())
+        .schema(mor.schema())
+        .morTable(source == null ? null : mor.table())
+        .cowCatalog(cow.catalog())
+        .cowSchema(cow.schema())
+        .cowTable(cow.table())
+        .engine(engine)
+        .conf(job.conf)
+        .labels(job.labels)
+        .timeout(job.timeout)
+        .priority(job.priority);
+  }
+}

@@ -1,0 +1,15 @@
+package dev.tarn.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Prints an answer for people or, with --json, for programs. */
+final class Output {
+  @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON.")
+  boolean json;
+
+  void print(Object answer, Object text) throws JsonProcessingException {
+    System.out.println(json ? JobRun.toJson(answer) : text.toString().stripTrailing());
+  }
+}
