@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.client.model.CheckResult;
 import dev.tarn.client.model.ConversionResult;
+import dev.tarn.client.model.DeleteFiles;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobResult;
 import dev.tarn.client.model.OmsSourceResult;
 import dev.tarn.client.model.OmsStreamResult;
 import dev.tarn.client.model.OmsTableResult;
+import dev.tarn.client.model.SurveyResult;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +27,10 @@ final class JobSummary {
     List<ConversionResult> conversions = only(ConversionResult.class, results);
     if (!conversions.isEmpty()) {
       text.append(conversions(conversions));
+    }
+    List<SurveyResult> surveys = only(SurveyResult.class, results);
+    if (!surveys.isEmpty()) {
+      text.append(surveys(surveys));
     }
     List<OmsTableResult> tables = only(OmsTableResult.class, results);
     if (!tables.isEmpty()) {
@@ -93,6 +99,40 @@ final class JobSummary {
           size(result.getRetainedBytes()),
           result.getDurationMs(),
           requireNonNullElse(result.getMessage(), ""));
+    }
+    return table;
+  }
+
+  private static TextTable surveys(List<SurveyResult> results) {
+    TextTable table =
+        new TextTable(
+            "TABLE",
+            "STATUS",
+            "FILES",
+            "SIZE",
+            "POSITION",
+            "EQUALITY",
+            "VECTORS",
+            "TOUCHED",
+            "FIRST SYNC",
+            "METHOD",
+            "DELETES",
+            "REASON");
+    for (SurveyResult result : results) {
+      DeleteFiles deleteFiles = requireNonNullElse(result.getDeleteFiles(), new DeleteFiles());
+      table.add(
+          LakeName.of(result.getCatalog(), result.getSchema(), result.getTable()),
+          result.getStatus(),
+          result.getDataFiles(),
+          size(result.getDataBytes()),
+          deleteFiles.getPosition(),
+          deleteFiles.getEquality(),
+          deleteFiles.getVectors(),
+          Cells.percent(result.getShareTouched()),
+          size(result.getFirstSyncBytes()),
+          result.getMethod(),
+          result.getDeletes(),
+          result.getReason());
     }
     return table;
   }

@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.contract.conversion.Namespace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,10 @@ record LakeName(String catalog, String schema, @Nullable String table) {
   static LakeName of(String catalog, String schema, @Nullable String table) {
     return new LakeName(
         Namespace.quote(catalog), schema, table == null ? null : Namespace.quote(table));
+  }
+
+  static LakeName cowTable(ConvertedTable pair) {
+    return of(pair.getCowCatalog(), pair.getCowSchema(), pair.getCowTable());
   }
 
   @Override

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,12 +25,19 @@ final class ListJobs implements Callable<Integer> {
   @Option(names = "--label", paramLabel = "<key=value>", description = "Only jobs with this tag.")
   List<String> labels = new ArrayList<>();
 
+  @Option(names = "--catalog", description = "Only jobs on tables of this catalog.")
+  @Nullable String catalog;
+
+  @Option(names = "--schema", description = "Only jobs on tables of this schema.")
+  @Nullable String schema;
+
+  @Option(names = "--name", description = "Only jobs on something whose name holds this text.")
+  @Nullable String name;
+
   @Option(names = "--limit", description = "Default: 20.")
   int limit = 20;
 
-  @Option(names = "--json", description = "Print them as JSON.")
-  boolean json;
-
+  @Mixin Output output = new Output();
   @Mixin Remote remote = new Remote();
 
   @Override
@@ -42,11 +49,12 @@ final class ListJobs implements Callable<Integer> {
                     service
                         .jobs()
                         .listJobs(
-                            states, null, null, null, null, labels, null, null, limit, null, null,
-                            null, null))
+                            states, null, null, null, null, labels, null, null, limit, null,
+                            catalog, schema, name))
             .getItems();
     TextTable table =
-        new TextTable("ID", "TYPE", "STATE", "DONE", "ENGINE", "BY", "CREATED", "ERROR");
+        new TextTable(
+            "ID", "TYPE", "STATE", "DONE", "ENGINE", "BY", "CREATED", "ERROR", "WORKS ON");
     for (Job job : jobs) {
       table.add(
           job.getId(),
@@ -55,10 +63,11 @@ final class ListJobs implements Callable<Integer> {
           job.getProgress().getDone() + "/" + Objects.toString(job.getProgress().getTotal(), "?"),
           job.getEngine(),
           job.getSubmittedBy(),
-          job.getCreatedAt().toInstant().truncatedTo(ChronoUnit.SECONDS),
-          job.getError() == null ? null : job.getError().getCode());
+          Cells.time(job.getCreatedAt()),
+          job.getError() == null ? null : job.getError().getCode(),
+          Cells.firstFew(job.getWorksOn()));
     }
-    System.out.println(json ? JobRun.toJson(jobs) : table.toString().stripTrailing());
+    output.print(jobs, table);
     return 0;
   }
 }

@@ -109,6 +109,7 @@ final class Refresh implements Callable<Integer> {
         .dbName(given.dbName != null ? given.dbName : known.map(OmsStore::getDbName).orElse(null))
         .engine(given.engine != null ? given.engine : known.map(OmsStore::getEngine).orElse(null))
         .snapshots(known.map(OmsStore::getSnapshots).orElse(null))
+        .freshness(known.map(OmsStore::getFreshness).orElse(null))
         .sources(List.copyOf(sources.values()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tarn.client.ApiException;
 import dev.tarn.contract.input.Durations;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -21,6 +22,11 @@ final class Remote {
   /** A call that is safe to repeat. */
   interface Call<T> {
     T on(Service service) throws ApiException;
+  }
+
+  /** A call that deletes one thing by its id. */
+  interface Deletion {
+    void on(Service service) throws ApiException;
   }
 
   @Option(
@@ -58,6 +64,26 @@ final class Remote {
                   + Durations.format(patience));
         }
         Thread.sleep(PAUSE.toMillis());
+      }
+    }
+  }
+
+  /** For a call that is not safe to repeat, or not worth the wait. */
+  <T> T once(Call<T> call) throws ApiException {
+    return call.on(find());
+  }
+
+  /** Deletes what was just seen. If it is gone, an earlier try may have lost its answer. */
+  void delete(Deletion deletion) throws ApiException, InterruptedException {
+    try {
+      call(
+          current -> {
+            deletion.on(current);
+            return true;
+          });
+    } catch (ApiException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+        throw e;
       }
     }
   }

@@ -3,19 +3,28 @@ package dev.tarn.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.tarn.client.ApiClient;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.api.ConversionsApi;
 import dev.tarn.client.api.EnginesApi;
 import dev.tarn.client.api.JobsApi;
 import dev.tarn.client.api.OmsApi;
+import dev.tarn.client.api.SchedulesApi;
+import dev.tarn.client.api.SetupApi;
+import dev.tarn.client.api.TokensApi;
+import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobResult;
+import dev.tarn.client.model.PageConvertedTable;
 import dev.tarn.client.model.PageJobResult;
+import dev.tarn.contract.input.Fault;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A running service, through the generated client. */
 public final class Service {
@@ -54,6 +63,18 @@ public final class Service {
     return new OmsApi(client);
   }
 
+  SchedulesApi schedules() {
+    return new SchedulesApi(client);
+  }
+
+  SetupApi setup() {
+    return new SetupApi(client);
+  }
+
+  TokensApi tokens() {
+    return new TokensApi(client);
+  }
+
   boolean answers() {
     try {
       new EnginesApi(client).listEngines();
@@ -82,19 +103,44 @@ public final class Service {
     return results;
   }
 
+  /** All pages of the pairs, by their source's catalog and schema and a part of a table's name. */
+  List<ConvertedTable> pairs(
+      @Nullable String catalog, @Nullable String schema, @Nullable String name)
+      throws ApiException {
+    List<ConvertedTable> pairs = new ArrayList<>();
+    String cursor = null;
+    do {
+      PageConvertedTable page =
+          conversions().listConvertedTables(null, catalog, schema, null, PAGE, cursor, null, name);
+      pairs.addAll(page.getItems());
+      cursor = page.getNext();
+    } while (cursor != null);
+    return pairs;
+  }
+
   /** The problem's own words, if the answer holds one. */
   static String describe(ApiException e) {
     if (e.getCode() == 0) {
       return "Cannot reach Tarn (" + e.getMessage() + ")";
     }
-    String fallback = "The service answered HTTP " + e.getCode();
+    return problem(e).path("detail").asText("The service answered HTTP " + e.getCode());
+  }
+
+  /** The wrong fields that the answer names. */
+  static List<Fault> faults(ApiException e) {
+    return problem(e)
+        .path("errors")
+        .valueStream()
+        .map(fault -> new Fault(fault.path("field").asText(), fault.path("message").asText()))
+        .toList();
+  }
+
+  private static JsonNode problem(ApiException e) {
     try {
       return ApiClient.createDefaultObjectMapper()
-          .readTree(requireNonNullElse(e.getResponseBody(), ""))
-          .path("detail")
-          .asText(fallback);
+          .readTree(requireNonNullElse(e.getResponseBody(), ""));
     } catch (JsonProcessingException notJson) {
-      return fallback;
+      return MissingNode.getInstance();
     }
   }
 }

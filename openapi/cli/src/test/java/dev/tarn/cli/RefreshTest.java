@@ -20,6 +20,7 @@ class RefreshTest {
         new OmsStore()
             .dbName("ops")
             .engine("yarn")
+            .freshness("2h")
             .snapshots(SnapshotMode.VIEW)
             .sources(
                 List.of(
@@ -30,8 +31,8 @@ class RefreshTest {
     OmsStoreRequest request = Refresh.request(given, Optional.of(known));
 
     assertThat(request)
-        .extracting("dbName", "engine", "snapshots")
-        .containsExactly("ops", "yarn", SnapshotMode.VIEW);
+        .extracting("dbName", "engine", "snapshots", "freshness")
+        .containsExactly("ops", "yarn", SnapshotMode.VIEW, "2h");
     assertThat(request.getSources())
         .extracting("path", "wildCardLevel", "skipProcessing")
         .containsExactly(

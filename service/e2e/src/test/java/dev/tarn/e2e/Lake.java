@@ -113,6 +113,10 @@ public final class Lake {
     return catalog.loadTable(TableIdentifier.of(schema, name));
   }
 
+  void drop(String schema, String name) {
+    catalog.dropTable(TableIdentifier.of(schema, name), false);
+  }
+
   boolean exists(String schema, String name) {
     return catalog.tableExists(TableIdentifier.of(schema, name));
   }

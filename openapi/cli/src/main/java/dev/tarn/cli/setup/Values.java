@@ -112,7 +112,11 @@ final class Values {
     return items;
   }
 
-  private String text(ScalarNode node, Place place) {
+  private Object text(ScalarNode node, Place place) {
+    // The service would refuse the whole request, and name no field.
+    if (node.getValue().contains("\0")) {
+      return refuse(node, place, "holds a NUL; put text with a backslash in single quotes");
+    }
     if (!place.takesVariables()) {
       return node.getValue();
     }

@@ -10,6 +10,8 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -22,6 +24,8 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Parses one YAML document. Its messages quote no value, since any may be a secret. */
 final class YamlText {
+  private static final Pattern PASTED = Pattern.compile("(?m)^```|(^ *-?|:)\u00A0");
+
   private YamlText() {}
 
   static Node parse(byte[] bytes) {
@@ -43,6 +47,10 @@ final class YamlText {
     return node.getStartMark().getLine() + 1;
   }
 
+  private static int line(String text, int index) {
+    return (int) text.substring(0, index + 1).lines().count();
+  }
+
   private static String decode(byte[] bytes) {
     StringWriter text = new StringWriter();
     try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
@@ -62,11 +70,10 @@ final class YamlText {
     try {
       new Yaml(options).composeAll(new StringReader(text)).forEach(documents::add);
     } catch (MarkedYAMLException e) {
-      throw invalid(e);
+      throw pasted(text).orElseGet(() -> invalid(e));
     } catch (ReaderException e) {
-      String upTo = text.substring(0, text.indexOf(e.getCodePoint()) + 1);
       throw new UnreadableSetup(
-          (int) upTo.lines().count(),
+          line(text, text.indexOf(e.getCodePoint())),
           "holds the control character U+%04X; remove it, or save the file as UTF-8"
               .formatted(e.getCodePoint()));
     } catch (YAMLException e) {
@@ -74,6 +81,21 @@ final class YamlText {
     }
     documents.removeIf(document -> document.getTag().equals(Tag.NULL));
     return documents;
+  }
+
+  /** The parser stumbles only on a later line, or over something that cannot be seen. */
+  private static Optional<UnreadableSetup> pasted(String text) {
+    return PASTED
+        .matcher(text)
+        .results()
+        .findFirst()
+        .map(
+            found ->
+                new UnreadableSetup(
+                    line(text, found.start()),
+                    found.group().endsWith("`")
+                        ? "is a Markdown fence; remove it"
+                        : "holds a no-break space; use a plain one"));
   }
 
   private static UnreadableSetup invalid(MarkedYAMLException e) {

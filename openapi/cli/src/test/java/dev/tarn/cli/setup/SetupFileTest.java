@@ -77,8 +77,21 @@ class SetupFileTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "${UNSET}", "${BLANK}", "${hunter-2}", "${hunter", "*hunter", "!hunter", "!hunter!2 x",
-        "!!hunter 2", "&hunter", "#hunter", "@hunter", "\"\\Uhunter22\"", "hunter: 2", "|hunter"
+        "${UNSET}",
+        "${BLANK}",
+        "${hunter-2}",
+        "${hunter",
+        "*hunter",
+        "!hunter",
+        "!hunter!2 x",
+        "!!hunter 2",
+        "&hunter",
+        "#hunter",
+        "@hunter",
+        "\"\\Uhunter22\"",
+        "hunter: 2",
+        "|hunter",
+        "\"hunter\\0\""
       })
   void aWrongSecretIsAFaultOfItsLineThatDoesNotShowIt(String written) {
     assertThat(faults(read(withPassword(written))))
@@ -156,6 +169,8 @@ class SetupFileTest {
         "schedules:~- drop: {webhook: ${KEY}} | in quotes",
         "schedules:~\t- name: a | f:2: is not valid YAML at column 1: found a tab",
         "schedules:~- name: a\7b | f:2: holds the control character U+0007",
+        "stores:~- name:\u00A0a~  engine: b | f:2: holds a no-break space",
+        "```yaml~stores: []~``` | f:1: is a Markdown fence",
         "schedules: [&a {drop: *a}] | its own alias",
         "schedules: [&a {<<: *a}] | its own alias"
       })

@@ -1,0 +1,111 @@
+package dev.tarn.cli;
+
+import static dev.tarn.client.model.HealthState.FAILING;
+import static dev.tarn.client.model.HealthState.OK;
+import static dev.tarn.client.model.HealthState.STALE;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.tarn.client.model.ConvertedTable;
+import dev.tarn.client.model.HealthState;
+import dev.tarn.client.model.OmsStore;
+import dev.tarn.client.model.Schedule;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The health of pairs, schedules and stores. */
+record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<OmsStore> stores) {
+  private record Row(
+      HealthState health,
+      String kind,
+      String name,
+      @Nullable OffsetDateTime lastSuccess,
+      int failures,
+      @Nullable String reason) {}
+
+  StatusReport unwell() {
+    return new StatusReport(
+        pairs.stream().filter(pair -> pair.getHealth() != OK).toList(),
+        schedules.stream().filter(schedule -> schedule.getHealth() != OK).toList(),
+        stores.stream().filter(store -> store.getHealth() != OK).toList());
+  }
+
+  @JsonIgnore
+  boolean isEmpty() {
+    return pairs.isEmpty() && schedules.isEmpty() && stores.isEmpty();
+  }
+
+  /** The worst come first. */
+  String table() {
+    TextTable table = new TextTable("HEALTH", "KIND", "NAME", "LAST SUCCESS", "FAILURES", "REASON");
+    rows().stream()
+        .sorted(
+            Comparator.comparing(Row::health)
+                .reversed()
+                .thenComparing(Row::kind)
+                .thenComparing(Row::name))
+        .forEach(
+            row ->
+                table.add(
+                    row.health(),
+                    row.kind(),
+                    row.name(),
+                    Cells.time(row.lastSuccess()),
+                    row.failures(),
+                    row.reason()));
+    return isEmpty() ? "" : table.toString();
+  }
+
+  String summary() {
+    return "%s failing, %s stale, %s OK (pairs: %s, schedules: %s, stores: %s)"
+        .formatted(
+            count(FAILING), count(STALE), count(OK), pairs.size(), schedules.size(), stores.size());
+  }
+
+  private long count(HealthState health) {
+    return rows().stream().filter(row -> row.health() == health).count();
+  }
+
+  private List<Row> rows() {
+    List<Row> rows = new ArrayList<>();
+    for (ConvertedTable pair : pairs) {
+      rows.add(
+          new Row(
+              pair.getHealth(),
+              "pair",
+              name(pair),
+              pair.getLastSyncedAt(),
+              pair.getFailuresInARow(),
+              pair.getHealthReason()));
+    }
+    for (Schedule schedule : schedules) {
+      rows.add(
+          new Row(
+              schedule.getHealth(),
+              "schedule",
+              schedule.getName(),
+              schedule.getLastSucceededAt(),
+              schedule.getFailuresInARow(),
+              schedule.getHealthReason()));
+    }
+    for (OmsStore store : stores) {
+      rows.add(
+          new Row(
+              store.getHealth(),
+              "store",
+              store.getName(),
+              store.getLastRefreshedAt(),
+              store.getFailuresInARow(),
+              store.getHealthReason()));
+    }
+    return rows;
+  }
+
+  /** The CoW table's name is unique on an engine, and is what drop and forget take. */
+  private static String name(ConvertedTable pair) {
+    return LakeName.cowTable(pair)
+        + (pair.getEngine().equals("local") ? "" : " on " + pair.getEngine());
+  }
+}

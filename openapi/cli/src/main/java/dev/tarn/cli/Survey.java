@@ -1,0 +1,48 @@
+package dev.tarn.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tarn.client.ApiException;
+import dev.tarn.client.api.SurveysApi;
+import dev.tarn.client.model.SurveyRequest;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "survey",
+    description =
+        "Say what converting each table would take, and how to do it. Reads metadata only.")
+final class Survey implements Callable<Integer> {
+  @Parameters(
+      paramLabel = "<what>",
+      description = {
+        "A table: catalog.schema.table.",
+        "A schema: catalog.schema, or 'catalog.outer.inner.*'."
+      })
+  String target = "";
+
+  @Option(names = "--engine", description = "Default: local.")
+  @Nullable String engine;
+
+  @Mixin JobFlags job = new JobFlags();
+  @Mixin JobRun run = new JobRun();
+
+  @Override
+  public Integer call() throws ApiException, InterruptedException, JsonProcessingException {
+    LakeName name = LakeName.parse(target, "survey");
+    SurveyRequest request =
+        new SurveyRequest()
+            .catalog(name.catalog())
+            .schema(name.schema())
+            .table(name.table())
+            .engine(engine)
+            .conf(job.conf)
+            .labels(job.labels)
+            .timeout(job.timeout)
+            .priority(job.priority);
+    return run.run((service, key) -> new SurveysApi(service.client()).submitSurvey(request, key));
+  }
+}

@@ -1,0 +1,135 @@
+package dev.tarn.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Commands against answers that a real service seldom gives. */
+class RemoteCommandsTest {
+  private static final String NONE = "{\"items\": []}";
+
+  private record Answer(int status, String body) {}
+
+  private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
+  private final List<String> requests = new CopyOnWriteArrayList<>();
+  private HttpServer server;
+  @TempDir Path folder;
+
+  @BeforeEach
+  void start() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          requests.add(exchange.getRequestMethod() + " " + exchange.getRequestURI());
+          Answer answer = answers.remove();
+          exchange.sendResponseHeaders(answer.status(), 0);
+          exchange.getResponseBody().write(answer.body().getBytes(UTF_8));
+          exchange.close();
+        });
+    server.start();
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(0);
+  }
+
+  private void answer(int status, String body) {
+    answers.add(new Answer(status, body));
+  }
+
+  private String tarn(int status, String... words) throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Tarn.class.getName()));
+    command.addAll(List.of(words));
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("TARN_HOME", folder.toString());
+    builder.environment().put("TARN_URL", "http://127.0.0.1:" + server.getAddress().getPort());
+    builder.environment().put("TARN_TOKEN", "test-token");
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(output).isEqualTo(status);
+    return output;
+  }
+
+  private static String pair(String engine, String health) {
+    return """
+        {"id": 1, "engine": "%s", "cowCatalog": "lake", "cowSchema": "s", "cowTable": "t_cow",
+         "health": "%s", "failuresInARow": 0}
+        """
+        .formatted(engine, health);
+  }
+
+  @Test
+  void statusReadsEveryPage() throws Exception {
+    answer(200, "{\"items\": [" + pair("local", "OK") + "], \"next\": \"more\"}");
+    answer(200, "{\"items\": [" + pair("yarn", "STALE") + "]}");
+    answer(200, NONE);
+    answer(200, NONE);
+
+    assertThat(tarn(1, "status"))
+        .containsPattern("STALE +pair +lake.s.t_cow on yarn")
+        .contains("0 failing, 1 stale, 1 OK")
+        .hasLineCount(3);
+    assertThat(requests.get(1)).contains("cursor=more");
+  }
+
+  @Test
+  void forgetDoesNotChooseAmongEngines() throws Exception {
+    answer(200, "{\"items\": [" + pair("local", "OK") + "," + pair("yarn", "OK") + "]}");
+
+    assertThat(tarn(1, "forget", "lake.s.t_cow")).contains("--engine of local, yarn");
+    assertThat(requests).hasSize(1);
+  }
+
+  @Test
+  void aTokenIsAskedForOnlyOnce() throws Exception {
+    answer(503, "");
+    answer(200, "{}");
+    answer(504, "");
+
+    assertThat(tarn(1, "tokens", "create", "ci", "--role", "viewer")).contains("revoke it");
+    assertThat(requests).containsExactly("GET /api/v1/me", "GET /api/v1/me", "POST /api/v1/tokens");
+  }
+
+  @Test
+  void aDeletionWhoseAnswerWasLostSucceeds() throws Exception {
+    answer(200, "{\"id\": \"00000000-0000-0000-0000-000000000001\", \"name\": \"nightly\"}");
+    answer(504, "");
+    answer(404, "");
+
+    assertThat(tarn(0, "schedules", "--json", "delete", "nightly"))
+        .contains("\"name\" : \"nightly\"");
+  }
+
+  @Test
+  void aFilesOwnFaultsAreListedWhileTheServiceIsAway() throws Exception {
+    Path file = Files.writeString(folder.resolve("lake.yaml"), "stores: []\nshedules: []\n");
+    answer(503, "");
+
+    assertThat(tarn(1, "apply", "-f", file.toString()))
+        .contains("did not check the rest", "lake.yaml:2: shedules: ");
+  }
+}
