@@ -6,8 +6,11 @@ ALTER TABLE job
     ADD COLUMN scopes     text[] NOT NULL DEFAULT '{}',
     ADD COLUMN needs      text[],
     ADD COLUMN works_on   text[],
+    -- What lists find its needs by.
+    ADD COLUMN terms      text[],
     -- Of the request as it was written. request_hash is of the job that it led to.
     ADD COLUMN input_hash text;
+CREATE INDEX job_by_term ON job USING gin (terms);
 CREATE INDEX job_undescribed ON job (seq) WHERE needs IS NULL;
 
 ALTER TABLE conversion_pair

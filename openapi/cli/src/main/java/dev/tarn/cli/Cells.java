@@ -1,7 +1,6 @@
 package dev.tarn.cli;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.tarn.contract.input.Sizes;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -9,21 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Values as a {@link TextTable} shows them. */
 final class Cells {
-  private static final List<String> UNITS = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
+
   private static final int FEW = 3;
 
   private Cells() {}
 
-  /** Three digits and a decimal unit, as in the console. */
   static @Nullable String size(@Nullable Long bytes) {
-    if (bytes == null) {
-      return null;
-    }
-    BigDecimal rounded = new BigDecimal(bytes, new MathContext(3));
-    int power = (rounded.precision() - rounded.scale() - 1) / 3;
-    return rounded.movePointLeft(3 * power).stripTrailingZeros().toPlainString()
-        + " "
-        + UNITS.get(power);
+    return bytes == null ? null : Sizes.format(bytes);
   }
 
   static @Nullable String percent(@Nullable Double share) {

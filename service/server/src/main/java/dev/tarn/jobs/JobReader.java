@@ -109,15 +109,17 @@ public class JobReader {
     where.accept(
         "created_at < ?", filter.to() == null ? null : filter.to().atOffset(ZoneOffset.UTC));
     where.accept("(origin IS NOT NULL) = ?", filter.withOrigin() ? true : null);
-    where.accept(
-        "EXISTS (SELECT FROM unnest(needs) AS need WHERE need ~ ?)",
-        filter.subject().needsPattern());
+    where.accept("terms @> ARRAY[?::text]", filter.subject().term());
     where.accept(
         "EXISTS (SELECT FROM unnest(works_on) AS name WHERE strpos(lower(name), lower(?)) > 0)",
         filter.subject().name());
-    where.accept(
-        "needs IS NOT NULL AND NOT EXISTS (SELECT FROM unnest(needs) AS need WHERE NOT need ^@ ANY (?::text[]))",
-        filter.reader().unlimited() ? null : filter.reader().keys().toArray(String[]::new));
+    if (!filter.reader().unlimited()) {
+      String[] held = filter.reader().keys().toArray(String[]::new);
+      // The first follows from the second, and has an index.
+      where.accept("terms && ?::text[]", held);
+      where.accept(
+          "NOT EXISTS (SELECT FROM unnest(needs) AS need WHERE NOT need ^@ ANY (?::text[]))", held);
+    }
     where.accept("seq < ?", requireNonNullElse(paging.after(), Long.MAX_VALUE));
     List<Map.Entry<Long, Job>> rows =
         jdbc.sql(

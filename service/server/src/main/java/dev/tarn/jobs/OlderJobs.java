@@ -10,6 +10,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
+import tools.jackson.core.JacksonException;
 
 /** Says what the jobs that an earlier release stored work on, and so who may see them. */
 @Component
@@ -43,13 +44,24 @@ class OlderJobs {
             .query((row, i) -> row.getObject(1, UUID.class))
             .list();
     for (UUID id : jobs) {
-      Reach reach = types.of(id).reach();
-      jdbc.sql("UPDATE job SET needs = :needs, works_on = :worksOn WHERE id = :id")
-          .param("needs", reach.needs(Scopes.ALL).toArray(String[]::new))
+      Reach reach = reach(id);
+      List<String> needs = reach.needs(Scopes.ALL);
+      jdbc.sql("UPDATE job SET needs = :needs, terms = :terms, works_on = :worksOn WHERE id = :id")
+          .param("needs", needs.toArray(String[]::new))
+          .param("terms", Reach.terms(needs))
           .param("worksOn", reach.worksOn().toArray(String[]::new))
           .param("id", id)
           .update();
     }
     return jobs.size();
+  }
+
+  private Reach reach(UUID id) {
+    try {
+      return types.of(id).reach();
+    } catch (JacksonException | IllegalArgumentException e) {
+      // One job that cannot be read must not hold up the older ones.
+      return Reach.EVERYTHING;
+    }
   }
 }

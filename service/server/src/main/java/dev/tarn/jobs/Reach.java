@@ -36,4 +36,12 @@ public record Reach(
   public static List<Scope> scopes(@Nullable List<String> needs) {
     return needs == null ? EVERYTHING.subjects : needs.stream().map(Scope::ofKey).toList();
   }
+
+  /** What an index finds a job with these needs by. */
+  static String[] terms(List<String> needs) {
+    return scopes(needs).stream()
+        .flatMap(scope -> scope.terms().stream())
+        .distinct()
+        .toArray(String[]::new);
+  }
 }

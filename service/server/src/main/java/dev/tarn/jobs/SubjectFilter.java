@@ -16,8 +16,8 @@ public record SubjectFilter(
         @Nullable String name) {
   public static final SubjectFilter NONE = new SubjectFilter(null, null, null);
 
-  /** What one of the needs must match, or null. */
-  public @Nullable String needsPattern() {
-    return catalog == null && schema == null ? null : Scope.keyPattern(catalog, schema);
+  /** What the terms of one of the needs must hold, or null. */
+  public @Nullable String term() {
+    return Scope.term(catalog, schema);
   }
 }

@@ -162,15 +162,16 @@ public class Submissions {
       String requestHash,
       @Nullable String inputHash) {
     Scopes scopes = origin.caller().scopes();
+    List<String> needs = reach.needs(scopes);
     JobOptions options = submission.options();
     return jdbc.sql(
                 """
                 INSERT INTO job (id, type, engine, spec, origin, shown_conf, sealed_conf, labels, priority,
                                  timeout_ms, max_attempts, retry_delay_ms, sealed_webhook, submitted_by,
-                                 idempotency_key, request_hash, rerun_of, schedule_id, input_hash, scopes, needs, works_on)
+                                 idempotency_key, request_hash, rerun_of, schedule_id, input_hash, scopes, needs, terms, works_on)
                 VALUES (:id, :type, :engine, :spec, :origin, :shownConf::jsonb, :conf, :labels::jsonb, :priority,
                         :timeout, :maxAttempts, :retryDelay, :webhook, :caller,
-                        :key, :hash, :rerunOf, :schedule, :input, :scopes, :needs, :worksOn)
+                        :key, :hash, :rerunOf, :schedule, :input, :scopes, :needs, :terms, :worksOn)
                 ON CONFLICT (submitted_by, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
                 """)
             .param("id", id)
@@ -195,7 +196,8 @@ public class Submissions {
             .param("schedule", origin.scheduleId())
             .param("input", inputHash)
             .param("scopes", scopes.names().toArray(String[]::new))
-            .param("needs", reach.needs(scopes).toArray(String[]::new))
+            .param("needs", needs.toArray(String[]::new))
+            .param("terms", Reach.terms(needs))
             .param("worksOn", reach.worksOn().toArray(String[]::new))
             .update()
         == 1;

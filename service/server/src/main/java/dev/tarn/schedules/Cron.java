@@ -17,15 +17,17 @@ import org.springframework.scheduling.support.CronExpression;
 final class Cron {
   private final CronExpression expression;
   private final boolean everyHour;
+  private final boolean everyDay;
 
-  private Cron(CronExpression expression, boolean everyHour) {
+  private Cron(CronExpression expression, boolean everyHour, boolean everyDay) {
+    this.everyDay = everyDay;
     this.expression = expression;
     this.everyHour = everyHour;
   }
 
   static Cron parse(String text) {
     if (text.startsWith("@")) {
-      return new Cron(CronExpression.parse(text), text.equalsIgnoreCase("@hourly"));
+      return new Cron(CronExpression.parse(text), text.equalsIgnoreCase("@hourly"), false);
     }
     List<String> fields = new ArrayList<>(List.of(text.split("\\s+")));
     if (fields.size() == 5) {
@@ -39,7 +41,11 @@ final class Cron {
       throw new IllegalArgumentException(
           "restricts both the day of the month and of the week, which crons read differently; use two schedules");
     }
-    Cron cron = new Cron(CronExpression.parse(String.join(" ", fields)), fields.get(2).equals("*"));
+    Cron cron =
+        new Cron(
+            CronExpression.parse(String.join(" ", fields)),
+            fields.get(2).equals("*"),
+            fields.subList(3, 6).stream().noneMatch(Cron::isRestricted));
     if (cron.expression.next(LocalDateTime.of(2000, 1, 1, 0, 0)) == null) {
       throw new IllegalArgumentException("names a time that never comes");
     }
@@ -73,7 +79,8 @@ final class Cron {
       last = tick;
     }
     // Each day that has ticks has the same ones. Weekdays and leap years repeat within 28 years.
-    while (last.getYear() < first.getYear() + 28) {
+    LocalDateTime end = everyDay ? first.plusDays(1) : first.plusYears(28);
+    while (last.isBefore(end)) {
       LocalDateTime tick = next(last);
       longest = max(longest, Duration.between(last, tick));
       last = tick.toLocalDate().atTime(last.toLocalTime());

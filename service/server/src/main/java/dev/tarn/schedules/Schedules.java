@@ -19,6 +19,7 @@ import dev.tarn.security.Role;
 import dev.tarn.setup.Change;
 import dev.tarn.setup.Declarations;
 import dev.tarn.setup.Definition;
+import jakarta.persistence.EntityManager;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
@@ -28,7 +29,6 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,13 +50,16 @@ class Schedules implements Declarations {
   private final ScheduleViews views;
   private final JobTypes types;
   private final Permits permits;
+  private final EntityManager entities;
 
   Schedules(
       StoredSchedules stored,
       ScheduledJobs scheduled,
       ScheduleViews views,
       JobTypes types,
-      Permits permits) {
+      Permits permits,
+      EntityManager entities) {
+    this.entities = entities;
     this.stored = stored;
     this.scheduled = scheduled;
     this.views = views;
@@ -75,11 +78,13 @@ class Schedules implements Declarations {
       Submission submission) {}
 
   List<Schedule> list(Caller caller, SubjectFilter filter) {
-    String pattern = filter.needsPattern();
-    Predicate<String> wanted = Pattern.compile(requireNonNullElse(pattern, "")).asPredicate();
+    String term = filter.term();
     String part = requireNonNullElse(filter.name(), "").toLowerCase(Locale.ROOT);
     return visible(caller)
-        .filter(schedule -> schedule.subjects().stream().map(Scope::key).anyMatch(wanted))
+        .filter(
+            schedule ->
+                term == null
+                    || schedule.subjects().stream().anyMatch(scope -> scope.terms().contains(term)))
         .filter(
             schedule ->
                 Stream.concat(
@@ -132,6 +137,8 @@ class Schedules implements Declarations {
 
   @Override
   public void put(Map<String, Object> item, Caller caller, Faults faults) {
+    // Or each query would look through all the schedules that the set-up has read so far.
+    entities.clear();
     ScheduleRequest request = Binder.bind(item, ScheduleRequest.class, faults);
     StoredSchedule known =
         Optional.ofNullable(request.name())
@@ -167,6 +174,7 @@ class Schedules implements Declarations {
 
   @Override
   public void delete(String key, Caller caller) {
+    entities.clear();
     stored.delete(changeable(key, caller));
     stored.flush();
   }

@@ -1,5 +1,7 @@
 package dev.tarn.contract.access;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tarn.contract.conversion.Namespace;
@@ -7,6 +9,7 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -22,7 +25,11 @@ public record Scope(Kind kind, @JsonValue String name) {
   private static final String STORE = "store:";
   private static final String TABLES_KEY = "tables:";
   private static final String PATH_KEY = "path:";
-  private static final int MAX_LENGTH = 1024;
+  private static final String SCHEMA_TERM = "schema:";
+  private static final int MAX_LENGTH = 500;
+
+  /** Longer than the key of any scope that a caller holds, and short enough for an index. */
+  private static final int MAX_TERM = 600;
 
   /** What the name stands for. */
   public enum Kind {
@@ -119,21 +126,39 @@ public record Scope(Kind kind, @JsonValue String name) {
     };
   }
 
-  /** A regular expression, for Java and Postgres, that finds the keys of a catalog or a schema. */
-  public static String keyPattern(@Nullable String catalog, @Nullable String schema) {
+  /**
+   * What an index finds it by: the key of each scope that covers it, and what {@link #term} gives
+   * for its schema. Terms are a stored format.
+   */
+  public List<String> terms() {
+    String key = key();
+    List<String> terms = new ArrayList<>();
+    for (int slash = key.indexOf('/');
+        slash >= 0 && slash < MAX_TERM;
+        slash = key.indexOf('/', slash + 1)) {
+      terms.add(key.substring(0, slash + 1));
+    }
+    if (kind == Kind.TABLES) {
+      terms.add(SCHEMA_TERM + key.substring(TABLES_KEY.length()));
+      terms.add(SCHEMA_TERM + key.substring(key.indexOf('/')));
+    }
+    return terms;
+  }
+
+  /** The term of a list's filter, or null if it names neither. */
+  public static @Nullable String term(@Nullable String catalog, @Nullable String schema) {
     Faults faults = new Faults();
     String catalogName = faults.parse("catalog", catalog, Namespace::parsePart);
     Namespace namespace = faults.parse("schema", schema, Namespace::parse);
     faults.throwIfAny();
-    return "^"
-        + TABLES_KEY
-        + (catalogName == null ? "[^/]+" : literal(catalogName))
+    if (namespace == null) {
+      return catalogName == null ? null : TABLES_KEY + catalogName + "/";
+    }
+    return SCHEMA_TERM
+        + requireNonNullElse(catalogName, "")
         + "/"
-        + (namespace == null ? "" : literal(String.join("/", namespace.levels())) + "/$");
-  }
-
-  private static String literal(String text) {
-    return text.replaceAll("\\p{Punct}", "\\\\$0");
+        + String.join("/", namespace.levels())
+        + "/";
   }
 
   @Override

@@ -1,9 +1,8 @@
 package dev.tarn.iceberg.survey;
 
-import static org.apache.hadoop.util.StringUtils.byteDesc;
-
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.input.Sizes;
 import dev.tarn.iceberg.catalog.LoadedTable;
 import dev.tarn.iceberg.cow.DeleteChoice;
 import dev.tarn.iceberg.resolve.Forecast.Loss;
@@ -24,7 +23,8 @@ record Advice(Method method, Deletes deletes, String reason) {
         Method.REGISTER,
         deletes,
         "%s REGISTER shares the source's files and tags it. If the source must stay untouched or people purge tables, choose MIRROR, which writes about %s at first."
-            .formatted(why(deletes, all), byteDesc(all.firstSyncBytes(Method.MIRROR, deletes))));
+            .formatted(
+                why(deletes, all), Sizes.format(all.firstSyncBytes(Method.MIRROR, deletes))));
   }
 
   /** Only equality deletes count: a reader that takes the other kinds can read the source. */
@@ -74,6 +74,7 @@ record Advice(Method method, Deletes deletes, String reason) {
 
   private static String figures(SurveyedFiles some, SurveyedFiles all) {
     return "%s of %s data files (%s of %s)"
-        .formatted(some.count(), all.count(), byteDesc(some.bytes()), byteDesc(all.bytes()));
+        .formatted(
+            some.count(), all.count(), Sizes.format(some.bytes()), Sizes.format(all.bytes()));
   }
 }
