@@ -3098,12 +3098,12 @@ components:
           type: string
         scopes:
           type: array
-          description: "Its author's, outside of which it follows no table. Empty\
-            \ for everything."
+          description: Outside of these it follows no table. At first its author's;
+            empty for everything.
           items:
             type: string
-            description: "Its author's, outside of which it follows no table. Empty\
-              \ for everything."
+            description: Outside of these it follows no table. At first its author's;
+              empty for everything.
         snapshots:
           $ref: "#/components/schemas/SnapshotMode"
         sources:
@@ -3151,6 +3151,15 @@ components:
         name:
           type: string
           description: Needed only in a set-up. A route's own name wins.
+          nullable: true
+        scopes:
+          type: array
+          description: "Outside of these it follows no table. Default: as they were,\
+            \ if that covers the store; otherwise the caller's."
+          items:
+            type: string
+            description: "Outside of these it follows no table. Default: as they were,\
+              \ if that covers the store; otherwise the caller's."
           nullable: true
         snapshots:
           allOf:
@@ -3655,10 +3664,12 @@ components:
           type: boolean
         scopes:
           type: array
-          description: "Its author's, which its jobs run with. Empty for everything."
+          description: "What its jobs may reach: at first, what its author may. Empty\
+            \ for everything."
           items:
             type: string
-            description: "Its author's, which its jobs run with. Empty for everything."
+            description: "What its jobs may reach: at first, what its author may.\
+              \ Empty for everything."
         skippedTicks:
           type: integer
           format: int64
@@ -3728,6 +3739,15 @@ components:
         paused:
           type: boolean
           description: "Default: false for a new schedule; otherwise as it was."
+          nullable: true
+        scopes:
+          type: array
+          description: "What its jobs may reach, within the caller's own scopes. Default:\
+            \ as they were, if that covers the job; otherwise the caller's."
+          items:
+            type: string
+            description: "What its jobs may reach, within the caller's own scopes.\
+              \ Default: as they were, if that covers the job; otherwise the caller's."
           nullable: true
         survey:
           allOf:

@@ -37,6 +37,7 @@ ALTER TABLE schedule
     ADD COLUMN type              text,
     ADD COLUMN engine            text,
     ADD COLUMN spec              text,
+    ADD COLUMN continuous        boolean NOT NULL DEFAULT false,
     -- The longest time between two ticks.
     ADD COLUMN interval_ms       bigint,
     ADD COLUMN last_succeeded_at timestamptz,
@@ -67,9 +68,13 @@ ALTER TABLE oms_store
     ADD COLUMN live_jobs         uuid[] NOT NULL DEFAULT '{}',
     ADD COLUMN created_at        timestamptz NOT NULL DEFAULT now();
 CREATE TEMPORARY TABLE store_job ON COMMIT DROP AS
+    WITH placed AS MATERIALIZED (
+        SELECT id, type, state, error, finished_at, engine,
+               spec::json #>> '{store,baseLocation}' AS base_location, spec::json #>> '{store,dbName}' AS db_name
+        FROM job WHERE type ^@ 'OMS_')
     SELECT s.id AS store_id, j.id, j.type, j.state, j.error, j.finished_at
-    FROM oms_store s JOIN job j ON j.engine = s.engine AND CASE WHEN j.type ^@ 'OMS_' THEN
-        j.spec::json #>> '{store,baseLocation}' = s.base_location AND j.spec::json #>> '{store,dbName}' = s.db_name END;
+    FROM oms_store s JOIN placed j USING (engine, base_location, db_name);
+CREATE INDEX ON store_job (store_id, state);
 UPDATE oms_store s SET created_at = updated_at,
     last_refreshed_at = (
         SELECT max(finished_at) FROM store_job

@@ -47,6 +47,11 @@ public interface JobType<R extends Record, S extends Record> {
     return Role.OPERATOR;
   }
 
+  /** Whether it runs until it is cancelled. */
+  default boolean continuous(S spec) {
+    return false;
+  }
+
   /** What it works on, and so which scopes it needs. */
   Reach reach(String engine, S spec);
 

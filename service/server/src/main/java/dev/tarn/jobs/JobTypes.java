@@ -40,8 +40,16 @@ public class JobTypes {
     return byName.keySet();
   }
 
+  public Role role(Submission submission) {
+    return of(submission, Scopes.ALL).role();
+  }
+
+  public boolean continuous(Submission submission) {
+    return of(submission, Scopes.ALL).continuous();
+  }
+
   /** A job that has no id yet. */
-  public Typed<?> of(Submission submission, Scopes scopes) {
+  Typed<?> of(Submission submission, Scopes scopes) {
     Work work = submission.work();
     return typed(
         named(work.type()), new UUID(0, 0), submission.options().engine(), work.spec(), scopes);
@@ -91,12 +99,16 @@ public class JobTypes {
   }
 
   /** A job with its descriptor. */
-  public record Typed<S extends Record>(JobType<?, S> type, JobType.Run<S> run) {
-    public Role role() {
+  record Typed<S extends Record>(JobType<?, S> type, JobType.Run<S> run) {
+    Role role() {
       return type.role(run.spec());
     }
 
-    public Reach reach() {
+    boolean continuous() {
+      return type.continuous(run.spec());
+    }
+
+    Reach reach() {
       return type.reach(run.engine(), run.spec());
     }
 

@@ -1,10 +1,11 @@
 package dev.tarn.jobs;
 
 import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.engines.ConfPolicy;
 import dev.tarn.security.Caller;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Decides whether a caller may have a job run, by whichever route it comes. */
@@ -22,14 +23,25 @@ public class Permits {
     String action = "submit this " + submission.work().type();
     caller.require(job.role(), action);
     Reach reach = job.reach();
-    caller.require(
-        Stream.concat(reach.subjects().stream(), reach.paths().stream()).toList(), action);
-    for (String key : submission.options().conf().keySet()) {
-      if (ConfPolicy.mayRedirect(key)) {
-        caller.require(
-            List.of(Scope.EVERYTHING), "set " + key + ", which could lead a name to other tables");
-      }
-    }
+    caller.require(reach.all(), action);
+    redirect(submission)
+        .ifPresent(
+            key ->
+                caller.require(
+                    List.of(Scope.EVERYTHING),
+                    "set " + key + ", which could lead a name to other tables"));
     return reach;
+  }
+
+  /** Whether these scopes are enough to submit it. */
+  public boolean suffice(Submission submission, Scopes scopes) {
+    return scopes.missing(types.of(submission, scopes).reach().all()).isEmpty()
+        && (scopes.unlimited() || redirect(submission).isEmpty());
+  }
+
+  private static Optional<String> redirect(Submission submission) {
+    return submission.options().conf().keySet().stream()
+        .filter(ConfPolicy::mayRedirect)
+        .findFirst();
   }
 }

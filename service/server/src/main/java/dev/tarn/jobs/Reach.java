@@ -24,6 +24,11 @@ public record Reach(
     worksOn = worksOn.stream().distinct().toList();
   }
 
+  /** What its submitter needs. */
+  List<Scope> all() {
+    return Stream.concat(subjects.stream(), paths.stream()).toList();
+  }
+
   /** The keys of the scopes that a reader needs, if the job runs with these. */
   public List<String> needs(Scopes submitter) {
     return Stream.concat(subjects.stream(), findsTables ? submitter.reach().stream() : Stream.of())

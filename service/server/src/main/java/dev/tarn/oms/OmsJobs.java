@@ -14,6 +14,7 @@ import dev.tarn.contract.oms.OmsStoreResult;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
 import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.jobs.Admission;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobType;
 import dev.tarn.jobs.Reach;
@@ -32,6 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The jobs on stores. They find a store by its place, as one from the watsonx.data route must. */
 @Component
 class OmsJobs implements JobType<StepRequest, OmsSpec> {
+  private final Admission admission;
   private final Stores stores;
   private final StoreRuns runs;
   private final OmsSubmissions submissions;
@@ -39,11 +41,13 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
   private final JsonMapper json;
 
   OmsJobs(
+      Admission admission,
       Stores stores,
       StoreRuns runs,
       OmsSubmissions submissions,
       CommitRecorder recorder,
       JsonMapper json) {
+    this.admission = admission;
     this.stores = stores;
     this.runs = runs;
     this.submissions = submissions;
@@ -73,6 +77,7 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
   public Submission check(StepRequest request, Caller caller, Faults faults) {
     StoredStore store = faults.require("store", request.store(), name -> declared(name, caller));
     if (store == null) {
+      admission.check(request.request().job(), faults);
       throw faults.refusal();
     }
     return submissions.check(
@@ -98,6 +103,11 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
   @Override
   public Role role(OmsSpec spec) {
     return spec.reset() ? Role.ADMIN : Role.OPERATOR;
+  }
+
+  @Override
+  public boolean continuous(OmsSpec spec) {
+    return spec.continuous();
   }
 
   @Override

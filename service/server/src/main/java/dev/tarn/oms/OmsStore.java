@@ -13,7 +13,7 @@ record OmsStore(
     @JsonUnwrapped StoreDeclaration declaration,
     @Schema(
             description =
-                "Its author's, outside of which it follows no table. Empty for everything.")
+                "Outside of these it follows no table. At first its author's; empty for everything.")
         List<String> scopes,
     @Schema(description = "The end of its last good refresh or process job.")
         @Nullable Instant lastRefreshedAt,

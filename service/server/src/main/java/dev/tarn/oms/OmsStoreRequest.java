@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The body that creates or replaces a store. What only an {@link OmsStore} has is passed over. */
 @JsonIgnoreProperties({
-  "scopes",
   "lastRefreshedAt",
   "lastFailure",
   "health",
@@ -52,7 +51,11 @@ record OmsStoreRequest(
     @Schema(
             description =
                 "How long it may go without a good refresh before it is STALE. Default: twice the interval of its schedule.")
-        @Nullable String freshness) {
+        @Nullable String freshness,
+    @Schema(
+            description =
+                "Outside of these it follows no table. Default: as they were, if that covers the store; otherwise the caller's.")
+        @Nullable List<String> scopes) {
 
   private static final int MAX_SOURCES = 10_000;
 

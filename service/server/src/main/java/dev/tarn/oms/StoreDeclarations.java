@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
 import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.InvalidInputException;
@@ -20,10 +21,11 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Service;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Declares stores, within what their authors may reach. */
 @Service
@@ -42,10 +44,11 @@ class StoreDeclarations implements Declarations {
   /** One who holds only the store's scope may repeat its declaration, and not change it. */
   StoredStore put(String name, OmsStoreRequest request, Caller caller, Faults faults) {
     faults.parse("store", name, Names::checkStoreName);
+    Scopes given = Scopes.given(request.scopes(), faults.under("scopes"));
     StoreDeclaration store = request.check(name, engines, faults);
-    return unchanged(store)
-        .filter(known -> !caller.scopes().unlimited())
-        .orElseGet(() -> save(store, caller));
+    return unchanged(store, given)
+        .filter(known -> !caller.reaches(store.reach()))
+        .orElseGet(() -> save(store, given, caller));
   }
 
   @Override
@@ -55,10 +58,11 @@ class StoreDeclarations implements Declarations {
     if (name != null) {
       caller.require(List.of(Scope.ofStore(name)), "declare the store");
     }
+    Scopes given = Scopes.given(request.scopes(), faults.under("scopes"));
     try {
       StoreDeclaration store = request.check(requireNonNullElse(name, ""), engines, faults);
-      if (unchanged(store).isEmpty()) {
-        save(store, caller);
+      if (unchanged(store, given).isEmpty()) {
+        save(store, given, caller);
       }
     } catch (InvalidInputException | ApiException e) {
       if (name != null && stores.find(name).isEmpty()) {
@@ -74,16 +78,26 @@ class StoreDeclarations implements Declarations {
     stores.put(
         new StoreDeclaration(
             name, known, "file:/" + UUID.randomUUID(), name, SnapshotMode.TABLE, null, List.of()),
-        caller);
+        caller.scopes(),
+        caller.name());
   }
 
-  private Optional<StoredStore> unchanged(StoreDeclaration store) {
-    return stores.find(store.name()).filter(known -> known.declaration().equals(store));
+  private Optional<StoredStore> unchanged(StoreDeclaration store, @Nullable Scopes given) {
+    return stores
+        .find(store.name())
+        .filter(
+            known ->
+                known.declaration().equals(store)
+                    && (given == null || given.names().equals(known.scopes())));
   }
 
-  private StoredStore save(StoreDeclaration store, Caller caller) {
+  private StoredStore save(StoreDeclaration store, @Nullable Scopes given, Caller caller) {
     caller.require(store.reach(), "declare the store");
-    return stores.put(store, caller);
+    Scopes earlier =
+        stores.find(store.name()).map(known -> Scopes.parse(known.scopes())).orElse(null);
+    Scopes scopes = caller.delegate(given, earlier, held -> held.missing(store.reach()).isEmpty());
+    new Caller("the store", caller.role(), scopes).require(store.reach(), "declare the store");
+    return stores.put(store, scopes, caller.name());
   }
 
   @Override
@@ -96,7 +110,8 @@ class StoreDeclarations implements Declarations {
     SortedMap<String, Definition> byName = new TreeMap<>();
     for (StoredStore store : stores.list()) {
       if (caller.reaches(store.subjects())) {
-        JsonNode declared = json.valueToTree(store.declaration());
+        ObjectNode declared = json.valueToTree(store.declaration());
+        declared.set("scopes", json.valueToTree(store.scopes()));
         byName.put(store.name(), new Definition(declared, declared));
       }
     }

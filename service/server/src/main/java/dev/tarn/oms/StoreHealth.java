@@ -4,15 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Scrapes;
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.input.Durations;
-import dev.tarn.contract.oms.OmsSpec;
-import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.health.HealthGauges;
 import dev.tarn.health.Status;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobReader;
-import dev.tarn.jobs.JobState;
 import dev.tarn.schedules.Plans;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
@@ -30,7 +28,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Judges stores by their last jobs, their freshness and their schedules. */
 @Component
@@ -41,21 +38,16 @@ class StoreHealth {
   private final Stores stores;
   private final Plans plans;
   private final JobReader jobs;
-  private final JsonMapper json;
+
   private final Clock clock;
   private final HealthGauges gauges;
 
-  StoreHealth(
-      Stores stores,
-      Plans plans,
-      JobReader jobs,
-      JsonMapper json,
-      Clock clock,
-      MeterRegistry registry) {
+  StoreHealth(Stores stores, Plans plans, JobReader jobs, Clock clock, MeterRegistry registry) {
+
     this.stores = stores;
     this.plans = plans;
     this.jobs = jobs;
-    this.json = json;
+
     this.clock = clock;
     this.gauges = new HealthGauges(registry, clock, "store", "refresh");
   }
@@ -64,11 +56,9 @@ class StoreHealth {
   Function<StoredStore, OmsStore> judge() {
     Map<List<String>, Duration> intervals = new HashMap<>();
     for (Plans.Plan plan : plans.of(REFRESHING)) {
-      String folder = Stores.folder(json.readValue(plan.spec(), OmsSpec.class).store());
+
       intervals.merge(
-          List.of(plan.engine(), folder),
-          plan.interval(),
-          BinaryOperator.minBy(Comparator.naturalOrder()));
+          plan.worksOn(), plan.interval(), BinaryOperator.minBy(Comparator.naturalOrder()));
     }
     return store ->
         new OmsStore(
@@ -76,7 +66,7 @@ class StoreHealth {
             store.scopes(),
             store.lastRefreshedAt(),
             store.lastFailure(),
-            status(store, intervals.get(List.of(store.engine(), store.folder()))),
+            status(store, intervals.get(List.of(Scope.ofStore(store.name()).name()))),
             store.updatedBy(),
             store.updatedAt());
   }
@@ -84,15 +74,19 @@ class StoreHealth {
   private Status status(StoredStore store, @Nullable Duration interval) {
     // A continuous job has no end to be judged by, so its results so far count.
     Set<OmsStep> running = EnumSet.noneOf(OmsStep.class);
-    for (Job job : store.liveJobs().stream().flatMap(id -> jobs.find(id).stream()).toList()) {
-      int failed = job.progress().counts().getOrDefault(OmsStatus.FAILED.name(), 0);
+    for (Job job :
+        store.liveJobs().stream()
+            .flatMap(id -> jobs.find(id).stream())
+            .filter(job -> !job.state().ended())
+            .toList()) {
+      int failed = job.progress().failed();
       if (failed > 0) {
         return Status.failing(
             "%d of the %d sources, streams and tables of job %s fail."
                 .formatted(failed, job.progress().done(), job.id()),
             store.failures() + 1);
       }
-      if (job.state() == JobState.RUNNING && job.progress().done() > 0) {
+      if (job.wentWellSoFar()) {
         running.addAll(
             StoreRuns.mendedBy(
                 job.type().equals(OmsStep.REFRESH.type()) ? OmsStep.REFRESH : OmsStep.INGEST));

@@ -3,7 +3,6 @@ package dev.tarn.oms;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.oms.OmsSpec;
-import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobState;
@@ -57,19 +56,10 @@ class StoreRuns {
               job.error().code(),
               job.error().message(),
               requireNonNull(job.finishedAt())));
-    } else if (job.state() == JobState.SUCCEEDED || (spec.continuous() && ranWell(job))) {
+    } else if (job.state() == JobState.SUCCEEDED || (spec.continuous() && job.wentWellSoFar())) {
+      // A cancel is how a continuous job ends.
       succeeded(store, spec);
     }
-  }
-
-  // A cancel is how a continuous job ends. It had a driver then, unless it waited for a retry.
-  private static boolean ranWell(Job job) {
-    return job.progress().done() > 0
-        && !job.progress().counts().containsKey(OmsStatus.FAILED.name())
-        && job.attempts().stream()
-            .reduce((earlier, later) -> later)
-            .filter(last -> last.state() == JobState.CANCELLED)
-            .isPresent();
   }
 
   private void failed(StoredStore store, OmsStep step, OmsStore.StoreFailure failure) {

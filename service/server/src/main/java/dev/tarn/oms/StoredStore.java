@@ -18,7 +18,6 @@ record StoredStore(
     String engine,
     String baseLocation,
     String dbName,
-    String folder,
     SnapshotMode snapshots,
     @Nullable String freshness,
     List<OmsSource> sources,

@@ -1,9 +1,9 @@
 package dev.tarn.oms;
 
 import dev.tarn.api.ApiException;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.oms.StoreLocation;
-import dev.tarn.security.Caller;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +66,7 @@ public class Stores {
   }
 
   @Transactional
-  StoredStore put(StoreDeclaration store, Caller author) {
+  StoredStore put(StoreDeclaration store, Scopes scopes, String author) {
     // Asked first, since a refused insert would end the transaction of a whole set-up.
     if (at(store.engine(), store.location())
         .filter(other -> !other.name().equals(store.name()))
@@ -78,9 +78,9 @@ public class Stores {
             "name",
             store.name(),
             "by",
-            author.name(),
+            author,
             "scopes",
-            author.scopes().names().toArray(String[]::new),
+            scopes.names().toArray(String[]::new),
             "folder",
             folder(store.location()),
             "store",

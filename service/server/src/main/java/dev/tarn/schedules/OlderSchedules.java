@@ -3,6 +3,7 @@ package dev.tarn.schedules;
 import dev.tarn.api.ApiException;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.jobs.JobTypes;
 import dev.tarn.jobs.Permits;
 import dev.tarn.jobs.Submission;
 import org.slf4j.Logger;
@@ -20,11 +21,13 @@ class OlderSchedules {
   private final StoredSchedules stored;
   private final ScheduledJobs scheduled;
   private final Permits permits;
+  private final JobTypes types;
 
-  OlderSchedules(StoredSchedules stored, ScheduledJobs scheduled, Permits permits) {
+  OlderSchedules(StoredSchedules stored, ScheduledJobs scheduled, Permits permits, JobTypes types) {
     this.stored = stored;
     this.scheduled = scheduled;
     this.permits = permits;
+    this.types = types;
   }
 
   @EventListener(ApplicationStartedEvent.class)
@@ -35,7 +38,7 @@ class OlderSchedules {
       try {
         Submission submission =
             scheduled.open(schedule.sealedJob).check(schedule.submitter(), new Faults());
-        schedule.describe(submission, permits.require(submission, schedule.submitter()));
+        schedule.describe(submission, permits, types);
       } catch (InvalidInputException | ApiException e) {
         // Its first good tick will do so.
         LOG.warn("Cannot check the job of schedule {}: {}", schedule.name, e.getMessage());

@@ -16,17 +16,20 @@ public class Plans {
   }
 
   /** A schedule's job, as it was last checked. */
-  public record Plan(String engine, String spec, Scopes scopes, Duration interval) {}
+  public record Plan(
+      String engine, String spec, List<String> worksOn, Scopes scopes, Duration interval) {}
 
   /** Paused ones too: a pause that was forgotten is what freshness is there to show. */
   public List<Plan> of(List<String> types) {
-    return jdbc.sql("SELECT engine, spec, scopes, interval_ms FROM schedule WHERE type IN (:types)")
+    return jdbc.sql(
+            "SELECT engine, spec, works_on, scopes, interval_ms FROM schedule WHERE type IN (:types)")
         .param("types", types)
         .query(
             (row, i) ->
                 new Plan(
                     row.getString("engine"),
                     row.getString("spec"),
+                    List.of((String[]) row.getArray("works_on").getArray()),
                     Scopes.parse(List.of((String[]) row.getArray("scopes").getArray())),
                     Duration.ofMillis(row.getLong("interval_ms"))))
         .list();

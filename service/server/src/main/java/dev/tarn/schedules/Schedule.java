@@ -20,7 +20,9 @@ record Schedule(
     WebhookOn webhookOn,
     @JsonAnyGetter @Schema(hidden = true) Map<String, @Nullable Record> job,
     @Schema(description = "As in its jobs.") List<String> worksOn,
-    @Schema(description = "Its author's, which its jobs run with. Empty for everything.")
+    @Schema(
+            description =
+                "What its jobs may reach: at first, what its author may. Empty for everything.")
         List<String> scopes,
     @Nullable Instant nextTickAt,
     @Nullable Instant lastTickAt,

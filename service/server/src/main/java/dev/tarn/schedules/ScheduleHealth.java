@@ -58,12 +58,16 @@ class ScheduleHealth {
   @EventListener
   void ended(JobEvents.Ended event) {
     Job job = event.job();
-    if (job.scheduleId() != null && job.state() != JobState.CANCELLED) {
+    if (job.scheduleId() != null) {
       stored.findLockedById(job.scheduleId()).ifPresent(schedule -> record(schedule, job));
     }
   }
 
   private void record(StoredSchedule schedule, Job job) {
+    // A cancel is how a continuous job ends, and says nothing of any other.
+    if (job.state() == JobState.CANCELLED && !(schedule.continuous && job.wentWellSoFar())) {
+      return;
+    }
     if (job.error() == null) {
       schedule.lastSucceededAt = job.finishedAt();
       schedule.failures = 0;

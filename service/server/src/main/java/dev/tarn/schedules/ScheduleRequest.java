@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties({
   "id",
   "worksOn",
-  "scopes",
   "nextTickAt",
   "lastTickAt",
   "lastJobId",
@@ -42,4 +42,8 @@ record ScheduleRequest(
         @Nullable Boolean paused,
     @Schema(description = "When the job's webhook is called. Default: JOB_END.")
         @Nullable WebhookOn webhookOn,
+    @Schema(
+            description =
+                "What its jobs may reach, within the caller's own scopes. Default: as they were, if that covers the job; otherwise the caller's.")
+        @Nullable List<String> scopes,
     @JsonAnySetter @Schema(hidden = true) Map<String, Object> job) {}

@@ -3,8 +3,10 @@ package dev.tarn.schedules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.health.HealthState;
 import dev.tarn.health.Status;
+import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobReader;
 import dev.tarn.setup.Definition;
 import java.time.Clock;
@@ -64,6 +66,22 @@ class ScheduleViews {
   }
 
   Status status(StoredSchedule schedule) {
+    // A continuous job has no end to be judged by, so its results so far count.
+    Job live =
+        Optional.ofNullable(schedule.lastJobId)
+            .filter(id -> schedule.continuous)
+            .flatMap(jobs::find)
+            .filter(job -> !job.state().ended())
+            .orElse(null);
+    if (live != null && live.progress().failed() > 0) {
+      return Status.failing(
+          "%d of the %d results of its job %s are failures."
+              .formatted(live.progress().failed(), live.progress().done(), live.id()),
+          schedule.failures + 1);
+    }
+    if (live != null && live.wentWellSoFar()) {
+      return Status.OK;
+    }
     if (schedule.failure != null) {
       return Status.failing(schedule.failure, schedule.failures);
     }
@@ -80,7 +98,7 @@ class ScheduleViews {
     return status.health() == HealthState.STALE && isAtWork(schedule) ? Status.OK : status;
   }
 
-  // A job with no timeout is a continuous one. One that succeeded just now is not yet in the row.
+  // A job that succeeded just now is not yet in the row.
   private boolean isAtWork(StoredSchedule schedule) {
     return Optional.ofNullable(schedule.lastJobId)
         .flatMap(jobs::find)
@@ -88,8 +106,7 @@ class ScheduleViews {
             job ->
                 switch (job.state()) {
                   case STARTING, RUNNING ->
-                      job.timeout() == null
-                          || requireNonNull(job.startedAt()).plus(GRACE).isAfter(clock.instant());
+                      requireNonNull(job.startedAt()).plus(GRACE).isAfter(clock.instant());
                   case SUCCEEDED ->
                       schedule.lastSucceededAt == null
                           || schedule.lastSucceededAt.isBefore(job.finishedAt());
@@ -100,32 +117,38 @@ class ScheduleViews {
 
   Definition definition(StoredSchedule schedule) {
     return definition(
-        schedule.name,
-        schedule.cron,
-        schedule.timeZone,
-        schedule.paused(),
-        schedule.webhookOn(),
-        scheduled.open(schedule.sealedJob));
+        new Draft(
+            schedule.name,
+            schedule.cron,
+            schedule.timeZone,
+            schedule.paused(),
+            schedule.webhookOn(),
+            Scopes.parse(schedule.scopes),
+            scheduled.open(schedule.sealedJob)),
+        schedule);
   }
 
-  Definition definition(
-      String name,
-      String cron,
-      String timeZone,
-      boolean paused,
-      WebhookOn webhookOn,
-      ScheduledJob<?> job) {
-    ObjectNode timing =
+  /** Whether the draft says what is stored. */
+  boolean same(StoredSchedule schedule, Draft draft) {
+    return definition(schedule).equals(definition(draft, schedule));
+  }
+
+  private Definition definition(Draft draft, StoredSchedule stored) {
+    ObjectNode common =
         json.createObjectNode()
-            .put("name", name)
-            .put("cron", cron)
-            .put("timeZone", timeZone)
-            .put("paused", paused);
-    if (webhookOn != WebhookOn.JOB_END) {
-      timing.put("webhookOn", webhookOn.name());
+            .put("name", draft.name())
+            .put("cron", draft.cron())
+            .put("timeZone", draft.timeZone())
+            .put("paused", draft.paused());
+    if (draft.webhookOn() != WebhookOn.JOB_END) {
+      common.put("webhookOn", draft.webhookOn().name());
     }
+    common.set(
+        "scopes",
+        json.valueToTree(draft.scopes() == null ? stored.scopes : draft.scopes().names()));
+    ScheduledJob<?> job = draft.job();
     return new Definition(
-        timing.deepCopy().set(job.field(), json.valueToTree(job.request())),
-        timing.set(job.field(), json.valueToTree(scheduled.masked(job).request())));
+        common.deepCopy().set(job.field(), json.valueToTree(job.request())),
+        common.set(job.field(), json.valueToTree(scheduled.masked(job).request())));
   }
 }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
 import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
 import dev.tarn.health.HealthState;
 import dev.tarn.jobs.JobTypes;
 import dev.tarn.jobs.Permits;
-import dev.tarn.jobs.Reach;
 import dev.tarn.jobs.SubjectFilter;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
@@ -67,15 +67,7 @@ class Schedules implements Declarations {
     this.permits = permits;
   }
 
-  /** A request that has no fault. */
-  private record Draft(
-      String name,
-      String cron,
-      String timeZone,
-      boolean paused,
-      WebhookOn webhookOn,
-      ScheduledJob<?> job,
-      Submission submission) {}
+  private record Checked(Draft draft, Submission submission) {}
 
   List<Schedule> list(Caller caller, SubjectFilter filter) {
     String term = filter.term();
@@ -140,31 +132,22 @@ class Schedules implements Declarations {
     // Or each query would look through all the schedules that the set-up has read so far.
     entities.clear();
     ScheduleRequest request = Binder.bind(item, ScheduleRequest.class, faults);
-    StoredSchedule known =
-        Optional.ofNullable(request.name())
-            .map(Names::composed)
-            .flatMap(stored::findLockedByName)
-            .orElse(null);
-    if (known != null) {
-      caller.require(known.subjects(), "change the schedule " + known.name);
-    }
-    Draft draft = check(request, request.name(), known, faults, caller);
-    if (known != null) {
-      if (views
-          .definition(known)
-          .equals(
-              views.definition(
-                  draft.name(),
-                  draft.cron(),
-                  draft.timeZone(),
-                  draft.paused(),
-                  draft.webhookOn(),
-                  draft.job()))) {
+    Optional<String> name = Optional.ofNullable(request.name()).map(Names::composed);
+    // With no lock at first: a schedule's ticks and the ends of its jobs would wait for the whole
+    // set-up.
+    StoredSchedule seen = name.flatMap(stored::findByName).orElse(null);
+    if (seen != null) {
+      caller.require(seen.subjects(), "change the schedule " + seen.name);
+      if (views.same(seen, check(request, request.name(), seen, faults, caller).draft())) {
         return;
       }
+      entities.clear();
+    }
+    StoredSchedule known = name.flatMap(stored::findLockedByName).orElse(null);
+    if (known != null) {
       requireChangeable(known, caller);
     }
-    define(known, draft, caller);
+    define(known, check(request, request.name(), known, faults, caller), caller);
   }
 
   Schedule setPaused(String key, boolean paused, Caller caller) {
@@ -201,7 +184,7 @@ class Schedules implements Declarations {
     caller.require(schedule.adminOnly ? Role.ADMIN : Role.OPERATOR, "change this schedule");
   }
 
-  private Draft check(
+  private Checked check(
       ScheduleRequest request,
       @Nullable String name,
       @Nullable StoredSchedule known,
@@ -217,20 +200,29 @@ class Schedules implements Declarations {
     if (webhookOn == WebhookOn.HEALTH_CHANGE && scheduled.webhook(job) == null) {
       faults.add("webhookOn", "needs a webhook in " + job.field());
     }
+    Scopes scopes = Scopes.given(request.scopes(), faults.under("scopes"));
     Submission submission = job.check(caller, faults);
-    return new Draft(
-        requireNonNull(title),
-        requireNonNull(request.cron()),
-        zone == null ? "UTC" : zone.getId(),
-        requireNonNullElse(request.paused(), known != null && known.paused()),
-        webhookOn,
-        job,
+    return new Checked(
+        new Draft(
+            requireNonNull(title),
+            requireNonNull(request.cron()),
+            zone == null ? "UTC" : zone.getId(),
+            requireNonNullElse(request.paused(), known != null && known.paused()),
+            webhookOn,
+            scopes,
+            job),
         submission);
   }
 
-  private StoredSchedule define(@Nullable StoredSchedule known, Draft draft, Caller caller) {
-    Reach reach = permits.require(draft.submission(), caller);
-    Role role = types.of(draft.submission(), caller.scopes()).role();
+  private StoredSchedule define(@Nullable StoredSchedule known, Checked checked, Caller caller) {
+    Draft draft = checked.draft();
+    Submission submission = checked.submission();
+    permits.require(submission, caller);
+    Scopes scopes =
+        caller.delegate(
+            draft.scopes(),
+            known == null ? null : Scopes.parse(known.scopes),
+            earlier -> permits.suffice(submission, earlier));
     StoredSchedule schedule = known == null ? blank() : known;
     List<Scope> earlier = schedule.subjects();
     if (known == null || !known.cron.equals(draft.cron())) {
@@ -240,9 +232,9 @@ class Schedules implements Declarations {
     schedule.cron = draft.cron();
     schedule.timeZone = draft.timeZone();
     schedule.sealedJob = scheduled.seal(draft.job());
-    schedule.adminOnly = role == Role.ADMIN;
-    schedule.scopes = caller.scopes().names();
-    schedule.describe(draft.submission(), reach);
+    schedule.adminOnly = types.role(submission) == Role.ADMIN;
+    schedule.scopes = scopes.names();
+    schedule.describe(submission, permits, types);
     schedule.lastError = null;
     if (schedule.failure != null && !schedule.subjects().equals(earlier)) {
       // Its readers may be others now.

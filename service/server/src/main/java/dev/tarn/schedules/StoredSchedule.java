@@ -3,6 +3,8 @@ package dev.tarn.schedules;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.health.HealthState;
+import dev.tarn.jobs.JobTypes;
+import dev.tarn.jobs.Permits;
 import dev.tarn.jobs.Reach;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
@@ -42,6 +44,7 @@ class StoredSchedule {
   @Nullable String type;
   @Nullable String engine;
   @Nullable String spec;
+  boolean continuous;
   @Nullable Long intervalMs;
   @Nullable Instant lastSucceededAt;
   int failures;
@@ -74,7 +77,9 @@ class StoredSchedule {
   }
 
   /** Notes what its job is, as checked now. */
-  void describe(Submission submission, Reach reach) {
+  void describe(Submission submission, Permits permits, JobTypes types) {
+    Reach reach = permits.require(submission, submitter());
+    continuous = types.continuous(submission);
     needs = reach.needs(Scopes.parse(scopes));
     worksOn = reach.worksOn();
     type = submission.work().type();

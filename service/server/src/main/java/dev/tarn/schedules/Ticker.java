@@ -7,6 +7,7 @@ import dev.tarn.database.Outage;
 import dev.tarn.jobs.JobFilter;
 import dev.tarn.jobs.JobReader;
 import dev.tarn.jobs.JobState;
+import dev.tarn.jobs.JobTypes;
 import dev.tarn.jobs.Origin;
 import dev.tarn.jobs.Permits;
 import dev.tarn.jobs.Submission;
@@ -34,6 +35,7 @@ class Ticker {
   private final ScheduledJobs scheduled;
   private final Submissions submissions;
   private final Permits permits;
+  private final JobTypes types;
   private final JobReader jobs;
   private final TransactionTemplate transaction;
 
@@ -42,12 +44,14 @@ class Ticker {
       ScheduledJobs scheduled,
       Submissions submissions,
       Permits permits,
+      JobTypes types,
       JobReader jobs,
       TransactionTemplate transaction) {
     this.schedules = schedules;
     this.scheduled = scheduled;
     this.submissions = submissions;
     this.permits = permits;
+    this.types = types;
     this.jobs = jobs;
     this.transaction = transaction;
   }
@@ -98,7 +102,7 @@ class Ticker {
     }
     Caller submitter = schedule.submitter();
     Submission submission = scheduled.open(schedule.sealedJob).check(submitter, new Faults());
-    schedule.describe(submission, permits.require(submission, submitter));
+    schedule.describe(submission, permits, types);
     if (schedule.webhookOn() == WebhookOn.HEALTH_CHANGE) {
       submission = new Submission(submission.work(), submission.options().withoutWebhook());
     }

@@ -7,6 +7,7 @@ import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
@@ -59,6 +60,23 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
           "Cannot %s: it needs the scope %s, and %s is limited to %s"
               .formatted(action, named(missing), name, named(scopes.held())));
     }
+  }
+
+  /**
+   * The scopes that a schedule or store runs with once this caller has changed it. It keeps its own
+   * where it can, or an admin's edit would let a team's batch file reach every table.
+   *
+   * @param given null if the request has none
+   * @param stored null for a new one
+   * @param suffice whether scopes cover what it now does
+   */
+  public Scopes delegate(
+      @Nullable Scopes given, @Nullable Scopes stored, Predicate<Scopes> suffice) {
+    if (given != null && !given.equals(stored)) {
+      require(given.reach(), "give these scopes");
+      return given;
+    }
+    return stored != null && reaches(stored.reach()) && suffice.test(stored) ? stored : scopes;
   }
 
   private static String named(List<Scope> scopes) {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.tarn.api.ApiException;
 import dev.tarn.api.Page;
-import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
@@ -19,10 +18,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.HttpStatus;
@@ -41,8 +38,6 @@ import org.springframework.web.bind.annotation.RestController;
 @Needs(Role.ADMIN)
 class TokenController {
   static final String DESCRIPTION = "Who a caller is, and the bearer tokens that admins manage.";
-
-  private static final int MAX_SCOPES = 1000;
 
   private final StoredTokens tokens;
   private final Clock clock;
@@ -95,7 +90,8 @@ class TokenController {
     String name = faults.require("name", request.name(), Names::checkTitle);
     Role role = faults.require("role", request.role(), Function.identity());
     Duration lifetime = faults.parse("expiresIn", request.expiresIn(), Durations::parsePositive);
-    Scopes scopes = scopes(requireNonNullElse(request.scopes(), List.of()), faults.under("scopes"));
+    Scopes scopes =
+        requireNonNullElse(Scopes.given(request.scopes(), faults.under("scopes")), Scopes.ALL);
     faults.throwIfAny();
     caller.require(scopes.reach(), "create the token");
 
@@ -137,18 +133,6 @@ class TokenController {
     StoredToken token = tokens.findById(id).orElseThrow(() -> ApiException.notFound("token", id));
     caller.require(token.reach(), "revoke the token");
     tokens.delete(token);
-  }
-
-  private static Scopes scopes(List<String> names, Faults faults) {
-    if (names.size() > MAX_SCOPES) {
-      faults.add("", "must have at most " + MAX_SCOPES + " entries");
-      return Scopes.ALL;
-    }
-    return new Scopes(
-        IntStream.range(0, names.size())
-            .mapToObj(i -> faults.item(i).parse("", names.get(i), Scope::parse))
-            .filter(Objects::nonNull)
-            .toList());
   }
 
   private static ApiException nameTaken(String name) {

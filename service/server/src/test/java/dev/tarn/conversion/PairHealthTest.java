@@ -238,6 +238,20 @@ class PairHealthTest {
     age("121 minutes");
     assertThat(pairs().items("health")).containsExactly("STALE", "OK");
 
+    call(
+        "PUT",
+        schedule,
+        ADMIN,
+        "{'cron': '@hourly', 'conversion': %s}"
+            .formatted(wholeSchema("'exclude': ['a']", "'method': 'MIRROR'")));
+    assertThat(pairs().items("health")).containsExactly("OK", "OK");
+
+    call(
+        "PUT",
+        schedule,
+        ADMIN,
+        "{'cron': '@hourly', 'conversion': %s}".formatted(wholeSchema("", "")));
+    assertThat(pairs().items("health")).containsExactly("STALE", "STALE");
     call("DELETE", schedule, ADMIN, "");
     assertThat(pairs().items("health")).containsExactly("OK", "OK");
   }

@@ -90,6 +90,12 @@ class StoreHealthTest {
 
     ObjectNode shown = (ObjectNode) get(route).json();
     assertThat(
+            call("PUT", route, ADMIN, shown.put("dbName", newName()).toString().getBytes(UTF_8))
+                .status())
+        .isEqualTo(200);
+    age();
+    assertThat(health()).as("after a move").isEqualTo("STALE");
+    assertThat(
             call("PUT", route, ADMIN, shown.put("freshness", "4h").toString().getBytes(UTF_8))
                 .text("/health"))
         .isEqualTo("OK");

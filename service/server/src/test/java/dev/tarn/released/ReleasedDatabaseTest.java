@@ -23,12 +23,25 @@ class ReleasedDatabaseTest {
   private static final String VIEWER =
       "tarn_d84baae16b30cbb221f32efce941b85aa167312983fe95cde1f7e1d3dffd796f";
 
+  /** The last refresh of the store, and the last job of the schedule, have failed. */
+  private static final String LATER_FAILURES =
+      """
+      INSERT INTO public.job (id, type, state, engine, spec, shown_conf, sealed_conf, labels, priority, max_attempts,
+                              retry_delay_ms, submitted_by, request_hash, schedule_id, error, finished_at)
+      SELECT gen_random_uuid(), type, 'FAILED', engine, spec, shown_conf, sealed_conf, '{}', 0, 1, 0, 'admin', '',
+             (SELECT id FROM public.schedule WHERE job.type = 'CONVERSION'),
+             '{"code": "BOOM", "message": "It broke", "retryable": false}', now()
+      FROM public.job WHERE labels ->> 'run' IN ('refresh', 'cdc')
+      """;
+
   @TempDir static Path home;
   private static UpgradedService service;
+  private static JsonNode scheduleAtStart;
 
   @BeforeAll
   static void upgrade() throws Exception {
-    service = new UpgradedService(home);
+    service = new UpgradedService(home, LATER_FAILURES);
+    scheduleAtStart = service.get("schedules").at("/items/0");
   }
 
   @AfterAll
@@ -147,6 +160,15 @@ class ReleasedDatabaseTest {
     assertThat(service.get("oms/stores/main").path("lastRefreshedAt").asString())
         .isEqualTo(service.get(job("refresh")).path("finishedAt").asString());
     assertThat(service.get("me", VIEWER).path("scopes")).isEmpty();
+  }
+
+  @Test
+  void whatFailedBeforeTheUpgradeIsFailingAfterIt() {
+    assertThat(List.of("/health", "/healthReason", "/lastFailure/code", "/failuresInARow"))
+        .map(field -> service.get("oms/stores/main").at(field).asString())
+        .containsExactly("FAILING", "It broke", "BOOM", "1");
+    assertThat(scheduleAtStart.path("healthReason").asString())
+        .isEqualTo("Its last job failed: It broke");
   }
 
   private static String token(String scope) {

@@ -35,7 +35,8 @@ final class UpgradedService implements AutoCloseable {
   private final ConfigurableApplicationContext context;
   private final RestClient http;
 
-  UpgradedService(Path home) throws IOException, SQLException {
+  /** The SQL says what else happened before the upgrade. */
+  UpgradedService(Path home, String later) throws IOException, SQLException {
     this.home = home;
     postgres =
         EmbeddedPostgres.builder()
@@ -45,6 +46,7 @@ final class UpgradedService implements AutoCloseable {
     try (Connection connection = postgres.getPostgresDatabase().getConnection();
         Statement statement = connection.createStatement()) {
       statement.execute(new ClassPathResource("released/postgres.sql").getContentAsString(UTF_8));
+      statement.execute(later);
     }
     Path submit = Files.createDirectories(home.resolve("idle-spark/bin")).resolve("spark-submit");
     Files.writeString(

@@ -19,6 +19,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpServer;
 import dev.tarn.TestService;
 import dev.tarn.launch.PlayedDriver;
+import dev.tarn.oms.PlayedStore;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -183,5 +184,29 @@ class ScheduleHealthTest {
 
     call("PUT", route, ADMIN, "{'cron': '@yearly', 'check': {'engine': 'local'}}");
     assertThat(job(tick(name)).text("/type")).isEqualTo("CHECK");
+  }
+
+  @Test
+  void aContinuousJobIsJudgedByItsResultsSoFar() {
+    PlayedStore.declare(name);
+    call(
+        "PUT",
+        route,
+        ADMIN,
+        "{'cron': '@yearly', 'oms': {'store': '%s', 'triggerInterval': '30s'}}".formatted(name));
+    running(tick(name), 1).report(1, failure(false));
+    String result = "'results': [{'key': 't', 'kind': 'oms-table', 'status': '%s', 'body': '{}'}]";
+
+    PlayedDriver driver = running(tick(name), 1);
+    assertThat(health()).isEqualTo("FAILING");
+    driver.report(1, result.formatted("UNCHANGED"));
+    age();
+    assertThat(health()).isEqualTo("OK");
+    driver.report(2, result.formatted("FAILED"));
+    assertThat(health()).isEqualTo("FAILING");
+    driver.report(3, result.formatted("SUCCEEDED"));
+
+    post("/api/v1/jobs/" + driver.jobId() + "/cancel", "");
+    assertThat(health()).isEqualTo("OK");
   }
 }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -328,9 +329,19 @@ class ScopesTest {
             post(
                     "/api/v1/tokens",
                     token.formatted(
-                        "bad", "'lake.*', 'lake', '', 'store:', 'stores:x', 'rel/path'"))
+                        "bad",
+                        "'lake.*', 'lake', '', 'store:', 'stores:x', 'rel/path', 'lake.`a:b`', '/"
+                            + "x".repeat(497)
+                            + "'"))
                 .wrongFields())
-        .containsExactly("scopes[0]", "scopes[2]", "scopes[3]", "scopes[4]", "scopes[5]");
+        .containsExactly(
+            "scopes[0]",
+            "scopes[2]",
+            "scopes[3]",
+            "scopes[4]",
+            "scopes[5]",
+            "scopes[6]",
+            "scopes[7]");
   }
 
   @Test
@@ -346,5 +357,60 @@ class ScopesTest {
             "\"role\":\"viewer\",\"scopes\":[\"file:/data/x\",\"lake.sales\",\"store:main\"]}");
     assertThat(get("/api/v1/me").raw().body())
         .isEqualTo("{\"name\":\"admin\",\"role\":\"admin\",\"scopes\":[]}");
+  }
+
+  @Test
+  void anAdminsEditOrExportKeepsATeamsScopesUntilItGivesOthers() {
+    String name = newName();
+    String route = "/api/v1/schedules/" + name;
+    String body =
+        "{'name': '%s', 'cron': '@yearly', 'conversion': {'syncJson': '%s/all.json', 'engine': 'idle'}}"
+            .formatted(name, MY_FOLDER);
+    JsonNode teams = call("PUT", route, TOKEN, body).json().path("scopes");
+
+    assertThat(
+            post(
+                    "/api/v1/setup/apply",
+                    "{'schedules': [%s]}".formatted(body.replace("@yearly", "@monthly")))
+                .json()
+                .findValuesAsString("field"))
+        .containsExactly("cron");
+    assertThat(call("GET", route, TOKEN, "").json().path("scopes")).hasSize(3).isEqualTo(teams);
+    JsonNode exported =
+        get("/api/v1/setup")
+            .json()
+            .path("schedules")
+            .valueStream()
+            .filter(item -> item.path("name").asString().equals(name))
+            .findFirst()
+            .orElseThrow();
+    call("DELETE", route, ADMIN, "");
+    assertThat(call("PUT", route, ADMIN, exported.toString().getBytes(UTF_8)).json().path("scopes"))
+        .isEqualTo(teams);
+
+    Function<String, String> giving =
+        scope -> body.replaceFirst("\\{", "{'scopes': ['" + scope + "'], ");
+    assertThat(call("PUT", route, TOKEN, giving.apply("*")).status()).isEqualTo(403);
+    assertThat(call("PUT", route, ADMIN, giving.apply("lake")).text("/detail"))
+        .contains("needs the scope " + MY_FOLDER);
+    assertThat(
+            post("/api/v1/setup/apply", "{'schedules': [%s]}".formatted(giving.apply("*")))
+                .json()
+                .findValuesAsString("field"))
+        .contains("scopes[0]");
+    assertThat(get(route).json().path("scopes")).isEmpty();
+  }
+
+  @Test
+  void anAdminHandsAStoreOverAndCanStillEditIt() {
+    String route = PlayedStore.STORES + newName();
+    String store = "{'engine': 'idle', 'baseLocation': '" + MY_FOLDER + "', %s}";
+
+    assertThat(call("PUT", route, ADMIN, store.formatted("'scopes': ['lake']")).status())
+        .isEqualTo(403);
+    call("PUT", route, ADMIN, store.formatted("'scopes': ['%s']".formatted(MY_FOLDER)));
+
+    assertThat(call("PUT", route, ADMIN, store.formatted("'freshness': '1h'")).text("/scopes/0"))
+        .isEqualTo(MY_FOLDER);
   }
 }

@@ -176,4 +176,10 @@ class SetupTest {
     assertThat(actions(apply("", sync.replace("-a'", "-cafe\u0301'"), "'prune': true")))
         .containsExactly("UNCHANGED");
   }
+
+  @Test
+  void anUnknownStoreDoesNotHideTheOtherFaultsOfItsSchedule() {
+    assertThat(apply("", refresh.replace("'}}", "', 'timeout': 'x'}}"), "").wrongFields())
+        .containsExactly("schedules[0].oms.store", "schedules[0].oms.timeout");
+  }
 }

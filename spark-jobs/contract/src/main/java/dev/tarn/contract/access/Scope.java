@@ -44,9 +44,15 @@ public record Scope(Kind kind, @JsonValue String name) {
   /** Reads a catalog, catalog.schema, store:name, a URI or absolute path, or * for everything. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Scope parse(String text) {
-    if (text.length() > MAX_LENGTH) {
+    Scope scope = read(text);
+    // The name is what is stored and read again, so the limits are on it.
+    if (scope.name.length() > MAX_LENGTH) {
       throw new IllegalArgumentException("must be at most " + MAX_LENGTH + " characters long");
     }
+    return scope;
+  }
+
+  private static Scope read(String text) {
     if (text.equals(EVERYTHING.name)) {
       return EVERYTHING;
     }
@@ -60,7 +66,7 @@ public record Scope(Kind kind, @JsonValue String name) {
     if (text.contains("/")) {
       return new Scope(Kind.PATH, AllowedRoots.normalize(text));
     }
-    if (text.contains(":") && !text.contains("`")) {
+    if (text.contains(":")) {
       throw new IllegalArgumentException(
           "must be a catalog, catalog.schema, store:name or a URI, but is '" + text + "'");
     }

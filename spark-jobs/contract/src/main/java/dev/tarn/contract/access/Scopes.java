@@ -2,13 +2,19 @@ package dev.tarn.contract.access;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tarn.contract.input.Faults;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** All that a caller may reach. With no scope, that is everything. */
 public record Scopes(@JsonValue List<Scope> held) {
   public static final Scopes ALL = new Scopes(List.of());
+
+  private static final int MAX_SCOPES = 1000;
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public Scopes {
@@ -20,6 +26,23 @@ public record Scopes(@JsonValue List<Scope> held) {
 
   public static Scopes parse(Collection<String> names) {
     return new Scopes(names.stream().map(Scope::parse).toList());
+  }
+
+  /** The scopes that a request gives, or null if it gives none. */
+  public static @Nullable Scopes given(@Nullable List<String> names, Faults faults) {
+    // Generated clients send an empty list for one that was never set.
+    if (names == null || names.isEmpty()) {
+      return null;
+    }
+    if (names.size() > MAX_SCOPES) {
+      faults.add("", "must have at most " + MAX_SCOPES + " entries");
+      return null;
+    }
+    return new Scopes(
+        IntStream.range(0, names.size())
+            .mapToObj(i -> faults.item(i).parse("", names.get(i), Scope::parse))
+            .filter(Objects::nonNull)
+            .toList());
   }
 
   public boolean unlimited() {
