@@ -2,6 +2,7 @@ package dev.tarn.conversion;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.SyncEntry;
@@ -52,7 +53,7 @@ class Batches {
             .optional()
             .stream()
             .flatMap(entries -> Arrays.stream(json.readValue(entries, SyncEntry[].class)))
-            .filter(entry -> scopes.missing(Entries.schemas(entry)).isEmpty())
+            .filter(entry -> scopes.covers(Scope.ofSchemas(entry)))
             .toList());
   }
 }

@@ -114,7 +114,7 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
     List<Scope> paths = new ArrayList<>();
     for (SyncEntry entry : spec.syncs()) {
       worksOn.add(entry.source(requireNonNullElse(entry.morTable(), "*")).toString());
-      subjects.addAll(Entries.schemas(entry));
+      subjects.addAll(Scope.ofSchemas(entry));
       Stream.ofNullable(entry.cowLocation()).map(Scope::ofPath).forEach(paths::add);
     }
     Stream.ofNullable(spec.syncJson()).forEach(worksOn::add);

@@ -1,6 +1,5 @@
 package dev.tarn.conversion;
 
-import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.SyncEntry;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,13 +13,6 @@ final class Entries {
 
   Entries(List<SyncEntry> entries) {
     entries.forEach(entry -> byName.put(PairName.of(entry), entry));
-  }
-
-  /** The scopes of an entry's sources and CoW tables. */
-  static List<Scope> schemas(SyncEntry entry) {
-    return List.of(
-        Scope.ofSchema(entry.catalog(), entry.schema()),
-        Scope.ofSchema(entry.cowCatalog(), entry.cowSchema()));
   }
 
   Collection<SyncEntry> all() {

@@ -2,6 +2,7 @@ package dev.tarn.conversion;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.SyncStatus;
@@ -99,7 +100,7 @@ class Unreached {
   // The job's message may name the tables of a schema that a pair's readers must not see.
   private static @Nullable JobError ofJob(Job job, Entries entries) {
     JobError error = job.error();
-    if (error == null || entries.all().stream().map(Entries::schemas).distinct().count() == 1) {
+    if (error == null || entries.all().stream().map(Scope::ofSchemas).distinct().count() == 1) {
       return error;
     }
     return new JobError(

@@ -35,7 +35,7 @@ public class Permits {
 
   /** Whether these scopes are enough to submit it. */
   public boolean suffice(Submission submission, Scopes scopes) {
-    return scopes.missing(types.of(submission, scopes).reach().all()).isEmpty()
+    return scopes.covers(types.of(submission, scopes).reach().all())
         && (scopes.unlimited() || redirect(submission).isEmpty());
   }
 

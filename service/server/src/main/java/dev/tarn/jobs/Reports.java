@@ -5,7 +5,6 @@ import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.settings.Settings;
 import java.time.Duration;
 import java.util.UUID;
-import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -52,9 +51,7 @@ public class Reports {
             .optional()
             .orElseThrow(
                 () ->
-                    new ApiException(
-                        HttpStatus.FORBIDDEN,
-                        "FORBIDDEN",
+                    ApiException.forbidden(
                         "Cannot take the report: the attempt is not this driver's"));
     if (report.number() <= seen.lastReport()) {
       return true;

@@ -90,6 +90,6 @@ class Suspects {
   }
 
   private static List<String> suspects(ResultSet row) throws SQLException {
-    return List.of((String[]) row.getArray("suspects").getArray());
+    return JsonColumns.texts(row, "suspects");
   }
 }

@@ -95,7 +95,7 @@ class StoreDeclarations implements Declarations {
     caller.require(store.reach(), "declare the store");
     Scopes earlier =
         stores.find(store.name()).map(known -> Scopes.parse(known.scopes())).orElse(null);
-    Scopes scopes = caller.delegate(given, earlier, held -> held.missing(store.reach()).isEmpty());
+    Scopes scopes = caller.delegate(given, earlier, held -> held.covers(store.reach()));
     new Caller("the store", caller.role(), scopes).require(store.reach(), "declare the store");
     return stores.put(store, scopes, caller.name());
   }

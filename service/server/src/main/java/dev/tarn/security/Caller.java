@@ -35,7 +35,7 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
   }
 
   public boolean reaches(Collection<Scope> needed) {
-    return scopes.missing(needed).isEmpty();
+    return scopes.covers(needed);
   }
 
   /** Refuses the action, which completes "Cannot", unless the caller has the role. */
@@ -50,15 +50,12 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
   /** Refuses the action, which completes "Cannot", unless the caller's scopes cover these. */
   public void require(Collection<Scope> needed, String action) {
     List<Scope> missing = scopes.missing(needed);
-    if (missing.contains(Scope.EVERYTHING)) {
-      throw ApiException.forbidden(
-          "Cannot %s: it needs the scope * (a token with no scopes), and %s is limited to %s"
-              .formatted(action, name, named(scopes.held())));
-    }
     if (!missing.isEmpty()) {
+      String lacked =
+          missing.contains(Scope.EVERYTHING) ? "* (a token with no scopes)" : named(missing);
       throw ApiException.forbidden(
           "Cannot %s: it needs the scope %s, and %s is limited to %s"
-              .formatted(action, named(missing), name, named(scopes.held())));
+              .formatted(action, lacked, name, named(scopes.held())));
     }
   }
 

@@ -118,6 +118,7 @@ class ScheduleTest {
     await()
         .until(() -> get(ROUTE + "/" + id).raw().body().contains("'gone' is not a known engine"));
     assertThat(jobsOf(id)).isEmpty();
+    assertThat(get(ROUTE + "/" + id).text("/health")).isEqualTo("FAILING");
   }
 
   @Test

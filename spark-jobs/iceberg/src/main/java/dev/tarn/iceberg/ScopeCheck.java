@@ -22,8 +22,7 @@ record ScopeCheck(Scopes scopes) {
   void ofBatch(String file, List<SyncEntry> entries) {
     List<Scope> needed = new ArrayList<>();
     for (SyncEntry entry : entries) {
-      needed.add(Scope.ofSchema(entry.catalog(), entry.schema()));
-      needed.add(Scope.ofSchema(entry.cowCatalog(), entry.cowSchema()));
+      needed.addAll(Scope.ofSchemas(entry));
       if (entry.cowLocation() != null) {
         needed.add(Scope.ofPath(entry.cowLocation()));
       }

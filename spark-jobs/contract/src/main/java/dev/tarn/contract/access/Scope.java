@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
@@ -75,6 +76,12 @@ public record Scope(Kind kind, @JsonValue String name) {
 
   public static Scope ofSchema(String catalog, Namespace schema) {
     return new Scope(Kind.TABLES, Namespace.quote(catalog) + "." + schema);
+  }
+
+  /** Those of an entry's sources and of its CoW tables. */
+  public static List<Scope> ofSchemas(SyncEntry entry) {
+    return List.of(
+        ofSchema(entry.catalog(), entry.schema()), ofSchema(entry.cowCatalog(), entry.cowSchema()));
   }
 
   public static Scope ofTable(TableName table) {

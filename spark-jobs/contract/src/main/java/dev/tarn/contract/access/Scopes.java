@@ -2,6 +2,7 @@ package dev.tarn.contract.access;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.input.Faults;
 import java.util.Collection;
 import java.util.Comparator;
@@ -63,7 +64,18 @@ public record Scopes(@JsonValue List<Scope> held) {
   }
 
   public boolean covers(Scope needed) {
-    return missing(List.of(needed)).isEmpty();
+    return covers(List.of(needed));
+  }
+
+  public boolean covers(Collection<Scope> needed) {
+    return missing(needed).isEmpty();
+  }
+
+  /** Whether one of them is this catalog, or a schema of it. */
+  public boolean namesCatalog(String catalog) {
+    return held.stream()
+        .filter(scope -> scope.kind() == Scope.Kind.TABLES)
+        .anyMatch(scope -> Namespace.split(scope.name()).get(0).equals(catalog));
   }
 
   /** Those of the needed scopes that none of these covers. */

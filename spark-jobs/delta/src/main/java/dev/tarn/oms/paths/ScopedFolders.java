@@ -4,7 +4,6 @@ import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
-import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.oms.SourcePattern;
 import dev.tarn.oms.store.HadoopFiles;
 import java.io.IOException;
@@ -36,7 +35,11 @@ final class ScopedFolders {
     this.scopes = scopes;
     this.keys =
         Suppliers.memoizeWithExpiration(
-            () -> keysWith(namesCatalog() ? ofDatabases.apply(this::coversDatabase) : List.of()),
+            () ->
+                keysWith(
+                    scopes.namesCatalog(Scope.SESSION_CATALOG.name())
+                        ? ofDatabases.apply(this::coversDatabase)
+                        : List.of()),
             REFRESH_MINUTES,
             TimeUnit.MINUTES);
   }
@@ -95,14 +98,6 @@ final class ScopedFolders {
     String key = keyOf(folder.toString());
     String next = keys.get().ceiling(key);
     return !key.isEmpty() && next != null && next.startsWith(key);
-  }
-
-  private boolean namesCatalog() {
-    return scopes.held().stream()
-        .anyMatch(
-            scope ->
-                scope.kind() == Scope.Kind.TABLES
-                    && Namespace.split(scope.name()).get(0).equals(Scope.SESSION_CATALOG.name()));
   }
 
   private NavigableSet<String> keysWith(Collection<Path> folders) {

@@ -1,8 +1,6 @@
 package dev.tarn.iceberg.catalog;
 
-import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
-import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.iceberg.errors.ErrorCode;
 import java.util.HashMap;
 import java.util.List;
@@ -82,7 +80,7 @@ public final class LakeCatalogs implements AutoCloseable {
     return settings(PREFIX).entrySet().stream()
         .filter(setting -> isCatalogName(setting.getKey()) && isIceberg(setting.getValue()))
         .map(Map.Entry::getKey)
-        .filter(this::isInScope)
+        .filter(name -> scopes.unlimited() || scopes.namesCatalog(name))
         .sorted()
         .toList();
   }
@@ -95,13 +93,6 @@ public final class LakeCatalogs implements AutoCloseable {
   private static boolean isIceberg(String className) {
     Class<?> plugin = DynClasses.builder().impl(className).orNull().build();
     return plugin != null && HasIcebergCatalog.class.isAssignableFrom(plugin);
-  }
-
-  private boolean isInScope(String catalog) {
-    return scopes.unlimited()
-        || scopes.held().stream()
-            .filter(scope -> scope.kind() == Scope.Kind.TABLES)
-            .anyMatch(scope -> Namespace.split(scope.name()).get(0).equals(catalog));
   }
 
   /** Those that start with the prefix, by the rest of their names. */
