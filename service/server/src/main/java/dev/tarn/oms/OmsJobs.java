@@ -152,7 +152,9 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
             store.sources(),
             store.lakeId(),
             store.reportedThrough(),
-            stores.tables(store.id()));
+            stores.tables(store.id()),
+            null,
+            null);
     return new Run<>(
         run.jobId(),
         run.engine(),

@@ -26,7 +26,7 @@ class StoreRuns {
     return switch (step) {
       case REFRESH -> EnumSet.allOf(OmsStep.class);
       case INGEST -> EnumSet.range(OmsStep.INITIALIZE, OmsStep.INGEST);
-      case INITIALIZE, CONFIGURE_PATHS, PROCESS -> EnumSet.of(step);
+      case INITIALIZE, CONFIGURE_PATHS, PROCESS, FORGET -> EnumSet.of(step);
     };
   }
 

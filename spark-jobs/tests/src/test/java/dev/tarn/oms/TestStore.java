@@ -111,7 +111,7 @@ final class TestStore {
             .registered(
                 snapshots,
                 new OmsSpec.Registration(
-                    1, List.copyOf(sources), lakeId, reportedThrough, knownTables));
+                    1, List.copyOf(sources), lakeId, reportedThrough, knownTables, null, null));
     JobError error = null;
     try {
       OmsJob.run(new JobContext("job", engine, roots, scopes, reporter, Setbacks.NONE), spec);

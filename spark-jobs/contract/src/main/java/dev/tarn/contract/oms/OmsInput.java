@@ -86,6 +86,7 @@ public record OmsInput(
         truncate,
         maxRows,
         ingest,
+        null,
         null);
   }
 

@@ -1,5 +1,6 @@
 package dev.tarn.contract.oms;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tableNames the names that were given; a store remembers those that it was made with
  * @param snapshots null to keep what the store has
+ * @param forget the puid of the table whose history the step FORGET removes
  * @param registration what the service knows of the store when an attempt starts, if anything
  */
 public record OmsSpec(
@@ -24,6 +26,7 @@ public record OmsSpec(
     boolean truncatePathConfig,
     long maxSnapshotRows,
     IngestOptions ingest,
+    @Nullable String forget,
     @Nullable Registration registration) {
 
   public OmsSpec {
@@ -40,13 +43,18 @@ public record OmsSpec(
    * @param lakeId the id of the store in the lake that the service's rows came from
    * @param reportedThrough the ingest version up to which the service has every commit
    * @param tables the paths of the tables that the service takes to exist
+   * @param changesThrough as {@code reportedThrough}, for schema changes; null from an earlier
+   *     release
+   * @param retention how long history is kept; null for ever
    */
   public record Registration(
       long key,
       List<OmsSource> sources,
       @Nullable String lakeId,
       long reportedThrough,
-      List<String> tables) {}
+      List<String> tables,
+      @Nullable Long changesThrough,
+      @Nullable Duration retention) {}
 
   /** Whether the job runs until it is cancelled. */
   public boolean continuous() {
@@ -65,6 +73,24 @@ public record OmsSpec(
         truncatePathConfig,
         maxSnapshotRows,
         ingest,
+        forget,
         known);
+  }
+
+  /** The job that forgets one table's history, with this one's settings. */
+  public OmsSpec forgetting(String puid) {
+    return new OmsSpec(
+        OmsStep.FORGET,
+        store,
+        tableNames,
+        snapshots,
+        false,
+        skipInitialize,
+        skipPathConfig,
+        truncatePathConfig,
+        maxSnapshotRows,
+        ingest,
+        puid,
+        registration);
   }
 }

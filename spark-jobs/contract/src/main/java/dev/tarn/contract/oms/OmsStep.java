@@ -7,7 +7,9 @@ public enum OmsStep {
   INGEST,
   PROCESS,
   /** Whatever is needed of the other four, in one driver. It never wipes. */
-  REFRESH;
+  REFRESH,
+  /** Removes the history of one table. */
+  FORGET;
 
   /** The job type that carries this step. */
   public String type() {

@@ -8,33 +8,64 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key from {@link OmsSpec.Registration}
  * @param lakeId changes when the store is reset, which voids all that was told before
+ * @param caughtUp of commits
+ * @param changesCaughtUp of schema changes
  */
 public record OmsUpdate(
     long key,
     String lakeId,
     @Nullable Seen table,
     @Nullable OmsCommit commit,
-    @Nullable CaughtUp caughtUp) {
+    @Nullable CaughtUp caughtUp,
+    @Nullable OmsSchemaChange change,
+    @Nullable CaughtUp changesCaughtUp,
+    @Nullable Expired expired) {
+
+  /** The update with that part, which may be of any kind but {@code changesCaughtUp}. */
+  public static OmsUpdate of(long key, String lakeId, @Nullable Record part) {
+    return new OmsUpdate(
+        key,
+        lakeId,
+        part instanceof Seen table ? table : null,
+        part instanceof OmsCommit commit ? commit : null,
+        part instanceof CaughtUp range ? range : null,
+        part instanceof OmsSchemaChange change ? change : null,
+        null,
+        part instanceof Expired expired ? expired : null);
+  }
 
   /**
    * Whether it has no part, and so says that the store in the lake is not the one that the service
    * knows.
    */
   public boolean introduces() {
-    return table == null && commit == null && caughtUp == null;
+    return equals(of(key, lakeId, null));
   }
 
-  /** A table that ingest looked at, and what stopped it, if anything. */
+  /**
+   * A table that ingest looked at, and what stopped it, if anything.
+   *
+   * @param lag why the table may be ahead of its log; null if it cannot be
+   */
   public record Seen(
       String puid,
       String path,
       @Nullable String qualifiedName,
       @Nullable String errorCode,
-      @Nullable String error) {
+      @Nullable String error,
+      @Nullable String lag) {
     /** The error code of a table whose log is no longer there. */
     public static final String GONE = "TABLE_GONE";
   }
 
-  /** Every commit with an ingest version in this range has been sent. */
+  /** Everything with an ingest version in this range has been sent. */
   public record CaughtUp(long after, long through) {}
+
+  /**
+   * The table's commits before this one are no longer history, by retention or because they were
+   * forgotten. With none left, its current figures still hold.
+   *
+   * @param whole whether the store has dropped the earlier incarnations with their figures too
+   */
+  public record Expired(String puid, int incarnation, long version, boolean whole) {}
 }

@@ -105,7 +105,8 @@ public final class Results {
             path,
             names.get(path),
             error == null ? null : error.code(),
-            error == null ? null : error.message());
+            error == null ? null : error.message(),
+            null);
     if (!seen.equals(tally.told)) {
       tally.told = seen;
       feed.table(seen);
@@ -120,7 +121,8 @@ public final class Results {
             path,
             null,
             OmsUpdate.Seen.GONE,
-            "The table's log is gone. Its history stays."));
+            "The table's log is gone. Its history stays.",
+            null));
   }
 
   public synchronized void processed(String path, int incarnation, long version, long commits) {

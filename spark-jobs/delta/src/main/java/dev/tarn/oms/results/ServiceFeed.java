@@ -25,29 +25,26 @@ public final class ServiceFeed {
     if (registration != null && lakeId.equals(registration.lakeId())) {
       reportedThrough = registration.reportedThrough();
     } else {
-      send(null, null, null);
+      send(null);
     }
   }
 
   /** Sends the commits after the service's watermark, which {@code commitsAfter} is given. */
   public void catchUp(long through, Function<Long, Iterator<OmsCommit>> commitsAfter) {
     if (registration != null && through > reportedThrough) {
-      commitsAfter.apply(reportedThrough).forEachRemaining(commit -> send(null, commit, null));
-      send(null, null, new OmsUpdate.CaughtUp(reportedThrough, through));
+      commitsAfter.apply(reportedThrough).forEachRemaining(commit -> send(commit));
+      send(new OmsUpdate.CaughtUp(reportedThrough, through));
       reportedThrough = through;
     }
   }
 
   void table(OmsUpdate.Seen table) {
-    send(table, null, null);
+    send(table);
   }
 
-  private void send(
-      OmsUpdate.@Nullable Seen table,
-      @Nullable OmsCommit commit,
-      OmsUpdate.@Nullable CaughtUp caughtUp) {
+  private void send(@Nullable Record part) {
     if (registration != null) {
-      reporter.feed(new OmsUpdate(registration.key(), lakeId, table, commit, caughtUp));
+      reporter.feed(OmsUpdate.of(registration.key(), lakeId, part));
     }
   }
 }
