@@ -1,5 +1,7 @@
 package dev.tarn.oms;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.oms.OmsSpec;
@@ -20,6 +22,7 @@ import dev.tarn.oms.store.HadoopFiles;
 import dev.tarn.oms.store.Initializer;
 import dev.tarn.oms.store.Metastore;
 import dev.tarn.oms.store.Store;
+import dev.tarn.oms.upkeep.Upkeep;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +39,7 @@ public final class OmsJob {
   private final Store store;
   private final Results results;
   private final Processor processor;
+  private final Upkeep upkeep;
 
   private OmsJob(JobContext context, OmsSpec spec, Store store) {
     this.context = context;
@@ -44,6 +48,13 @@ public final class OmsJob {
     ServiceFeed feed = new ServiceFeed(context.reporter(), spec.registration(), store.id());
     this.results = new Results(context.reporter(), feed);
     this.processor = new Processor(store, spec.maxSnapshotRows(), results, feed);
+    this.upkeep =
+        new Upkeep(
+            store,
+            spec.registration() == null ? null : spec.registration().retention(),
+            context.allowedRoots(),
+            results,
+            feed);
   }
 
   /**
@@ -98,10 +109,18 @@ public final class OmsJob {
       }
       case CONFIGURE_PATHS -> paths().configure();
       case INGEST -> ingest(() -> {});
-      case PROCESS -> processor.run();
-      case REFRESH -> ingest(processor::run);
+      case PROCESS -> process();
+      case REFRESH -> ingest(this::process);
+      case FORGET -> {
+        processor.run();
+        upkeep.forget(requireNonNull(spec.forget()));
+      }
     }
     results.finish();
+  }
+
+  private void process() throws IOException {
+    upkeep.runIfDue(processor.run());
   }
 
   private void register() {
@@ -117,7 +136,7 @@ public final class OmsJob {
     }
   }
 
-  private void ingest(Runnable afterRound) throws IOException, InterruptedException {
+  private void ingest(Ingest.Round afterRound) throws IOException, InterruptedException {
     PathConfig paths = paths();
     if (!spec.skipPathConfig()) {
       paths.configure();

@@ -18,7 +18,6 @@ import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.AddFile;
-import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.actions.Format;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.SetTransaction;
@@ -52,11 +51,6 @@ public final class Delta3 implements VersionedCalls {
   public DeltaOperations.Operation append() {
     return new DeltaOperations.Write(
         SaveMode.Append, Option.empty(), Option.empty(), Option.empty());
-  }
-
-  @Override
-  public List<FileAction> write(OptimisticTransaction txn, Dataset<Row> rows) {
-    return seqAsJavaList(txn.writeFiles(rows));
   }
 
   @Override

@@ -17,7 +17,6 @@ import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.AddFile;
-import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.actions.Format;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.SetTransaction;
@@ -57,11 +56,6 @@ public final class Delta4 implements VersionedCalls {
         Option.empty(),
         Option.empty(),
         Option.empty());
-  }
-
-  @Override
-  public List<FileAction> write(OptimisticTransaction txn, Dataset<Row> rows) {
-    return asJava(txn.writeFiles(rows));
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
+import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.testing.RecordingReporter;
 import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
@@ -128,8 +129,8 @@ class ExactlyOnceTest {
 
   @Test
   @Tag("full")
-  void aContinuousRefreshFollowsNewTablesPastABrokenOneAndLeavesNoStream()
-      throws InterruptedException {
+  void aContinuousRefreshFollowsTablesThatComeAndGoPastABrokenOneAndLeavesNoStream()
+      throws InterruptedException, IOException {
     // Its plan is the shortest, and fills a batch.
     Logs.write(Logs.append(database.resolve("broken"), 2), 0, "{");
     Logs.append(a, 1);
@@ -146,6 +147,18 @@ class ExactlyOnceTest {
       Logs.append(a, 1);
       Logs.append(database.resolve("later"), 1);
       awaitProcessed(reporter, 8);
+      Files.move(b, SharedSpark.folder("aside").resolve("b"));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  reporter.fed(OmsUpdate.class).stream()
+                      .map(OmsUpdate::table)
+                      .anyMatch(
+                          table ->
+                              table != null
+                                  && table.path().equals("file:" + b)
+                                  && OmsUpdate.Seen.GONE.equals(table.errorCode())));
       assertThat(reporter.results(OmsStreamResult.class))
           .extracting(OmsStreamResult::status)
           .containsExactly(OmsStatus.RUNNING);

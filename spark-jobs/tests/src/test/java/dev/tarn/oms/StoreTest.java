@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tarn.contract.oms.OmsCommit;
 import dev.tarn.contract.oms.OmsConf;
+import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.contract.oms.OmsTableResult;
+import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,8 +17,10 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.sql.delta.DeltaLog;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class StoreTest {
@@ -169,5 +174,66 @@ class StoreTest {
     try (Stream<Path> files = Files.walk(folder)) {
       return files.sorted().toList();
     }
+  }
+
+  @Test
+  void everyTableFolderGetsAResultAndOneThatMayBeAheadOfItsLogSaysSo() throws IOException {
+    Path plain = Logs.append(lake.resolve("plain"), 1);
+    Files.createDirectory(plain.resolve("_delta_log/_staged_commits"));
+    Path managed = Logs.append(lake.resolve("managed"), 1);
+    Logs.write(
+        managed,
+        1,
+        "{\"protocol\":{\"readerFeatures\":[\"catalogManaged\"],\"writerFeatures\":[\"catalogManaged\"]}}");
+    Path staged = lake.resolve("staged");
+    Files.createFile(
+        Files.createDirectories(staged.resolve("_delta_log/_staged_commits"))
+            .resolve("00000000000000000007." + UUID.randomUUID() + ".json"));
+    Path empty = Files.createDirectories(lake.resolve("empty/_delta_log")).getParent();
+    Files.createDirectory(lake.resolve("no table"));
+    TestStore store = new TestStore(lake + "/**");
+    store.run(OmsStep.INGEST).succeeded();
+
+    TestStore.Run run = store.run(OmsStep.INGEST).succeeded();
+    assertThat(run.reporter().results(OmsTableResult.class)).hasSize(4);
+    assertThat(run.table(plain).message()).isNull();
+    assertThat(run.table(managed).message()).contains("catalog-managed", "ahead of its log");
+    assertThat(run.table(staged).message()).contains("no commit", "version 7");
+    assertThat(run.table(empty))
+        .extracting(OmsTableResult::status, OmsTableResult::errorCode)
+        .containsExactly(OmsStatus.SKIPPED, "EMPTY_LOG");
+    assertThat(run.fed(OmsUpdate::table))
+        .filteredOn(table -> table.lag() != null)
+        .extracting(OmsUpdate.Seen::path)
+        .containsExactlyInAnyOrder("file:" + managed, "file:" + staged);
+
+    Logs.write(managed, 2, "{\"protocol\":{\"minReaderVersion\":1,\"minWriterVersion\":2}}");
+    assertThat(store.run(OmsStep.INGEST).table(managed).message()).isNull();
+  }
+
+  @Test
+  @Tag("full")
+  void aStoreGoesOnAfterItsOwnerTurnsOnColumnMappingAndDeletionVectors() {
+    Path table = Logs.append(lake.resolve("t"), 2);
+    TestStore store = new TestStore(table);
+    store.refresh();
+    for (String name : List.of("commitinfosnapshots", "filelifetimes")) {
+      TestStore.SPARK.sql(
+          "ALTER TABLE "
+              + store.sqlName(name)
+              + " SET TBLPROPERTIES (delta.columnMapping.mode = 'name', delta.enableDeletionVectors = true)");
+    }
+    TestStore.SPARK.sql(
+        "ALTER TABLE " + store.sqlName("filelifetimes") + " ADD COLUMN note STRING");
+    TestStore.SPARK.sql(
+        "DELETE FROM " + store.sqlName("commitinfosnapshots") + " WHERE commit_version = 0");
+    Logs.append(table, 1);
+    store.reportedThrough = 0;
+
+    assertThat(store.refresh().commits())
+        .extracting(OmsCommit::version, OmsCommit::numFiles)
+        .containsExactlyInAnyOrder(tuple(1L, 2L), tuple(2L, 3L));
+    assertThat(store.table("filelifetimes").where("is_live AND added_version = 2").count())
+        .isEqualTo(1);
   }
 }

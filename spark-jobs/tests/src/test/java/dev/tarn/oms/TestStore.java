@@ -21,13 +21,16 @@ import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
 import dev.tarn.driver.Setbacks;
 import dev.tarn.oms.store.DeltaSessions;
+import dev.tarn.oms.store.HadoopFiles;
 import dev.tarn.testing.RecordingReporter;
 import dev.tarn.testing.SharedSpark;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -49,6 +52,9 @@ final class TestStore {
   /** The service's watermark, which a test may take back to play a lost report. */
   long reportedThrough;
 
+  long changesThrough;
+  Duration retention;
+  private String forget;
   private String lakeId;
 
   TestStore(Object... sources) {
@@ -86,15 +92,23 @@ final class TestStore {
     }
 
     List<OmsCommit> commits() {
-      return reporter.fed(OmsUpdate.class).stream()
-          .map(OmsUpdate::commit)
-          .filter(Objects::nonNull)
-          .toList();
+      return fed(OmsUpdate::commit);
+    }
+
+    <T> List<T> fed(Function<OmsUpdate, T> part) {
+      return reporter.fed(OmsUpdate.class).stream().map(part).filter(Objects::nonNull).toList();
     }
   }
 
   Run refresh(String... flags) {
     return run(OmsStep.REFRESH, flags).succeeded();
+  }
+
+  Run forget(Path table) {
+    forget = HadoopFiles.uid("file:" + table);
+    Run run = run(OmsStep.PROCESS);
+    forget = null;
+    return run.succeeded();
   }
 
   Run run(OmsStep step, String... flags) {
@@ -111,7 +125,16 @@ final class TestStore {
             .registered(
                 snapshots,
                 new OmsSpec.Registration(
-                    1, List.copyOf(sources), lakeId, reportedThrough, knownTables, null, null));
+                    1,
+                    List.copyOf(sources),
+                    lakeId,
+                    reportedThrough,
+                    knownTables,
+                    changesThrough,
+                    retention));
+    if (forget != null) {
+      spec = spec.forgetting(forget);
+    }
     JobError error = null;
     try {
       OmsJob.run(new JobContext("job", engine, roots, scopes, reporter, Setbacks.NONE), spec);
@@ -124,6 +147,10 @@ final class TestStore {
           update.caughtUp() != null
               ? update.caughtUp().through()
               : update.lakeId().equals(lakeId) ? reportedThrough : 0;
+      changesThrough =
+          update.changesCaughtUp() != null
+              ? update.changesCaughtUp().through()
+              : update.lakeId().equals(lakeId) ? changesThrough : 0;
       lakeId = update.lakeId();
     }
     return new Run(reporter, error);

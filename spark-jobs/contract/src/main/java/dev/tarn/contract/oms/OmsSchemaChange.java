@@ -1,5 +1,6 @@
 package dev.tarn.contract.oms;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,8 @@ public record OmsSchemaChange(
     SchemaChangeKind kind,
     @Nullable String name,
     @Nullable String before,
-    @Nullable String after) {
+    @Nullable String after)
+    implements Serializable {
 
   public enum SchemaChangeKind {
     COLUMN_ADDED,

@@ -1,10 +1,14 @@
 package dev.tarn.oms.ingest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.oms.rows.Fields;
 import dev.tarn.oms.store.Schemas;
 import java.math.BigDecimal;
-import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.StreamSupport;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -20,62 +24,48 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a stream: one per action, and after each file a receipt that says how its reading
- * went. A value of an unexpected type becomes text where text is expected, and null elsewhere.
+ * Makes the rows of {@code rawactions} for one entry of a log. A value of an unexpected type
+ * becomes text where text is expected, and null elsewhere.
  */
 final class ActionRows {
-  static final StructType SCHEMA =
-      StructType.fromDDL(
-          Schemas.ACTIONS.toDDL()
-              + """
-              , file_name STRING, path STRING, puid STRING, commit_version BIGINT, commit_ts TIMESTAMP,
-              incarnation INT, origin STRING, line BIGINT, unknown_action STRING,
-              receipt STRUCT<key STRING, fingerprint BIGINT, error STRING, retryable BOOLEAN>
-              """);
+  private static final StructType SCHEMA = Schemas.of(OmsTable.RAW_ACTIONS);
+  private static final int LINE = SCHEMA.fieldIndex("line");
 
   private static final StructField[] ACTIONS = Schemas.ACTIONS.fields();
   private static final Set<String> KNOWN = Set.of(Schemas.ACTIONS.fieldNames());
   private static final Set<String> BOOLEANS = Set.of("true", "false");
+  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?");
   private static final long YEAR_10000 = 253_402_300_800_000L;
 
-  private ActionRows() {}
+  private final @Nullable Object[] values = new Object[SCHEMA.size()];
 
-  static InternalRow action(JsonNode action, Read read, String file, long millis, long line) {
-    @Nullable Object[] values = new Object[SCHEMA.size()];
-    int column = 0;
-    for (StructField field : ACTIONS) {
-      values[column++] = convert(action.path(field.name()), field.dataType());
-    }
-    boolean known =
-        action.properties().stream()
-            .allMatch(
-                part ->
-                    part.getValue().isNull()
-                        || (KNOWN.contains(part.getKey()) && part.getValue().isObject()));
+  ActionRows(Read read, String file, long millis, long ingestVersion) {
+    int column = ACTIONS.length;
     values[column++] = UTF8String.fromString(file);
     values[column++] = UTF8String.fromString(read.table());
     values[column++] = UTF8String.fromString(read.puid());
     values[column++] = read.entry().version();
     values[column++] = millis * 1000;
+    values[column++] = System.currentTimeMillis() * 1000;
+    values[column++] = (int) TimeUnit.MILLISECONDS.toDays(millis);
     values[column++] = read.incarnation();
-    values[column++] = UTF8String.fromString(read.origin().name());
-    values[column++] = line;
-    values[column] = known ? null : UTF8String.fromString(action.toString());
-    return new GenericInternalRow(values);
+    values[column++] = ingestVersion;
+    values[column] = UTF8String.fromString(read.origin().name());
   }
 
-  static InternalRow receipt(
-      Read read, long fingerprint, @Nullable String error, boolean retryable) {
-    Object[] values = new Object[SCHEMA.size()];
-    values[values.length - 1] =
-        new GenericInternalRow(
-            new Object[] {
-              UTF8String.fromString(read.key()),
-              fingerprint,
-              UTF8String.fromString(error),
-              retryable
-            });
-    return new GenericInternalRow(values);
+  /** The row is valid until the next. */
+  Fields of(JsonNode action, long line) {
+    for (int column = 0; column < ACTIONS.length; column++) {
+      values[column] = convert(action.path(ACTIONS[column].name()), ACTIONS[column].dataType());
+    }
+    boolean known = true;
+    for (Map.Entry<String, JsonNode> part : action.properties()) {
+      known &=
+          part.getValue().isNull() || (KNOWN.contains(part.getKey()) && part.getValue().isObject());
+    }
+    values[LINE] = line;
+    values[LINE + 1] = known ? null : UTF8String.fromString(action.toString());
+    return new Fields(new GenericInternalRow(values), SCHEMA);
   }
 
   /** A time in milliseconds, or null if it is none that a calendar has. */
@@ -89,12 +79,7 @@ final class ActionRows {
       return null;
     }
     if (type instanceof StructType struct) {
-      return json.isObject()
-          ? new GenericInternalRow(
-              Arrays.stream(struct.fields())
-                  .map(field -> convert(json.path(field.name()), field.dataType()))
-                  .toArray())
-          : null;
+      return json.isObject() ? struct(json, struct.fields()) : null;
     }
     if (type instanceof MapType) {
       return json.isObject()
@@ -125,6 +110,14 @@ final class ActionRows {
         : number;
   }
 
+  private static InternalRow struct(JsonNode json, StructField[] fields) {
+    @Nullable Object[] values = new Object[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      values[i] = convert(json.path(fields[i].name()), fields[i].dataType());
+    }
+    return new GenericInternalRow(values);
+  }
+
   private static GenericArrayData texts(JsonNode container) {
     return new GenericArrayData(
         StreamSupport.stream(container.spliterator(), false)
@@ -136,7 +129,7 @@ final class ActionRows {
     if (json.isNumber()) {
       return json.asLong();
     }
-    return json.asText().matches("-?\\d{1,18}(\\.\\d{1,18})?")
+    return json.isTextual() && NUMBER.matcher(json.asText()).matches()
         ? new BigDecimal(json.asText()).longValue()
         : null;
   }

@@ -1,15 +1,17 @@
 package dev.tarn.oms.ingest;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.oms.results.ItemError;
+import dev.tarn.oms.store.Cursor;
 import dev.tarn.oms.store.HadoopFiles;
+import dev.tarn.oms.store.LogFolder;
 import dev.tarn.oms.store.RowOrigin;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.spark.sql.Row;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,26 +23,28 @@ import org.jspecify.annotations.Nullable;
 record Advance(TablePlan plan, List<Read> reads, Cursor to, @Nullable ItemError failure) {
 
   /** Judges a plan by its receipts, which are keyed as its reads are. */
-  static Advance of(TablePlan plan, Map<String, Row> receipts, HadoopFiles storage) {
+  static Advance of(TablePlan plan, Map<String, Receipt> receipts, HadoopFiles storage) {
     Cursor to = plan.from();
     ItemError failure = plan.failure();
     int settled = 0;
+    boolean managed = to.managed();
     for (int i = 0; i < plan.reads().size(); i++) {
       Read read = plan.reads().get(i);
-      Row receipt =
+      Receipt receipt =
           requireNonNull(receipts.get(read.key()), () -> "The batch did not read " + read.file());
-      String error = receipt.getAs("error");
+      String error = receipt.error();
       if (error != null) {
-        boolean retryable = receipt.getAs("retryable");
+        boolean retryable = receipt.retryable();
         failure =
             new ItemError(retryable ? "STORAGE_FAILED" : "UNREADABLE_COMMIT", error, retryable);
         break;
       }
+      if (read.origin() != RowOrigin.DETACHED) {
+        managed = requireNonNullElse(receipt.managed(), managed);
+      }
       if (read.settles()) {
         settled = i + 1;
-        to =
-            new Cursor(
-                read.incarnation(), read.entry().version(), receipt.<Long>getAs("fingerprint"));
+        to = new Cursor(read.incarnation(), read.entry().version(), receipt.fingerprint(), managed);
       }
     }
     ItemError moved =
@@ -53,11 +57,14 @@ record Advance(TablePlan plan, List<Read> reads, Cursor to, @Nullable ItemError 
   // A table that was made again in between would have the commits of two tables in one history.
   private static @Nullable ItemError changeSinceListing(Read last, HadoopFiles storage) {
     try {
-      FileStatus now = storage.fs(last.file()).getFileStatus(last.file());
+      LogFolder.Entry now =
+          new LogFolder(storage, new Path(last.table(), HadoopFiles.LOG))
+              .find(last.entry().names().get(0));
       // Object stores list times more exactly than they tell them for one file.
       boolean same =
-          now.getLen() == last.entry().size()
-              && Math.abs(now.getModificationTime() - last.entry().modified()) < 1000;
+          now != null
+              && now.size() == last.entry().size()
+              && Math.abs(now.modified() - last.entry().modified()) < 1000;
       return same
           ? null
           : new ItemError(

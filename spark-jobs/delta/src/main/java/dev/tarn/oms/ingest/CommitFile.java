@@ -1,6 +1,7 @@
 package dev.tarn.oms.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
@@ -9,13 +10,9 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -29,37 +26,49 @@ final class CommitFile implements Actions {
                   StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
               .build());
 
+  private final byte[] bytes;
   private final JsonParser parser;
+  private @Nullable JsonNode first;
   private long count;
 
   CommitFile(byte[] bytes) throws IOException {
-    // Through a reader, which replaces bytes that are not UTF-8, as Delta's does.
-    parser = JSON.createParser(new InputStreamReader(new ByteArrayInputStream(bytes), UTF_8));
+    this.bytes = bytes;
+    // As text, in which bytes that are not UTF-8 are replaced, as they are for Delta.
+    parser = JSON.createParser(new String(bytes, UTF_8));
   }
 
   static long fingerprint(byte[] bytes) {
     return ByteBuffer.wrap(DigestUtils.sha256(bytes)).getLong() & Long.MAX_VALUE;
   }
 
-  /** The in-commit timestamp, else that of commitInfo, else the file's own. */
-  static long timestamp(byte[] bytes, long modified) throws IOException {
-    try (Actions actions = new CommitFile(bytes)) {
-      for (JsonNode action = actions.next(); action != null; action = actions.next()) {
-        JsonNode info = action.path("commitInfo");
-        if (info.isObject()) {
-          return Stream.of("inCommitTimestamp", "timestamp")
-              .map(field -> ActionRows.millis(info.path(field)))
-              .filter(Objects::nonNull)
-              .findFirst()
-              .orElse(modified);
-        }
+  /** The in-commit timestamp, else that of commitInfo, else the file's own. Ask before reading. */
+  long timestamp(long modified) throws IOException {
+    first = read();
+    JsonNode action = first;
+    if (action != null && !action.path("commitInfo").isObject()) {
+      try (Actions again = new CommitFile(bytes)) {
+        do {
+          action = again.next();
+        } while (action != null && !action.path("commitInfo").isObject());
       }
     }
-    return modified;
+    if (action == null) {
+      return modified;
+    }
+    Long millis = ActionRows.millis(action.path("commitInfo").path("inCommitTimestamp"));
+    return requireNonNullElse(
+        millis == null ? ActionRows.millis(action.path("commitInfo").path("timestamp")) : millis,
+        modified);
   }
 
   @Override
   public @Nullable JsonNode next() throws IOException {
+    JsonNode action = first == null ? read() : first;
+    first = null;
+    return action;
+  }
+
+  private @Nullable JsonNode read() throws IOException {
     if (parser.nextToken() == null) {
       if (count == 0) {
         throw new JsonParseException(parser, "the file is empty");

@@ -1,13 +1,13 @@
 package dev.tarn.oms.ingest;
 
-import static org.apache.spark.sql.functions.broadcast;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.current_timestamp;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.to_date;
+import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.oms.rows.ParquetTable;
+import dev.tarn.oms.rows.RowWriter;
+import dev.tarn.oms.rows.Tasks;
 import dev.tarn.oms.store.Change;
+import dev.tarn.oms.store.Cursor;
 import dev.tarn.oms.store.Store;
 import dev.tarn.oms.store.TableState;
 import java.util.ArrayList;
@@ -20,24 +20,21 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.delta.actions.AddFile;
 
 /**
  * Appends to {@code rawactions} for all streams of a job. Batches that wait together share a
  * commit.
  */
 final class Committer {
-  private static final StructType ENDS = StructType.fromDDL("puid STRING, last_version BIGINT");
-
   private final Store store;
-  private final Queue<Batch> waiting = new ConcurrentLinkedQueue<>();
+  private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
 
-  private record Batch(
-      Dataset<Row> rows,
+  private record Waiting(
+      Batch batch,
+      List<AddFile> files,
       List<Advance> advances,
       Set<String> stored,
       CompletableFuture<Set<String>> done) {}
@@ -49,87 +46,103 @@ final class Committer {
   /**
    * Stores the rows of each advance whose table's cursor is still the one that it was planned from.
    *
+   * @param files they hold all that the batch read
    * @return the puids of those tables
    */
-  Set<String> append(Dataset<Row> rows, List<Advance> advances) {
-    Batch batch = new Batch(rows, advances, new HashSet<>(), new CompletableFuture<>());
-    waiting.add(batch);
+  Set<String> append(Batch batch, List<AddFile> files, List<Advance> advances) {
+    Waiting entry = new Waiting(batch, files, advances, new HashSet<>(), new CompletableFuture<>());
+    waiting.add(entry);
     commitWaiting();
-    return batch.done().join();
+    return entry.done().join();
   }
 
   private synchronized void commitWaiting() {
-    List<Batch> group = Stream.generate(waiting::poll).takeWhile(Objects::nonNull).toList();
+    List<Waiting> group = Stream.generate(waiting::poll).takeWhile(Objects::nonNull).toList();
     if (group.isEmpty()) {
       return;
     }
     try {
-      Change.retrying(() -> commit(group));
-      group.forEach(batch -> batch.done().complete(batch.stored()));
+      Set<AddFile> unused =
+          group.stream()
+              .flatMap(entry -> entry.files().stream())
+              .collect(Collectors.toCollection(HashSet::new));
+      Change.retrying(() -> commit(group).forEach(unused::remove));
+      store.table(OmsTable.RAW_ACTIONS).discard(unused);
+      group.forEach(entry -> entry.done().complete(entry.stored()));
     } catch (Throwable e) {
-      group.forEach(batch -> batch.done().completeExceptionally(e));
+      group.forEach(entry -> entry.done().completeExceptionally(e));
     }
   }
 
-  private void commit(List<Batch> group) {
+  /** Returns the files that it committed. */
+  private List<AddFile> commit(List<Waiting> group) {
     TableState raw = store.table(OmsTable.RAW_ACTIONS).now();
-    Map<String, Cursor> moved = new HashMap<>();
-    List<Dataset<Row>> parts = new ArrayList<>();
-    for (Batch batch : group) {
-      batch.stored().clear();
-      List<Advance> valid = new ArrayList<>();
-      for (Advance advance : batch.advances()) {
-        String puid = advance.puid();
-        if (!advance.reads().isEmpty()
-            && Cursor.of(raw.marks(), puid).equals(advance.plan().from())
-            && moved.putIfAbsent(puid, advance.to()) == null) {
-          valid.add(advance);
-          batch.stored().add(puid);
-        }
-      }
-      if (!valid.isEmpty()) {
-        parts.add(rowsOf(batch, valid));
-      }
-    }
-    if (parts.isEmpty()) {
-      return;
-    }
-    // Only a commit that adds no rows, such as a compaction, can get in before this one. So ingest
-    // versions rise, and none is above the Delta version that holds its rows.
-    long ingestVersion = raw.version() + 1;
-    Dataset<Row> rows = parts.stream().reduce(Dataset::unionByName).orElseThrow();
     Change change = raw.change();
-    moved.forEach((puid, cursor) -> cursor.write(change, puid));
-    change
-        .add(
-            (parts.size() == 1
-                    ? rows
-                    : rows.coalesce(store.spark().sparkContext().defaultParallelism()))
-                .withColumns(
-                    Map.of(
-                        "update_ts",
-                        current_timestamp(),
-                        "commit_date",
-                        to_date(col("commit_ts")),
-                        "ingest_version",
-                        lit(ingestVersion))))
-        .commit(ingestVersion);
+    Set<String> moved = new HashSet<>();
+    List<AddFile> files = new ArrayList<>();
+    Map<AddFile, Map<String, Long>> toCopy = new HashMap<>();
+    for (Waiting entry : group) {
+      Map<String, Long> ends = new HashMap<>();
+      boolean whole = true;
+      for (Advance advance : entry.advances()) {
+        String puid = advance.puid();
+        Cursor from = advance.plan().from();
+        if (!advance.reads().isEmpty()
+            && Cursor.of(raw.marks(), puid).equals(from)
+            && moved.add(puid)) {
+          advance.to().write(change, puid, from);
+          ends.put(puid, advance.to().version());
+        }
+        whole &= ends.containsKey(puid) && advance.reads().size() == advance.plan().reads().size();
+      }
+      entry.stored().clear();
+      entry.stored().addAll(ends.keySet());
+      if (whole && entry.batch().ingestVersion() > raw.watermark()) {
+        files.addAll(entry.files());
+      } else if (!ends.isEmpty()) {
+        entry.files().forEach(file -> toCopy.put(file, ends));
+      }
+    }
+    if (moved.isEmpty()) {
+      return List.of();
+    }
+    // Only a commit that adds no rows, such as a compaction, can get in before this one. So the new
+    // rows' ingest versions are above the old watermark, and not above the new one.
+    long watermark = raw.version() + 1;
+    files.addAll(copy(raw.parquet(), toCopy, watermark));
+    if (raw.watermark() == 0) {
+      change.mark(CatalogManaged.KNOWN, 1);
+    }
+    change.add(files).commit(watermark);
+    return files;
   }
 
-  private Dataset<Row> rowsOf(Batch batch, List<Advance> valid) {
-    Dataset<Row> actions = batch.rows().where(col("receipt").isNull());
-    if (valid.size() == batch.advances().size()
-        && valid.stream()
-            .allMatch(advance -> advance.reads().size() == advance.plan().reads().size())) {
-      return actions;
+  /**
+   * Of each file, copies the rows up to the given version of each table, with a new ingest version.
+   */
+  private List<AddFile> copy(
+      ParquetTable raw, Map<AddFile, Map<String, Long>> ends, long ingestVersion) {
+    int stamp = raw.columns().fieldIndex("ingest_version");
+    try (Tasks tasks = new Tasks(store.spark())) {
+      return tasks.collect(
+          List.copyOf(ends.keySet()),
+          files -> {
+            try (RowWriter writer = raw.writer()) {
+              for (AddFile file : files) {
+                Map<String, Long> last = requireNonNull(ends.get(file));
+                raw.read(List.of(file))
+                    .forEachRemaining(
+                        row -> {
+                          if (row.number("commit_version")
+                              <= last.getOrDefault(row.string("puid"), -1L)) {
+                            row.row().setLong(stamp, ingestVersion);
+                            writer.write(row.row());
+                          }
+                        });
+              }
+              return writer.finish().iterator();
+            }
+          });
     }
-    List<Row> ends =
-        valid.stream()
-            .map(advance -> RowFactory.create(advance.puid(), advance.to().version()))
-            .toList();
-    return actions
-        .join(broadcast(store.spark().createDataFrame(ends, ENDS)), "puid")
-        .where("commit_version <= last_version")
-        .drop("last_version");
   }
 }

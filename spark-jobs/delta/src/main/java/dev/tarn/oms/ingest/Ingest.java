@@ -9,6 +9,7 @@ import dev.tarn.driver.JobFailure;
 import dev.tarn.oms.paths.Watchlist;
 import dev.tarn.oms.paths.Wildcard;
 import dev.tarn.oms.results.Results;
+import dev.tarn.oms.store.Change;
 import dev.tarn.oms.store.Store;
 import java.io.IOException;
 import java.time.Duration;
@@ -26,9 +27,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.util.SerializableConfiguration;
 
 /**
  * Copies new commits of the watched tables into {@code rawactions}. Closing it stops its streams.
@@ -46,8 +44,12 @@ public final class Ingest implements AutoCloseable {
       Path checkpoints,
       Committer committer,
       ExecutorService listers,
-      Broadcast<SerializableConfiguration> hadoopConf,
       Results results) {}
+
+  /** What a job does when its streams have had a turn. */
+  public interface Round {
+    void run() throws IOException;
+  }
 
   private final Shared job;
   private final List<WildcardQuery> queries = new ArrayList<>();
@@ -56,6 +58,7 @@ public final class Ingest implements AutoCloseable {
 
   public Ingest(Store store, IngestOptions options, Watchlist watchlist, Results results)
       throws IOException {
+    Change.retrying(() -> CatalogManaged.catchUp(store));
     job =
         new Shared(
             store,
@@ -65,8 +68,6 @@ public final class Ingest implements AutoCloseable {
             store.checkpoints(options.checkpointBase()),
             new Committer(store),
             Executors.newFixedThreadPool(LISTERS),
-            JavaSparkContext.fromSparkContext(store.spark().sparkContext())
-                .broadcast(new SerializableConfiguration(store.storage().conf())),
             results);
     String range = "the streams " + options.startingStream() + " to " + options.endingStream();
     int number = 0;
@@ -96,7 +97,7 @@ public final class Ingest implements AutoCloseable {
    *
    * @param afterRound runs at the end, and once per interval
    */
-  public void run(Runnable afterRound) throws InterruptedException {
+  public void run(Round afterRound) throws IOException, InterruptedException {
     Duration interval = job.options().interval();
     if (interval == null || queries.isEmpty()) {
       catchUp();
@@ -156,6 +157,5 @@ public final class Ingest implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     job.listers().shutdown();
-    job.hadoopConf().unpersist(false);
   }
 }

@@ -5,25 +5,34 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.oms.rows.Fields;
+import dev.tarn.oms.rows.ParquetTable;
+import dev.tarn.oms.rows.RowWriter;
 import dev.tarn.oms.store.HadoopFiles;
+import dev.tarn.oms.store.LogFolder;
 import dev.tarn.oms.store.RowOrigin;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.delta.actions.AddFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one task's share of a batch. A file that cannot be read fails its receipt, not the task.
+ * Copies one task's share of a batch into new files of {@code rawactions}, and gives the receipts.
+ * A log's file that cannot be read fails its receipt, not the task.
  */
 final class LogReader implements PartitionReader<InternalRow> {
   /** Object stores are bound by latency, so files are fetched ahead, within these limits. */
@@ -32,92 +41,126 @@ final class LogReader implements PartitionReader<InternalRow> {
   private static final long BYTES_AHEAD = 32 << 20;
 
   private final HadoopFiles storage;
+  private final RowWriter writer;
+  private final long ingestVersion;
   private final Deque<Read> waiting;
   private final Deque<Fetch> fetches = new ArrayDeque<>();
+  private final Map<String, LogFolder> logs = new HashMap<>();
   private final ExecutorService threads = Executors.newFixedThreadPool(FILES_AHEAD);
-  private @Nullable Actions actions;
-  private @Nullable InternalRow row;
-  private String file = "";
-  private long millis;
-  private long fingerprint;
-  private long line;
+  private @Nullable Iterator<AddFile> files;
+  private @Nullable Receipt receipt;
 
-  private record Fetch(Read read, Path file, Future<byte[]> bytes) {}
+  private record Fetch(Read read, FutureTask<byte[]> bytes) {}
 
-  LogReader(HadoopFiles storage, List<Read> reads) {
-    this.storage = storage;
+  /** A fault of the store's own storage, which is none of the table that is being read. */
+  private static final class WriteFailure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    WriteFailure(RuntimeException cause) {
+      super(cause);
+    }
+  }
+
+  LogReader(ParquetTable raw, long ingestVersion, List<Read> reads) {
+    this.storage = new HadoopFiles(raw.conf().value().value());
+    this.writer = raw.writer();
+    this.ingestVersion = ingestVersion;
     this.waiting = new ArrayDeque<>(reads);
   }
 
   @Override
   public boolean next() throws IOException {
-    if (actions == null) {
-      fetchAhead();
+    fetchAhead();
+    if (!fetches.isEmpty()) {
+      receipt = copy(fetches.remove());
+      return true;
     }
-    Fetch fetch = fetches.peek();
-    if (fetch == null) {
-      return false;
+    if (files == null) {
+      files = writer.finish().iterator();
     }
-    Read read = fetch.read();
-    try {
-      if (actions == null) {
-        actions = open(fetch);
-      }
-      JsonNode action = actions.next();
-      if (action != null) {
-        row = ActionRows.action(action, read, file, millis, line++);
-        return true;
-      }
-      row = ActionRows.receipt(read, fingerprint, null, false);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Interrupted while reading " + file);
-    } catch (IOException | ExecutionException | RuntimeException e) {
-      row =
-          failure(read, e instanceof ExecutionException ? requireNonNullElse(e.getCause(), e) : e);
-    }
-    fetches.remove();
-    closeFile();
-    return true;
+    receipt = files.hasNext() ? Receipt.of(files.next()) : null;
+    return receipt != null;
   }
 
-  private void fetchAhead() {
-    long bytes = fetches.stream().mapToLong(fetch -> fetch.read().entry().size()).sum();
+  private void fetchAhead() throws IOException {
+    long bytes = 0;
+    for (Fetch fetch : fetches) {
+      bytes += fetch.read().entry().size();
+    }
     while (!waiting.isEmpty() && fetches.size() < FILES_AHEAD && bytes < BYTES_AHEAD) {
       Read read = waiting.remove();
       bytes += read.entry().size();
-      Path path = read.file();
-      fetches.add(
-          new Fetch(
-              read,
-              path,
-              threads.submit(
-                  () -> read.origin() == RowOrigin.CHECKPOINT ? new byte[0] : storage.read(path))));
+      if (!logs.containsKey(read.table())) {
+        logs.put(read.table(), new LogFolder(storage, new Path(read.table(), HadoopFiles.LOG)));
+      }
+      LogFolder log = logs.get(read.table());
+      Fetch fetch = new Fetch(read, new FutureTask<>(() -> log.read(read.entry().names().get(0))));
+      fetches.add(fetch);
+      if (!log.isLocal() && read.origin() != RowOrigin.CHECKPOINT) {
+        threads.execute(fetch.bytes());
+      }
     }
   }
 
-  private Actions open(Fetch fetch) throws IOException, ExecutionException, InterruptedException {
+  private Receipt copy(Fetch fetch) throws InterruptedIOException {
     Read read = fetch.read();
-    file = fetch.file().toString();
-    line = 0;
-    if (read.origin() == RowOrigin.CHECKPOINT) {
-      millis = read.entry().modified();
-      return new CheckpointFiles(storage, read);
+    CheckpointFiles checkpoint =
+        read.origin() == RowOrigin.CHECKPOINT ? new CheckpointFiles(storage, read) : null;
+    try {
+      if (checkpoint != null) {
+        return copy(read, checkpoint, read.entry().modified(), 0);
+      }
+      // It runs here unless another thread has begun it.
+      fetch.bytes().run();
+      byte[] bytes = fetch.bytes().get();
+      CommitFile commit = new CommitFile(bytes);
+      return copy(
+          read, commit, commit.timestamp(read.entry().modified()), CommitFile.fingerprint(bytes));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("Interrupted while reading " + read.file());
+    } catch (WriteFailure e) {
+      throw e;
+    } catch (IOException | ExecutionException | RuntimeException e) {
+      return failure(
+          read,
+          checkpoint == null ? read.file() : checkpoint.file(),
+          e instanceof ExecutionException ? requireNonNullElse(e.getCause(), e) : e);
     }
-    byte[] bytes = fetch.bytes().get();
-    fingerprint = CommitFile.fingerprint(bytes);
-    millis = CommitFile.timestamp(bytes, read.entry().modified());
-    return new CommitFile(bytes);
   }
 
-  private InternalRow failure(Read read, Throwable cause) {
-    Object where = actions instanceof CheckpointFiles checkpoint ? checkpoint.file() : read.file();
+  private Receipt copy(Read read, Actions actions, long millis, long fingerprint)
+      throws IOException {
+    ActionRows rows = new ActionRows(read, read.fileName(), millis, ingestVersion);
+    Boolean managed = null;
+    long line = 0;
+    try (actions) {
+      for (JsonNode action = actions.next(); action != null; action = actions.next()) {
+        Fields row = rows.of(action, line++);
+        Fields protocol = row.struct("protocol");
+        if (protocol != null) {
+          managed = CatalogManaged.isSetBy(protocol);
+        }
+        write(row);
+      }
+    }
+    return new Receipt(read.key(), fingerprint, managed, null, false, null);
+  }
+
+  private void write(Fields row) {
+    try {
+      writer.write(row.row());
+    } catch (RuntimeException e) {
+      throw new WriteFailure(e);
+    }
+  }
+
+  private static Receipt failure(Read read, Path file, Throwable cause) {
     if (cause instanceof JsonProcessingException damage) {
-      return ActionRows.receipt(
+      return Receipt.failed(
           read,
-          0,
           "Cannot read "
-              + where
+              + file
               + ": it is half-written or corrupt ("
               + damage.getOriginalMessage()
               + ").",
@@ -126,24 +169,17 @@ final class LogReader implements PartitionReader<InternalRow> {
     boolean retryable =
         cause instanceof IOException
             && !(cause instanceof FileNotFoundException && read.origin() == RowOrigin.CHECKPOINT);
-    return ActionRows.receipt(read, 0, "Cannot read " + where + ": " + cause, retryable);
+    return Receipt.failed(read, "Cannot read " + file + ": " + cause, retryable);
   }
 
   @Override
   public InternalRow get() {
-    return requireNonNull(row);
-  }
-
-  private void closeFile() throws IOException {
-    if (actions != null) {
-      actions.close();
-      actions = null;
-    }
+    return requireNonNull(receipt).row();
   }
 
   @Override
-  public void close() throws IOException {
+  public void close() {
     threads.shutdownNow();
-    closeFile();
+    writer.close();
   }
 }

@@ -25,7 +25,7 @@ public final class LogSource implements TableProvider {
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap options) {
-    return ActionRows.SCHEMA;
+    return Receipt.SCHEMA;
   }
 
   @Override
@@ -42,12 +42,12 @@ public final class LogSource implements TableProvider {
 
     @Override
     public StructType schema() {
-      return ActionRows.SCHEMA;
+      return Receipt.SCHEMA;
     }
 
     @Override
     public StructType readSchema() {
-      return ActionRows.SCHEMA;
+      return Receipt.SCHEMA;
     }
 
     @Override

@@ -2,11 +2,10 @@ package dev.tarn.oms.ingest;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tarn.oms.store.HadoopFiles;
+import dev.tarn.oms.rows.ParquetTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -15,7 +14,6 @@ import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.connector.read.streaming.Offset;
 import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
-import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,23 +27,23 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
   private static final long MAX_TASK = 128 << 20;
 
   private final Watcher watcher;
-  private final Broadcast<SerializableConfiguration> conf;
+
   private final int parallelism;
-  private List<TablePlan> plans;
+  private @Nullable Batch batch;
   private @Nullable Offset planned;
 
-  LogStream(
-      Watcher watcher,
-      List<TablePlan> first,
-      Broadcast<SerializableConfiguration> conf,
-      int parallelism) {
+  LogStream(Watcher watcher, @Nullable Batch first, int parallelism) {
     this.watcher = watcher;
-    this.plans = first;
-    this.conf = conf;
+    this.batch = first;
     this.parallelism = parallelism;
   }
 
-  private record Share(List<Read> reads) implements InputPartition {}
+  private record Share(ParquetTable raw, long ingestVersion, List<Read> reads)
+      implements InputPartition {
+    LogReader reader() {
+      return new LogReader(raw, ingestVersion, reads);
+    }
+  }
 
   private static final class Versions extends Offset {
     private final String json;
@@ -62,18 +60,20 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
 
   @Override
   public Offset latestOffset(Offset start, ReadLimit limit) {
-    if (plans.isEmpty()) {
-      plans = watcher.poll();
+    if (batch == null) {
+      batch = watcher.poll();
     }
-    if (plans.isEmpty()) {
+    if (batch == null) {
       return start;
     }
     // The same versions are planned again after a failed read, and must still make a new batch.
     ObjectNode json =
         JsonNodeFactory.instance.objectNode().put("batch", UUID.randomUUID().toString());
     ObjectNode versions = json.putObject("versions");
-    plans.forEach(
-        plan -> plan.reads().forEach(read -> versions.put(read.puid(), read.entry().version())));
+    for (TablePlan plan : batch.plans()) {
+      Read last = plan.reads().get(plan.reads().size() - 1);
+      versions.put(last.puid(), last.entry().version());
+    }
     planned = new Versions(json.toString());
     return planned;
   }
@@ -85,17 +85,18 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
 
   @Override
   public InputPartition[] planInputPartitions(Offset start, Offset end) {
-    List<Read> reads =
-        end.equals(planned)
-            ? plans.stream().flatMap(plan -> plan.reads().stream()).toList()
-            : List.of();
+    if (batch == null || !end.equals(planned)) {
+      return new InputPartition[0];
+    }
+    List<Read> reads = batch.plans().stream().flatMap(plan -> plan.reads().stream()).toList();
+    ParquetTable raw = batch.raw().target();
     long total = reads.stream().mapToLong(read -> read.entry().size() + OPEN_COST).sum();
     long perTask = Math.min(MAX_TASK, Math.max(MIN_TASK, total / parallelism + 1));
     List<Share> shares = new ArrayList<>();
     long size = perTask;
     for (Read read : reads) {
       if (size >= perTask) {
-        shares.add(new Share(new ArrayList<>()));
+        shares.add(new Share(raw, batch.ingestVersion(), new ArrayList<>()));
         size = 0;
       }
       shares.get(shares.size() - 1).reads().add(read);
@@ -106,15 +107,14 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    Broadcast<SerializableConfiguration> hadoop = conf;
-    return share -> new LogReader(new HadoopFiles(hadoop.value().value()), ((Share) share).reads());
+    return share -> ((Share) share).reader();
   }
 
   /** The sink. */
-  void write(Dataset<Row> batch) {
-    if (planned != null) {
-      watcher.store(plans, batch);
-      plans = List.of();
+  void write(Dataset<Row> receipts) {
+    if (batch != null && planned != null) {
+      watcher.store(batch, receipts.collectAsList().stream().map(Receipt::of).toList());
+      batch = null;
       planned = null;
     }
   }

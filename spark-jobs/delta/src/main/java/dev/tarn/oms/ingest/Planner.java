@@ -2,30 +2,36 @@ package dev.tarn.oms.ingest;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tarn.oms.results.ItemError;
+import dev.tarn.oms.store.Cursor;
 import dev.tarn.oms.store.HadoopFiles;
+import dev.tarn.oms.store.LogFolder;
 import dev.tarn.oms.store.RowOrigin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one table's log with its cursor. */
 final class Planner {
-  private final HadoopFiles storage;
-  private final Path table;
+  private static final Pattern STAGED = Pattern.compile("(0\\d{19})\\.[^.]+\\.json");
+
+  private final LogFolder folder;
+  private final String table;
   private final String puid;
   private final Cursor cursor;
   private final List<Read> reads = new ArrayList<>();
   private int incarnation;
   private @Nullable String note;
 
-  private Planner(HadoopFiles storage, Path table, Cursor cursor) {
-    this.storage = storage;
+  private Planner(LogFolder folder, String table, Cursor cursor) {
+    this.folder = folder;
     this.table = table;
-    this.puid = HadoopFiles.uid(table.toString());
+    this.puid = HadoopFiles.uid(table);
     this.cursor = cursor;
     this.incarnation = cursor.incarnation();
   }
@@ -33,34 +39,63 @@ final class Planner {
   /**
    * The cursor must have been read before this is called: one that is newer than the listing would
    * look like a table that was made again.
-   *
-   * @return null for a folder that has no commit
    */
-  static @Nullable TablePlan plan(HadoopFiles storage, Path table, Cursor cursor) {
-    Planner planner = new Planner(storage, table, cursor);
+  static TablePlan plan(HadoopFiles storage, Path table, Cursor cursor) {
+    Path log = new Path(table, HadoopFiles.LOG);
     ItemError failure;
     try {
-      LogListing log = LogListing.of(storage, table, cursor.version());
-      boolean intact = planner.holdsCursor(log);
-      if (!intact && cursor.version() > 0) {
-        log = LogListing.of(storage, table, 0);
-      }
-      if (log.commits().isEmpty()) {
-        return null;
-      }
-      failure = planner.walk(log, !intact && planner.wasMadeAgain(log));
+      return new Planner(new LogFolder(storage, log), table.toString(), cursor)
+          .plan(new LogFolder(storage, new Path(log, "_staged_commits")));
     } catch (JsonProcessingException e) {
       failure =
           ItemError.of(
               "UNREADABLE_COMMIT",
               "Cannot read "
-                  + planner.commitFile(cursor.version())
+                  + new Path(log, LogFolder.commit(cursor.version()))
                   + ": "
                   + e.getOriginalMessage());
     } catch (IOException | RuntimeException e) {
       failure = ItemError.storage("Cannot read the log of " + table, e);
     }
-    return new TablePlan(table.toString(), cursor, planner.reads, failure, false);
+    return new TablePlan(
+        table.toString(), cursor, TablePlan.Log.COMMITS, List.of(), failure, false, null);
+  }
+
+  private TablePlan plan(LogFolder staging) throws IOException {
+    LogListing log = LogListing.of(folder, cursor.version());
+    boolean intact = holdsCursor(log);
+    if (!intact && cursor.version() > 0) {
+      log = LogListing.of(folder, 0);
+    }
+    if (log.commits().isEmpty()) {
+      boolean exists = folder.exists();
+      return new TablePlan(
+          table,
+          cursor,
+          exists ? TablePlan.Log.NO_COMMITS : TablePlan.Log.NONE,
+          reads,
+          null,
+          false,
+          exists ? lastStaged(staging, 0) : null);
+    }
+    ItemError failure = walk(log, !intact && wasMadeAgain(log));
+    return new TablePlan(
+        table,
+        cursor,
+        TablePlan.Log.COMMITS,
+        reads,
+        failure,
+        false,
+        lastStaged(staging, log.commits().lastKey() + 1));
+  }
+
+  private static @Nullable Long lastStaged(LogFolder staging, long from) throws IOException {
+    return staging.from(LogFolder.prefix(from)).stream()
+        .map(file -> STAGED.matcher(file.name()))
+        .filter(Matcher::matches)
+        .map(name -> Long.valueOf(name.group(1)))
+        .max(Comparator.naturalOrder())
+        .orElse(null);
   }
 
   private @Nullable ItemError walk(LogListing log, boolean madeAgain) {
@@ -90,7 +125,7 @@ final class Planner {
         return ItemError.of(
             "MISSING_COMMIT",
             "Cannot read "
-                + commitFile(next)
+                + folder.path(LogFolder.commit(next))
                 + ": it is missing, and no later checkpoint stands in for it.");
       }
       seed(log, next, seed);
@@ -102,7 +137,7 @@ final class Planner {
 
   private boolean holdsCursor(LogListing log) throws IOException {
     return log.commits().containsKey(cursor.version())
-        && CommitFile.fingerprint(storage.read(commitFile(cursor.version())))
+        && CommitFile.fingerprint(folder.read(LogFolder.commit(cursor.version())))
             == cursor.fingerprint();
   }
 
@@ -110,7 +145,7 @@ final class Planner {
     if (!log.commits().containsKey(cursor.version())) {
       return log.commits().lastKey() < cursor.version();
     }
-    byte[] commit = storage.read(commitFile(cursor.version()));
+    byte[] commit = folder.read(LogFolder.commit(cursor.version()));
     if (CommitFile.fingerprint(commit) == cursor.fingerprint()) {
       return false;
     }
@@ -137,12 +172,7 @@ final class Planner {
   }
 
   private void add(LogEntry entry, RowOrigin origin, boolean settles) {
-    reads.add(new Read(table.toString(), puid, incarnation, entry, origin, settles, note));
+    reads.add(new Read(table, puid, incarnation, entry, origin, settles, note));
     note = null;
-  }
-
-  private Path commitFile(long version) {
-    return new Path(
-        table, HadoopFiles.LOG + "/" + String.format(Locale.ROOT, "%020d.json", version));
   }
 }

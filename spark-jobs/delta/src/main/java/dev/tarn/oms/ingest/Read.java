@@ -29,6 +29,14 @@ record Read(
     return file(entry.names().get(0));
   }
 
+  /** What {@link #file()} spells, without parsing a path for each of many commits. */
+  String fileName() {
+    return (table.endsWith("/") ? table : table + "/")
+        + HadoopFiles.LOG
+        + "/"
+        + entry.names().get(0);
+  }
+
   /** Tells it from the others of its batch. */
   String key() {
     return puid + "/" + entry.version() + "/" + origin;

@@ -1,6 +1,7 @@
 package dev.tarn.oms.ingest;
 
 import dev.tarn.oms.results.ItemError;
+import dev.tarn.oms.store.Cursor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param from the cursor that the plan holds for
  * @param failure what lies behind the last read, if the log does not end there
  * @param cutShort whether reads were left for a later batch
+ * @param staged the last version in {@code _staged_commits} that the log lacks, if there is one
  */
 record TablePlan(
-    String table, Cursor from, List<Read> reads, @Nullable ItemError failure, boolean cutShort) {
+    String table,
+    Cursor from,
+    Log log,
+    List<Read> reads,
+    @Nullable ItemError failure,
+    boolean cutShort,
+    @Nullable Long staged) {
+  /** What was found in the table's folder. */
+  enum Log {
+    NONE,
+    NO_COMMITS,
+    COMMITS
+  }
 
   /**
    * The plan of about that many commits. A checkpoint is never parted from the commits around it.
@@ -24,6 +38,6 @@ record TablePlan(
     }
     return end == reads.size()
         ? this
-        : new TablePlan(table, from, reads.subList(0, end), null, true);
+        : new TablePlan(table, from, log, reads.subList(0, end), null, true, staged);
   }
 }

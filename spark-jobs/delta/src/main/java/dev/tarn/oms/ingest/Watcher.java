@@ -1,12 +1,13 @@
 package dev.tarn.oms.ingest;
 
-import static org.apache.spark.sql.functions.col;
+import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.oms.paths.Wildcard;
 import dev.tarn.oms.results.ItemError;
-import dev.tarn.oms.store.Frozen;
+import dev.tarn.oms.store.Cursor;
 import dev.tarn.oms.store.HadoopFiles;
+import dev.tarn.oms.store.TableState;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,8 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import org.apache.spark.sql.delta.actions.AddFile;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the tables under one wildcard: says what is new, and stores it once it has been read. */
@@ -47,6 +47,11 @@ final class Watcher {
    */
   private final Set<String> stuck = new HashSet<>();
 
+  /**
+   * The tables that had a log at the last look. They are looked at again even if a listing fails.
+   */
+  private final Set<Path> present = new HashSet<>();
+
   private boolean started;
   private volatile boolean storedAny;
 
@@ -61,16 +66,28 @@ final class Watcher {
     return storedAny;
   }
 
-  /** The next batch. None means that the stream has caught up. */
-  List<TablePlan> poll() {
+  /** The next batch. Null means that the stream has caught up. */
+  @Nullable Batch poll() {
     Collection<Path> tables = continuous || !started ? findTables() : List.copyOf(unfinished);
+    boolean first = !started;
     started = true;
     unfinished.clear();
+    if (tables.isEmpty()) {
+      return null;
+    }
+    TableState raw = job.store().table(OmsTable.RAW_ACTIONS).now();
     List<TablePlan> batch = new ArrayList<>();
     int room = job.options().maxFiles();
-    for (TablePlan plan : plan(tables)) {
-      if (plan.reads().isEmpty() || hasReachedGoal(plan)) {
-        report(plan.table(), plan.from(), 0, plan.reads().isEmpty() ? plan.failure() : null);
+    for (TablePlan plan : plan(tables, raw.marks())) {
+      if (plan.log() == TablePlan.Log.NONE) {
+        missing(plan, first);
+        continue;
+      }
+      present.add(new Path(plan.table()));
+      if (plan.log() == TablePlan.Log.NO_COMMITS) {
+        job.results().withoutCommits(plan.table(), CatalogManaged.lag(plan, plan.from()));
+      } else if (plan.reads().isEmpty() || hasReachedGoal(plan)) {
+        report(plan, plan.from(), 0, plan.reads().isEmpty() ? plan.failure() : null);
       } else if (stuck.contains(plan.table())) {
         batch.add(plan.limit(1));
       } else if (room <= 0) {
@@ -80,22 +97,25 @@ final class Watcher {
         room -= plan.reads().size();
       }
     }
-    return batch;
+    return batch.isEmpty() ? null : new Batch(raw, batch);
   }
 
-  private List<TablePlan> plan(Collection<Path> tables) {
-    if (tables.isEmpty()) {
-      return List.of();
+  private void missing(TablePlan plan, boolean first) {
+    Path table = new Path(plan.table());
+    stuck.remove(plan.table());
+    if (present.remove(table) || (first && configured.contains(table))) {
+      job.results().gone(plan.table());
     }
-    Map<String, Long> marks = job.store().table(OmsTable.RAW_ACTIONS).now().marks();
+  }
+
+  private List<TablePlan> plan(Collection<Path> tables, Map<String, Long> marks) {
     HadoopFiles storage = job.store().storage();
     return inParallel(
             tables,
             table ->
-                Stream.ofNullable(
-                        Planner.plan(
-                            storage, table, Cursor.of(marks, HadoopFiles.uid(table.toString()))))
-                    .toList())
+                List.of(
+                    Planner.plan(
+                        storage, table, Cursor.of(marks, HadoopFiles.uid(table.toString())))))
         .stream()
         // The shortest first, so that one busy table cannot keep the others out of every batch.
         .sorted(Comparator.comparingInt(plan -> plan.reads().size()))
@@ -118,7 +138,9 @@ final class Watcher {
     for (int level = 0; level < wildcard.depth(); level++) {
       folders = inParallel(folders.stream().filter(job.searches()).toList(), this::children);
     }
-    return Stream.concat(configured.stream(), folders.stream())
+    return Stream.of(configured, present, folders)
+        .flatMap(Collection::stream)
+        .distinct()
         .filter(job.admits())
         .collect(Collectors.toCollection(TreeSet::new));
   }
@@ -140,21 +162,21 @@ final class Watcher {
     return results.stream().flatMap(result -> result.join().stream()).toList();
   }
 
-  void store(List<TablePlan> plans, Dataset<Row> batch) {
-    try (Frozen frozen = Frozen.of(batch)) {
-      Map<String, Row> receipts =
-          frozen
-              .rows()
-              .where(col("receipt").isNotNull())
-              .select("receipt.*")
-              .collectAsList()
-              .stream()
-              .collect(Collectors.toMap(row -> row.getString(0), Function.identity()));
-      List<Advance> advances =
-          inParallel(plans, plan -> List.of(Advance.of(plan, receipts, job.store().storage())));
-      Set<String> stored = job.committer().append(frozen.rows(), advances);
-      advances.forEach(advance -> settle(advance, stored.contains(advance.puid())));
+  void store(Batch batch, List<Receipt> rows) {
+    Map<String, Receipt> receipts = new HashMap<>();
+    List<AddFile> files = new ArrayList<>();
+    for (Receipt row : rows) {
+      if (row.file() != null) {
+        files.add(row.file());
+      } else {
+        receipts.put(requireNonNull(row.key()), row);
+      }
     }
+    List<Advance> advances =
+        inParallel(
+            batch.plans(), plan -> List.of(Advance.of(plan, receipts, job.store().storage())));
+    Set<String> stored = job.committer().append(batch, files, advances);
+    advances.forEach(advance -> settle(advance, stored.contains(advance.puid())));
   }
 
   private void settle(Advance advance, boolean stored) {
@@ -170,7 +192,7 @@ final class Watcher {
     } else {
       stuck.add(table);
     }
-    report(table, advance.to(), advance.commits(), advance.failure());
+    report(advance.plan(), advance.to(), advance.commits(), advance.failure());
     advance.reads().stream()
         .map(Read::note)
         .filter(Objects::nonNull)
@@ -180,7 +202,14 @@ final class Watcher {
     }
   }
 
-  private void report(String table, Cursor at, long commits, @Nullable ItemError failure) {
-    job.results().ingested(table, at.incarnation(), at.version(), commits, failure);
+  private void report(TablePlan plan, Cursor at, long commits, @Nullable ItemError failure) {
+    job.results()
+        .ingested(
+            plan.table(),
+            at.incarnation(),
+            at.version(),
+            commits,
+            failure,
+            CatalogManaged.lag(plan, at));
   }
 }

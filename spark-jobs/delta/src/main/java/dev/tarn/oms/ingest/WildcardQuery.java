@@ -7,7 +7,6 @@ import dev.tarn.oms.paths.Wildcard;
 import dev.tarn.oms.results.ItemError;
 import dev.tarn.oms.store.VersionedCalls;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
@@ -99,22 +98,21 @@ final class WildcardQuery {
   private void runOn(Path location, @Nullable Duration interval)
       throws StreamingQueryException, TimeoutException {
     Watcher watcher = new Watcher(job, wildcard, tables, interval != null);
-    List<TablePlan> first = watcher.poll();
-    if (first.isEmpty() && interval == null) {
+    Batch first = watcher.poll();
+    if (first == null && interval == null) {
       return;
     }
     SparkSession spark = job.store().spark();
-    LogStream stream =
-        new LogStream(watcher, first, job.hadoopConf(), spark.sparkContext().defaultParallelism());
+    LogStream stream = new LogStream(watcher, first, spark.sparkContext().defaultParallelism());
     String id = UUID.randomUUID().toString();
     LogSource.OPEN.put(id, stream);
     StreamingQuery query = null;
     try {
-      Dataset<Row> actions =
+      Dataset<Row> receipts =
           spark.readStream().format(LogSource.class.getName()).option(LogSource.ID, id).load();
       query =
           VersionedCalls.get()
-              .writeStream(actions, location.toString())
+              .writeStream(receipts, location.toString())
               .queryName(name)
               .trigger(
                   interval == null

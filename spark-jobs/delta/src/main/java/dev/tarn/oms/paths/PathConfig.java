@@ -115,7 +115,7 @@ public final class PathConfig {
 
   private void save(Map<String, PathRow> found, Set<String> failed) {
     TableState state = store.table(OmsTable.PATH_CONFIG).now();
-    List<Row> before = state.read().collectAsList();
+    List<Row> before = state.rows();
     if (!spec.truncatePathConfig()) {
       before.stream()
           .map(PathRow::of)
@@ -147,9 +147,7 @@ public final class PathConfig {
     List<PathRow> rows =
         configured != null
             ? configured
-            : store.table(OmsTable.PATH_CONFIG).now().read().collectAsList().stream()
-                .map(PathRow::of)
-                .toList();
+            : store.table(OmsTable.PATH_CONFIG).now().rows().stream().map(PathRow::of).toList();
     Map<Path, Wildcard> wildcards = new HashMap<>();
     Set<Path> skipped = new HashSet<>();
     for (PathRow row : rows) {

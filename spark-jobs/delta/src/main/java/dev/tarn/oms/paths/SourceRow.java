@@ -62,7 +62,7 @@ record SourceRow(String path, boolean skip, Map<String, String> parameters) {
     Change.retrying(
         () -> {
           TableState state = store.table(OmsTable.SOURCE_CONFIG).now();
-          List<Row> rows = new ArrayList<>(state.read().collectAsList());
+          List<Row> rows = state.rows();
           sources.clear();
           rows.forEach(row -> sources.add(of(row)));
           if (fromApi == null) {

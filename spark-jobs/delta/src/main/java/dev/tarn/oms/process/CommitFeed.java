@@ -1,15 +1,13 @@
 package dev.tarn.oms.process;
 
-import static org.apache.spark.sql.functions.col;
-
-import com.google.common.collect.Iterators;
 import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.oms.rows.Fields;
+import dev.tarn.oms.rows.RowReader;
 import dev.tarn.oms.store.TableState;
-import java.util.Iterator;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code commitinfosnapshots} for the service's read routes. */
@@ -17,66 +15,65 @@ final class CommitFeed {
   /** A predicate can run to megabytes. The lake keeps all of it. */
   private static final int LONGEST_TEXT = 4000;
 
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
+
   private CommitFeed() {}
 
-  static Iterator<OmsCommit> after(TableState commits, long ingestVersion) {
-    return Iterators.transform(
-        commits.read().where(col("ingest_version").gt(ingestVersion)).toLocalIterator(),
-        CommitFeed::commit);
+  static void send(TableState commits, long after, Consumer<OmsCommit> to) {
+    try (RowReader rows =
+        commits.parquet().read(commits.files(file -> file.mayHold(after + 1, Long.MAX_VALUE)))) {
+      rows.forEachRemaining(
+          row -> {
+            if (row.number("ingest_version") > after) {
+              to.accept(commit(row));
+            }
+          });
+    }
   }
 
-  private static OmsCommit commit(Row row) {
+  private static OmsCommit commit(Fields row) {
     Map<String, String> metrics = texts(row, "operationMetrics");
     String duration =
         metrics.getOrDefault("executionTimeMs", metrics.getOrDefault("execution_time_ms", ""));
     return new OmsCommit(
-        row.getAs("puid"),
-        row.getAs("path"),
-        row.getAs("incarnation"),
-        row.getAs("commit_version"),
-        row.getAs("commit_ts"),
-        text(row, "operation"),
+        row.string("puid"),
+        row.string("path"),
+        (int) row.number("incarnation"),
+        row.number("commit_version"),
+        row.time("commit_ts"),
+        brief(row.text("operation")),
         texts(row, "operationParameters"),
         metrics,
-        text(row, row.getAs("userName") == null ? "userId" : "userName"),
-        text(row, "clusterId"),
-        text(row, "engineInfo"),
-        duration.matches("\\d{1,18}") ? Long.valueOf(duration) : null,
-        row.getAs("data_change"),
-        row.getAs("files_added"),
-        row.getAs("bytes_added"),
-        row.getAs("rows_added"),
-        row.getAs("bytes_written"),
-        row.getAs("rows_written"),
-        row.getAs("files_removed"),
-        row.getAs("bytes_removed"),
-        row.getAs("rows_removed"),
-        row.getAs("num_files"),
-        row.getAs("total_bytes"),
-        row.getAs("num_rows"),
-        row.getAs("small_files"),
-        row.getAs("surplus_files"),
-        row.getAs("hidden_rows"),
-        Layout.texts(row, "partition_columns"),
-        Layout.texts(row, "clustering_columns"));
+        brief(row.text(row.get("userName") == null ? "userId" : "userName")),
+        brief(row.text("clusterId")),
+        brief(row.text("engineInfo")),
+        NUMBER.matcher(duration).matches() ? Long.valueOf(duration) : null,
+        Boolean.TRUE.equals(row.get("data_change")),
+        row.number("files_added"),
+        row.number("bytes_added"),
+        row.numberOrNull("rows_added"),
+        row.number("bytes_written"),
+        row.numberOrNull("rows_written"),
+        row.number("files_removed"),
+        row.numberOrNull("bytes_removed"),
+        row.numberOrNull("rows_removed"),
+        row.numberOrNull("num_files"),
+        row.numberOrNull("total_bytes"),
+        row.numberOrNull("num_rows"),
+        row.numberOrNull("small_files"),
+        row.numberOrNull("surplus_files"),
+        row.numberOrNull("hidden_rows"),
+        row.list("partition_columns"),
+        row.list("clustering_columns"));
   }
 
-  private static @Nullable String text(Row row, String column) {
-    return StringUtils.abbreviate(row.getAs(column), LONGEST_TEXT);
+  static @Nullable String brief(@Nullable String text) {
+    return StringUtils.abbreviate(text, LONGEST_TEXT);
   }
 
-  private static Map<String, String> texts(Row row, String column) {
-    Map<String, String> texts = new TreeMap<>();
-    int index = row.fieldIndex(column);
-    if (!row.isNullAt(index)) {
-      row.<String, String>getJavaMap(index)
-          .forEach(
-              (key, value) -> {
-                if (value != null) {
-                  texts.put(key, StringUtils.abbreviate(value, LONGEST_TEXT));
-                }
-              });
-    }
+  private static Map<String, String> texts(Fields row, String column) {
+    Map<String, String> texts = row.map(column);
+    texts.replaceAll((key, value) -> StringUtils.abbreviate(value, LONGEST_TEXT));
     return texts;
   }
 }

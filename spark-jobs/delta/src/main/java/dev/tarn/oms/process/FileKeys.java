@@ -1,11 +1,11 @@
 package dev.tarn.oms.process;
 
+import dev.tarn.oms.rows.Fields;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.spark.sql.Row;
 
 /** Tells the files of a table apart as Delta does: by normalised path and deletion vector. */
 final class FileKeys {
@@ -15,17 +15,17 @@ final class FileKeys {
   private FileKeys() {}
 
   /** The key of an add or a remove. */
-  static String of(String table, Row action) {
-    String path = normalize(table, action.getAs("path"));
-    Row vector = action.getAs("deletionVector");
-    if (vector == null || vector.getAs("pathOrInlineDv") == null) {
+  static String of(String table, Fields action) {
+    String path = normalize(table, action.string("path"));
+    Fields vector = action.struct("deletionVector");
+    if (vector == null || vector.get("pathOrInlineDv") == null) {
       return path;
     }
-    Object offset = vector.getAs("offset");
+    Object offset = vector.get("offset");
     return path
         + " "
-        + vector.<String>getAs("storageType")
-        + vector.<String>getAs("pathOrInlineDv")
+        + vector.text("storageType")
+        + vector.text("pathOrInlineDv")
         + (offset == null ? "" : "@" + offset);
   }
 

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.tarn.oms.rows.Fields;
 import java.io.IOException;
-import java.util.Map;
-import java.util.TreeMap;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,20 +19,17 @@ record FileSize(@Nullable Long bytes, @Nullable Long records, long hidden, int p
   private static final JsonFactory JSON = new JsonFactory();
 
   /** Of an add or a remove. */
-  static FileSize of(Row action) {
-    Row vector = action.getAs("deletionVector");
-    return new FileSize(
-        action.getAs("size"),
-        records(action.getAs("stats")),
-        vector == null ? 0 : requireNonNullElse(vector.<Long>getAs("cardinality"), 0L),
-        partitionOf(action));
+  static FileSize of(Fields action) {
+    return of(action, records(action.text("stats")));
   }
 
-  static int partitionOf(Row file) {
-    int column = file.fieldIndex("partitionValues");
-    return new TreeMap<>(file.isNullAt(column) ? Map.of() : file.<String, String>getJavaMap(column))
-        .toString()
-        .hashCode();
+  static FileSize of(Fields action, @Nullable Long records) {
+    Fields vector = action.struct("deletionVector");
+    return new FileSize(
+        action.numberOrNull("size"),
+        records,
+        vector == null ? 0 : requireNonNullElse(vector.numberOrNull("cardinality"), 0L),
+        action.map("partitionValues").toString().hashCode());
   }
 
   private static @Nullable Long records(@Nullable String stats) {

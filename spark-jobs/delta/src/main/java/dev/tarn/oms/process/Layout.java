@@ -6,15 +6,14 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.tarn.oms.rows.Fields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /** A table's partition and clustering columns, followed from commit to commit. */
@@ -31,26 +30,26 @@ final class Layout {
   private @Nullable String unreadSchema;
 
   /** Takes up from a row of {@code commitinfosnapshots}. */
-  void resume(Row commit) {
-    partitionColumns = texts(commit, "partition_columns");
-    physicalNames = texts(commit, "clustering_physical_names");
-    List<String> names = texts(commit, "clustering_columns");
+  void resume(Fields commit) {
+    partitionColumns = commit.list("partition_columns");
+    physicalNames = commit.list("clustering_physical_names");
+    List<String> names = commit.list("clustering_columns");
     for (int i = 0; i < names.size(); i++) {
       logicalNames.put(physicalNames.get(i), names.get(i));
     }
   }
 
-  void apply(@Nullable Row metaData, @Nullable Row domain) {
+  void apply(@Nullable Fields metaData, @Nullable Fields domain) {
     if (metaData != null) {
-      partitionColumns = texts(metaData, "partitionColumns");
-      unreadSchema = metaData.getAs("schemaString");
+      partitionColumns = metaData.list("partitionColumns");
+      unreadSchema = metaData.text("schemaString");
     }
     if (domain != null
-        && CLUSTERING_DOMAINS.contains(requireNonNullElse(domain.<String>getAs("domain"), ""))) {
+        && CLUSTERING_DOMAINS.contains(requireNonNullElse(domain.text("domain"), ""))) {
       physicalNames =
-          Boolean.TRUE.equals(domain.getAs("removed"))
+          Boolean.TRUE.equals(domain.get("removed"))
               ? List.of()
-              : items(parse(domain.getAs("configuration")).path("clusteringColumns"))
+              : items(parse(domain.text("configuration")).path("clusteringColumns"))
                   .map(column -> column.isObject() ? column.path("physicalName") : column)
                   .map(parts -> items(parts).map(JsonNode::asText).collect(Collectors.joining(".")))
                   .toList();
@@ -76,20 +75,13 @@ final class Layout {
     }
   }
 
-  private static JsonNode parse(@Nullable String json) {
+  static JsonNode parse(@Nullable String json) {
     try {
       return JSON.readTree(requireNonNullElse(json, ""));
     } catch (JsonProcessingException e) {
       // No snapshot depends on it, and the text stays in rawactions.
       return MissingNode.getInstance();
     }
-  }
-
-  static List<String> texts(Row row, String column) {
-    int index = row.fieldIndex(column);
-    return row.isNullAt(index)
-        ? List.of()
-        : row.<String>getList(index).stream().filter(Objects::nonNull).toList();
   }
 
   private static Stream<JsonNode> items(JsonNode array) {

@@ -15,16 +15,32 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 
 /** Makes the store's other tables from {@code rawactions}. Each keeps its own watermark. */
-public record Processor(Store store, long maxSnapshotRows, Results results, ServiceFeed feed) {
+public final class Processor {
   private static final Set<OmsTable> OUTPUTS =
       Set.of(OmsTable.COMMIT_INFO_SNAPSHOTS, OmsTable.FILE_LIFETIMES, OmsTable.ACTION_SNAPSHOTS);
 
-  public void run() {
-    Change.retrying(() -> new Reconciler(store, results).run());
-    TableState commits = store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).now();
-    feed.catchUp(commits.watermark(), after -> CommitFeed.after(commits, after));
+  private final Store store;
+  private final long maxSnapshotRows;
+  private final Results results;
+  private final ServiceFeed feed;
+  private long processed = -1;
+
+  public Processor(Store store, long maxSnapshotRows, Results results, ServiceFeed feed) {
+    this.store = store;
+    this.maxSnapshotRows = maxSnapshotRows;
+    this.results = results;
+    this.feed = feed;
+  }
+
+  /** Returns the time of the oldest commit that it processed, or the end of time. */
+  public Instant run() {
+    if (processed == store.table(OmsTable.RAW_ACTIONS).now().watermark()) {
+      return Instant.MAX;
+    }
+    Reconciled last = Change.untilDone(() -> new Reconciler(store, results).run());
+    feedService(last);
     if (store.snapshots() == SnapshotMode.TABLE) {
-      Change.retrying(() -> new Snapshots(store, results, maxSnapshotRows).run());
+      Change.retrying(() -> new Snapshots(store, results, maxSnapshotRows).run(last));
     }
     Change.retrying(this::recordHistory);
     for (OmsTable table : store.storedTables()) {
@@ -32,6 +48,21 @@ public record Processor(Store store, long maxSnapshotRows, Results results, Serv
         store.table(table).compact();
       }
     }
+    processed = last.through();
+    return last.oldest();
+  }
+
+  private void feedService(Reconciled last) {
+    TableState commits = store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).now();
+    long through = commits.watermark();
+    feed.catchUp(through, (after, to) -> CommitFeed.send(commits, after, to));
+    feed.catchUpChanges(
+        through,
+        (after, to) -> {
+          if (last.redefines() || !last.spans(after, through)) {
+            new ChangeFeed(store, store.table(OmsTable.RAW_ACTIONS).now()).send(after, through, to);
+          }
+        });
   }
 
   private void recordHistory() {

@@ -1,30 +1,28 @@
 package dev.tarn.oms.process;
 
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.expr;
-
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.driver.JobFailure;
 import dev.tarn.oms.results.Results;
-import dev.tarn.oms.store.Frozen;
+import dev.tarn.oms.rows.Packed;
+import dev.tarn.oms.rows.ParquetTable;
+import dev.tarn.oms.rows.Tasks;
+import dev.tarn.oms.store.Change;
 import dev.tarn.oms.store.Schemas;
 import dev.tarn.oms.store.Store;
 import dev.tarn.oms.store.TableState;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.types.StructType;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Brings {@code commitinfosnapshots} and then {@code filelifetimes} up to {@code rawactions}. The
@@ -32,7 +30,16 @@ import org.slf4j.LoggerFactory;
  * and adds no commit twice.
  */
 final class Reconciler {
-  private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+
+  private static final StructType HEADS =
+      Schemas.of(
+          OmsTable.RAW_ACTIONS,
+          "puid",
+          "incarnation",
+          "commit_version",
+          "ingest_version",
+          "metaData.id",
+          "protocol.minReaderVersion");
 
   private final Store store;
   private final Results results;
@@ -44,6 +51,19 @@ final class Reconciler {
   private final boolean rebuild;
 
   private final long from;
+  private final LastCommits last;
+
+  /** What a table's new actions are like. */
+  private record Changed(String puid, boolean isNew, boolean redefines, long ingestVersion)
+      implements Serializable {
+    Changed merge(Changed other) {
+      return new Changed(
+          puid,
+          isNew || other.isNew,
+          redefines || other.redefines,
+          Math.max(ingestVersion, other.ingestVersion));
+    }
+  }
 
   Reconciler(Store store, Results results) {
     this.store = store;
@@ -54,9 +74,10 @@ final class Reconciler {
     this.raw = store.table(OmsTable.RAW_ACTIONS).now();
     this.rebuild = commits.watermark() < lifetimes.watermark();
     this.from = rebuild ? 0 : lifetimes.watermark();
+    this.last = new LastCommits(lifetimes);
   }
 
-  void run() {
+  Reconciled run() {
     if (raw.watermark() < Math.max(commits.watermark(), lifetimes.watermark())) {
       throw JobFailure.userError(
           "STORE_DAMAGED",
@@ -67,109 +88,98 @@ final class Reconciler {
               + " is older than the tables that were made from it. Reset the store.");
     }
     if (raw.watermark() == from) {
-      return;
+      return new Reconciled(from, from, false, Instant.MAX, List.of());
     }
-    try (Frozen replayed = replay()) {
-      if (raw.watermark() > commits.watermark()) {
-        addCommits(replayed.rows());
-      }
-      updateLifetimes(replayed.rows());
+
+    try (Tasks tasks = new Tasks(store.spark())) {
+      List<AddFile> fresh = raw.files(file -> file.mayHold(from + 1, Long.MAX_VALUE));
+      Collection<Changed> changed = changedTables(tasks, fresh);
+      JavaRDD<Packed> replayed =
+          tasks.keep(tasks.sort(inputs(fresh, changed)).mapPartitions(Replay::new));
+      List<NewCommits> parts = addCommits(replayed);
+      Set<String> holders =
+          parts.stream().flatMap(part -> part.holders().stream()).collect(Collectors.toSet());
+      List<AddFile> rewritten =
+          lifetimes.files().stream().filter(file -> holders.contains(file.path())).toList();
+      List<AddFile> written = Lifetimes.write(tasks, lifetimes.target(), replayed, rewritten);
+      Change change =
+          lifetimes.change().remove(rebuild ? lifetimes.files() : rewritten).add(written);
+      last.write(
+          change,
+          changed.stream().collect(Collectors.toMap(Changed::puid, Changed::ingestVersion)),
+          raw.watermark());
+      change.commit(raw.watermark());
+      return new Reconciled(
+          from,
+          raw.watermark(),
+          changed.stream().anyMatch(Changed::redefines),
+          parts.stream().map(NewCommits::oldest).min(Comparator.naturalOrder()).orElse(Instant.MAX),
+          written.stream().filter(file -> !Replay.holdsLive(file)).toList());
     }
   }
 
-  private Frozen replay() {
-    try {
-      return replay(raw.changesFrom(from + 1));
-    } catch (Exception e) {
-      if (ExceptionUtils.hasCause(e, InterruptedException.class)) {
-        throw e;
-      }
-      // VACUUM and log clean-up end the feed. The table itself still has every row.
-      LOG.warn(
-          "Cannot read the change feed of {}; reading the table instead: {}",
-          store.name(OmsTable.RAW_ACTIONS),
-          ExceptionUtils.getRootCauseMessage(e));
-      return replay(raw.read());
-    }
+  private Collection<Changed> changedTables(Tasks tasks, List<AddFile> fresh) {
+    ParquetTable heads = raw.parquet(HEADS);
+    long after = from;
+    return tasks
+        .collect(
+            fresh,
+            files -> {
+              Map<String, Changed> tables = new HashMap<>();
+              heads
+                  .read(files)
+                  .forEachRemaining(
+                      row -> {
+                        if (row.number("ingest_version") > after) {
+                          boolean first = row.number("commit_version") == 0;
+                          Changed table =
+                              new Changed(
+                                  row.string("puid"),
+                                  first && row.number("incarnation") == 0,
+                                  !first
+                                      && (row.get("metaData") != null
+                                          || row.get("protocol") != null),
+                                  row.number("ingest_version"));
+                          tables.merge(table.puid(), table, Changed::merge);
+                        }
+                      });
+              return tables.values().iterator();
+            })
+        .stream()
+        .collect(Collectors.toMap(Changed::puid, table -> table, Changed::merge))
+        .values();
   }
 
-  private Frozen replay(Dataset<Row> actions) {
-    List<AddFile> live =
-        rebuild
-            ? List.of()
-            : lifetimes.files().stream()
-                .filter(file -> file.partitionValues().get("is_live").contains("true"))
-                .toList();
-    return Frozen.of(
-        Replay.of(
-            actions.where(col("ingest_version").gt(from)),
-            commits.read().where(col("ingest_version").leq(from)),
-            lifetimes.read(live)));
+  private List<Tasks.Input> inputs(List<AddFile> fresh, Collection<Changed> changed) {
+    Map<String, Long> known =
+        changed.stream()
+            .filter(table -> from > 0 && !table.isNew())
+            .collect(Collectors.toMap(Changed::puid, table -> last.of(table.puid())));
+    return List.of(
+        Replay.actions(raw, fresh, from),
+        Replay.lastCommits(commits, known, from),
+        Replay.liveFiles(lifetimes, new TreeSet<>(known.keySet())));
   }
 
-  private void addCommits(Dataset<Row> replayed) {
-    Dataset<Row> fresh =
+  private List<NewCommits> addCommits(JavaRDD<Packed> replayed) {
+    ParquetTable files = commits.target();
+    long stored = commits.watermark();
+    List<NewCommits> parts =
         replayed
-            .where(col("commit.ingest_version").gt(commits.watermark()))
-            .select("puid", "incarnation", "commit.*");
-    Map<String, Column> columns = new HashMap<>();
-    for (String name : StructType.fromDDL(Schemas.HISTORY).fieldNames()) {
-      columns.put(name, col("commitInfo." + name));
+            .mapPartitions(rows -> List.of(NewCommits.write(rows, files, stored)).iterator())
+            .collect();
+    if (raw.watermark() > stored) {
+      Change change = commits.change();
+      parts.forEach(part -> change.add(part.files()));
+      change.commit(raw.watermark());
+      parts.forEach(
+          part ->
+              part.tables()
+                  .forEach(
+                      (path, table) ->
+                          results.processed(
+                              path, table.incarnation(), table.version(), table.commits())));
     }
-    // delta-rs names itself in a field of its own.
-    columns.put("engineInfo", expr("coalesce(commitInfo.engineInfo, commitInfo.clientVersion)"));
-    columns.put("update_ts", expr("current_timestamp()"));
-    columns.put("commit_date", expr("to_date(commit_ts)"));
-    commits.change().add(fresh.withColumns(columns)).commit(raw.watermark());
-
-    for (Row table :
-        fresh
-            .groupBy("path")
-            .agg(expr("max(struct(incarnation, commit_version))"), expr("count(*)"))
-            .collectAsList()) {
-      results.processed(
-          table.getString(0),
-          table.getStruct(1).getInt(0),
-          table.getStruct(1).getLong(1),
-          table.getLong(2));
-    }
-  }
-
-  /** Rewrites only the files that hold a lifetime which has ended. */
-  private void updateLifetimes(Dataset<Row> replayed) {
-    Dataset<Row> closed =
-        replayed.where(col("closed").isNotNull()).select("puid", "incarnation", "closed.*");
-    Set<String> holders = new HashSet<>();
-    closed
-        .select("holder")
-        .distinct()
-        .collectAsList()
-        .forEach(row -> holders.add(row.getString(0)));
-    List<AddFile> rewritten =
-        lifetimes.files().stream()
-            .filter(
-                file -> holders.contains(file.path().substring(file.path().lastIndexOf('/') + 1)))
-            .toList();
-    if (rewritten.size() != holders.stream().filter(Objects::nonNull).count()) {
-      throw new IllegalStateException(
-          "Cannot find the files " + holders + " in " + store.name(OmsTable.FILE_LIFETIMES));
-    }
-    Dataset<Row> rows =
-        replayed
-            .where(col("opened").isNotNull())
-            .select("puid", "incarnation", "opened.*")
-            .unionByName(lifetimes.read(rewritten).drop("removed_version", "is_live"))
-            .join(
-                closed, new String[] {"puid", "incarnation", "added_version", "added_line"}, "left")
-            .withColumn("is_live", col("removed_version").isNull())
-            .where("is_live OR removed_version > added_version")
-            // Spark 3.5 takes no Column here.
-            .hint("rebalance", UnresolvedAttribute.quoted("puid"))
-            .sortWithinPartitions("is_live", "puid");
-    lifetimes
-        .change()
-        .remove(rebuild ? lifetimes.files() : rewritten)
-        .add(rows)
-        .commit(raw.watermark());
+    return parts;
   }
 }

@@ -1,95 +1,220 @@
 package dev.tarn.oms.process;
 
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.expr;
-
 import com.google.common.collect.AbstractIterator;
+import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.oms.rows.Fields;
+import dev.tarn.oms.rows.Packed;
+import dev.tarn.oms.rows.Tasks;
+import dev.tarn.oms.store.RowOrigin;
+import dev.tarn.oms.store.Schemas;
+import dev.tarn.oms.store.TableState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
-import org.apache.spark.sql.Row;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.collection.JavaConverters;
 
-/** Runs a {@link TableReplay} for each table that has new actions. */
-final class Replay extends AbstractIterator<Row> {
-  private final Iterator<Row> input;
-  private final Deque<Row> ready = new ArrayDeque<>();
+/**
+ * Runs a {@link TableReplay} for each table that has new actions, over rows that are sorted for it.
+ */
+final class Replay extends AbstractIterator<Packed> implements TableReplay.Output {
+  /** The kinds of its output. A lifetime's end sorts just before the lifetime. */
+  static final char CLOSED = 'c';
+
+  static final char LIFETIME = 'l';
+  static final char COMMIT = 'v';
+
+  static final StructType END = StructType.fromDDL("removed_version BIGINT, holder STRING");
+
+  private static final char LAST = 'p';
+  private static final char LIVE = 'f';
+  private static final char ACTION = 'a';
+
+  private static final StructType LAST_COLUMNS =
+      Schemas.of(
+          OmsTable.COMMIT_INFO_SNAPSHOTS,
+          "puid",
+          "incarnation",
+          "commit_version",
+          "ingest_version",
+          "partition_columns",
+          "clustering_columns",
+          "clustering_physical_names");
+  private static final StructType LIVE_COLUMNS =
+      Schemas.of(
+          OmsTable.FILE_LIFETIMES,
+          "puid",
+          "added_version",
+          "added_line",
+          "file_key",
+          "num_records",
+          "add_file.size",
+          "add_file.partitionValues",
+          "add_file.deletionVector.cardinality");
+  private static final StructType HELD = LIVE_COLUMNS.add("holder", DataTypes.StringType);
+  private static final StructType ACTION_COLUMNS =
+      Schemas.of(
+          OmsTable.RAW_ACTIONS,
+          "puid",
+          "incarnation",
+          "commit_version",
+          "origin",
+          "line",
+          "path",
+          "file_name",
+          "commit_ts",
+          "commit_date",
+          "ingest_version",
+          "add",
+          "remove.path",
+          "remove.dataChange",
+          "remove.size",
+          "remove.stats",
+          "remove.partitionValues",
+          "remove.deletionVector",
+          "metaData.schemaString",
+          "metaData.partitionColumns",
+          "domainMetadata",
+          "commitInfo");
+
+  private final Iterator<Packed> input;
+  private final Deque<Packed> ready = new ArrayDeque<>();
+  private final Packed.Packer lifetimes =
+      new Packed.Packer(Schemas.of(OmsTable.FILE_LIFETIMES), LIFETIME);
+  private final Packed.Packer ends = new Packed.Packer(END, CLOSED);
+  private final Packed.Packer commits =
+      new Packed.Packer(Schemas.of(OmsTable.COMMIT_INFO_SNAPSHOTS), COMMIT);
   private String puid = "";
-  private TableReplay table = new TableReplay(puid, ready::add);
+  private TableReplay table = new TableReplay(puid, this);
 
-  private Replay(Iterator<Row> input) {
+  Replay(Iterator<Packed> input) {
     this.input = input;
   }
 
+  /** The actions after an ingest version. */
+  static Tasks.Input actions(TableState raw, List<AddFile> files, long after) {
+    return new Tasks.Input(
+        raw.parquet(ACTION_COLUMNS),
+        files,
+        file -> {
+          Packed.Packer packer = new Packed.Packer(ACTION_COLUMNS, ACTION);
+          return row ->
+              row.number("ingest_version") <= after
+                  ? null
+                  : packer.pack(
+                      row.row(),
+                      row.string("puid"),
+                      2,
+                      row.number("incarnation"),
+                      row.number("commit_version"),
+                      row.string("origin").equals(RowOrigin.CHECKPOINT.name()) ? 0 : 1,
+                      row.number("line"));
+        });
+  }
+
   /**
-   * Returns rows of {@link TableReplay#OUTPUT}.
+   * The commits that those tables go on from.
    *
-   * @param commits the commits that were processed before the actions
-   * @param liveFiles the open lifetimes after those
+   * @param since for each table, an ingest version that its last commit is not older than
+   * @param through the last ingest version that was processed
    */
-  static Dataset<Row> of(Dataset<Row> actions, Dataset<Row> commits, Dataset<Row> liveFiles) {
-    Object[] changed =
-        actions.select("puid").distinct().collectAsList().stream().map(row -> row.get(0)).toArray();
-    Dataset<Row> last =
-        commits
-            .where(col("puid").isin(changed))
-            .groupBy("puid")
-            .agg(
-                expr(
-                    "max(struct(incarnation, commit_version, partition_columns, clustering_columns, clustering_physical_names)) AS last"))
-            .selectExpr("puid", "0 AS phase", "last.incarnation", "last.commit_version", "last");
-    Dataset<Row> live =
-        liveFiles
-            .where(col("puid").isin(changed))
-            .selectExpr(
-                "puid",
-                "1 AS phase",
-                "incarnation",
-                "added_version AS commit_version",
-                "added_line AS line",
-                "struct(file_key, add_file.size, add_file.partitionValues, num_records, add_file.deletionVector.cardinality, substring_index(input_file_name(), '/', -1) AS holder) AS live");
-    return actions
-        .selectExpr(
-            "puid",
-            "2 AS phase",
-            "incarnation",
-            "commit_version",
-            "origin",
-            "line",
-            "path",
-            "file_name",
-            "commit_ts",
-            "ingest_version",
-            "add",
-            "remove",
-            "metaData",
-            "domainMetadata",
-            "commitInfo")
-        .unionByName(last, true)
-        .unionByName(live, true)
-        .repartition(col("puid"))
-        .sortWithinPartitions("puid", "phase", "incarnation", "commit_version", "origin", "line")
-        .mapPartitions(
-            (MapPartitionsFunction<Row, Row>) Replay::new, Encoders.row(TableReplay.OUTPUT));
+  static Tasks.Input lastCommits(TableState commits, Map<String, Long> since, long through) {
+    NavigableSet<String> puids = new TreeSet<>(since.keySet());
+    Set<Long> versions = Set.copyOf(since.values());
+    return new Tasks.Input(
+        commits.parquet(LAST_COLUMNS),
+        commits.files(
+            file ->
+                file.mayHoldAnyOf(puids)
+                    && versions.stream()
+                        .anyMatch(
+                            version -> file.mayHold(version, version == 0 ? through : version))),
+        file -> {
+          Packed.Packer packer = new Packed.Packer(LAST_COLUMNS, LAST);
+          return row -> {
+            long version = row.number("ingest_version");
+            return version > through
+                    || version < since.getOrDefault(row.string("puid"), Long.MAX_VALUE)
+                ? null
+                : packer.pack(
+                    row.row(),
+                    row.string("puid"),
+                    0,
+                    row.number("incarnation"),
+                    row.number("commit_version"));
+          };
+        });
+  }
+
+  /** The open lifetimes of those tables. */
+  static Tasks.Input liveFiles(TableState lifetimes, NavigableSet<String> puids) {
+    return new Tasks.Input(
+        lifetimes.parquet(LIVE_COLUMNS),
+        lifetimes.files(file -> file.mayHoldAnyOf(puids)).stream()
+            .filter(Replay::holdsLive)
+            .toList(),
+        file -> {
+          Packed.Packer packer = new Packed.Packer(HELD, LIVE);
+          InternalRow holder = Fields.rowOf(file.path());
+          return row ->
+              puids.contains(row.string("puid"))
+                  ? packer.pack(new JoinedRow(row.row(), holder), row.string("puid"), 1)
+                  : null;
+        });
+  }
+
+  /** Whether a file of {@code filelifetimes} is of the partition {@code is_live=true}. */
+  static boolean holdsLive(AddFile file) {
+    return JavaConverters.mapAsJavaMap(file.partitionValues()).containsValue("true");
   }
 
   @Override
-  protected @Nullable Row computeNext() {
+  protected @Nullable Packed computeNext() {
     while (ready.isEmpty() && input.hasNext()) {
-      Row row = input.next();
-      if (!puid.equals(row.getAs("puid"))) {
+      Packed row = input.next();
+      if (!row.puid().equals(puid)) {
         table.finish();
-        puid = row.getAs("puid");
-        table = new TableReplay(puid, ready::add);
+        puid = row.puid();
+        table = new TableReplay(puid, this);
       }
-      table.accept(row);
+      if (row.kind() == LAST) {
+        table.resume(row.unpack(LAST_COLUMNS));
+      } else if (row.kind() == LIVE) {
+        Fields lifetime = row.unpack(HELD);
+        table.restore(lifetime, lifetime.string("holder").intern());
+      } else {
+        table.play(row.unpack(ACTION_COLUMNS));
+      }
     }
     if (ready.isEmpty()) {
       table.finish();
     }
     return ready.isEmpty() ? endOfData() : ready.remove();
+  }
+
+  @Override
+  public void opened(InternalRow lifetime, int incarnation, long version, long line) {
+    ready.add(lifetimes.pack(lifetime, puid, incarnation, version, line));
+  }
+
+  @Override
+  public void closed(
+      int incarnation, long version, long line, long removedVersion, @Nullable String holder) {
+    ready.add(ends.pack(Fields.rowOf(removedVersion, holder), puid, incarnation, version, line));
+  }
+
+  @Override
+  public void commit(InternalRow commit) {
+    ready.add(commits.pack(commit, puid));
   }
 }

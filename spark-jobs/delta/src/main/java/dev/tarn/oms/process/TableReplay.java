@@ -1,15 +1,17 @@
 package dev.tarn.oms.process;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.oms.rows.Fields;
 import dev.tarn.oms.store.RowOrigin;
 import dev.tarn.oms.store.Schemas;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -18,24 +20,27 @@ import org.jspecify.annotations.Nullable;
  * close, and the figures of each commit. Only the live files' keys and sizes are held in memory.
  */
 final class TableReplay {
-  /** Each row has one of the three. A lifetime is known by the version and line that added it. */
-  static final StructType OUTPUT =
-      StructType.fromDDL(
-          """
-          puid STRING, incarnation INT,
-          opened STRUCT<data_path STRING, added_version BIGINT, added_line BIGINT, add_file %s, file_key STRING, num_records BIGINT>,
-          closed STRUCT<added_version BIGINT, added_line BIGINT, removed_version BIGINT, holder STRING>,
-          commit STRUCT<file_name STRING, path STRING, commit_version BIGINT, commit_ts TIMESTAMP, ingest_version BIGINT, commitInfo %s, %s>
-          """
-              .formatted(Schemas.ADD, Schemas.COMMIT_INFO, Schemas.FIGURES));
+  private static final String[] HISTORY = StructType.fromDDL(Schemas.HISTORY).fieldNames();
 
-  /**
-   * The holder is the file of {@code filelifetimes} that has the row, if an earlier run wrote it.
-   */
+  /** A lifetime is known by its incarnation, and the version and line that added it. */
+  interface Output {
+    /** A row of {@code filelifetimes}, still live. */
+    void opened(InternalRow lifetime, int incarnation, long version, long line);
+
+    /**
+     * The holder is the file of {@code filelifetimes} that has the row, if an earlier run wrote it.
+     */
+    void closed(
+        int incarnation, long version, long line, long removedVersion, @Nullable String holder);
+
+    /** A row of {@code commitinfosnapshots}. */
+    void commit(InternalRow commit);
+  }
+
   private record Live(long version, long line, FileSize size, @Nullable String holder) {}
 
   private final String puid;
-  private final Consumer<Row> output;
+  private final Output output;
   private final Map<String, Live> live = new HashMap<>();
   private Totals table = new Totals();
   private Layout layout = new Layout();
@@ -43,67 +48,66 @@ final class TableReplay {
   private long version = -1;
   private boolean stateKnown = true;
 
-  private @Nullable Row commit;
-  private @Nullable Row commitInfo;
+  private @Nullable Fields commit;
+  private @Nullable Fields commitInfo;
   private Totals added = new Totals();
   private Totals written = new Totals();
   private Totals removed = new Totals();
   private boolean dataChange;
 
-  TableReplay(String puid, Consumer<Row> output) {
+  TableReplay(String puid, Output output) {
     this.puid = puid;
     this.output = output;
   }
 
-  /** Takes the last commit and the live files of earlier runs first, and then the actions. */
-  void accept(Row row) {
-    Row last = row.getAs("last");
-    Row file = row.getAs("live");
-    if (last != null) {
-      incarnation = row.getAs("incarnation");
-      version = row.getAs("commit_version");
-      layout.resume(last);
-    } else if (file != null) {
-      FileSize size =
-          new FileSize(
-              file.getAs("size"),
-              file.getAs("num_records"),
-              requireNonNullElse(file.<Long>getAs("cardinality"), 0L),
-              FileSize.partitionOf(file));
-      String holder = file.getAs("holder");
-      live.put(
-          file.getAs("file_key"),
-          new Live(row.getAs("commit_version"), row.getAs("line"), size, holder.intern()));
-      table.count(size, 1);
-    } else {
-      play(row, RowOrigin.valueOf(row.getAs("origin")));
-    }
+  /** First, takes up from commits of earlier runs, of which the last one counts. */
+  void resume(Fields last) {
+    incarnation = (int) last.number("incarnation");
+    version = last.number("commit_version");
+    layout = new Layout();
+    layout.resume(last);
   }
 
-  private void play(Row row, RowOrigin origin) {
-    if (row.<Integer>getAs("incarnation") != incarnation
-        || row.<Long>getAs("commit_version") != version) {
+  /** Second, takes each file that was live after that commit. */
+  void restore(Fields lifetime, String holder) {
+    FileSize size =
+        FileSize.of(
+            requireNonNull(lifetime.struct("add_file")), lifetime.numberOrNull("num_records"));
+    live.put(
+        lifetime.string("file_key"),
+        new Live(lifetime.number("added_version"), lifetime.number("added_line"), size, holder));
+    table.count(size, 1);
+  }
+
+  /** Third, plays each action. */
+  void play(Fields row) {
+    RowOrigin origin = RowOrigin.valueOf(row.string("origin"));
+    if (row.number("incarnation") != incarnation || row.number("commit_version") != version) {
       finish();
       begin(row, origin);
     }
-    Row add = row.getAs("add");
-    Row remove = row.getAs("remove");
-    if (origin != RowOrigin.CHECKPOINT) {
-      tally(row, origin, add, remove);
+    Fields add = row.struct("add");
+    Fields remove = row.struct("remove");
+    Fields file = add == null ? remove : add;
+    String key = file == null ? "" : FileKeys.of(row.string("path"), file);
+    if (origin == RowOrigin.COMMIT || origin == RowOrigin.DETACHED) {
+      tally(row, origin, add, remove, key);
     }
     if (origin == RowOrigin.DETACHED) {
       return;
     }
-    layout.apply(row.getAs("metaData"), row.getAs("domainMetadata"));
+    layout.apply(row.struct("metaData"), row.struct("domainMetadata"));
     if (add != null) {
-      open(row, add);
+      open(row, add, key);
     } else if (remove != null) {
-      close(live.remove(FileKeys.of(row.getAs("path"), remove)), version);
+      close(live.remove(key), version);
     }
   }
 
-  private void begin(Row row, RowOrigin origin) {
-    if (origin != RowOrigin.COMMIT || row.<Integer>getAs("incarnation") != incarnation) {
+  private void begin(Fields row, RowOrigin origin) {
+    if (origin == RowOrigin.CHECKPOINT
+        || origin == RowOrigin.DETACHED
+        || row.number("incarnation") != incarnation) {
       // Nothing is known of these files past the last version that was seen.
       live.values().forEach(file -> close(file, version + 1));
       live.clear();
@@ -112,47 +116,58 @@ final class TableReplay {
     }
     // A checkpoint's rows come before those of the commit at its version.
     stateKnown = origin != RowOrigin.DETACHED;
-    incarnation = row.getAs("incarnation");
-    version = row.getAs("commit_version");
+    incarnation = (int) row.number("incarnation");
+    version = row.number("commit_version");
   }
 
-  private void tally(Row row, RowOrigin origin, @Nullable Row add, @Nullable Row remove) {
+  private void tally(
+      Fields row, RowOrigin origin, @Nullable Fields add, @Nullable Fields remove, String key) {
     commit = row;
     if (commitInfo == null) {
-      commitInfo = row.getAs("commitInfo");
+      commitInfo = row.struct("commitInfo");
     }
     if (add != null) {
       FileSize size = FileSize.of(add);
       added.count(size, 1);
       // A file is also added again to give it a deletion vector or new statistics.
       // A checkpoint at this version lists the commit's own files already.
-      boolean known =
-          origin == RowOrigin.COMMIT && live.containsKey(FileKeys.of(row.getAs("path"), add));
-      if (add.getAs("deletionVector") == null && !known) {
+      boolean known = origin == RowOrigin.COMMIT && live.containsKey(key);
+      if (add.get("deletionVector") == null && !known) {
         written.count(size, 1);
       }
     } else if (remove != null) {
-      Live known = live.get(FileKeys.of(row.getAs("path"), remove));
+      Live known = live.get(key);
       removed.count(known == null ? FileSize.of(remove) : known.size(), 1);
     }
-    Row file = add == null ? remove : add;
-    dataChange |= file != null && !Boolean.FALSE.equals(file.getAs("dataChange"));
+    Fields file = add == null ? remove : add;
+    dataChange |= file != null && !Boolean.FALSE.equals(file.get("dataChange"));
   }
 
-  private void open(Row row, Row add) {
-    String path = row.getAs("path");
-    String key = FileKeys.of(path, add);
-    Live file = new Live(version, row.getAs("line"), FileSize.of(add), null);
+  private void open(Fields row, Fields add, String key) {
+    Live file = new Live(version, row.number("line"), FileSize.of(add), null);
     close(live.put(key, file), version);
     table.count(file.size(), 1);
-    emit(
-        RowFactory.create(path, version, file.line(), add, key, file.size().records()), null, null);
+    output.opened(
+        Fields.rowOf(
+            row.get("path"),
+            puid,
+            incarnation,
+            version,
+            null,
+            add,
+            key,
+            file.size().records(),
+            file.line(),
+            true),
+        incarnation,
+        version,
+        file.line());
   }
 
   private void close(@Nullable Live file, long at) {
     if (file != null) {
       table.count(file.size(), -1);
-      emit(null, RowFactory.create(file.version(), file.line(), at, file.holder()), null);
+      output.closed(incarnation, file.version(), file.line(), at, file.holder());
     }
   }
 
@@ -162,34 +177,7 @@ final class TableReplay {
       if (onlyListsFiles()) {
         written = new Totals();
       }
-      emit(
-          null,
-          null,
-          RowFactory.create(
-              commit.getAs("file_name"),
-              commit.getAs("path"),
-              version,
-              commit.getAs("commit_ts"),
-              commit.getAs("ingest_version"),
-              commitInfo,
-              dataChange,
-              added.files,
-              added.knownBytes,
-              added.rows(),
-              written.knownBytes,
-              written.rows(),
-              removed.files,
-              removed.bytes(),
-              removed.rows(),
-              ifKnown(table.files),
-              ifKnown(table.knownBytes),
-              ifKnown(table.rows()),
-              ifKnown(table.smallFiles),
-              ifKnown(table.surplusFiles()),
-              ifKnown(table.hiddenRows),
-              layout.partitionColumns.toArray(),
-              layout.clusteringColumns().toArray(),
-              layout.physicalNames.toArray()));
+      output.commit(new JoinedRow(history(), figures(commit)));
     }
     commit = null;
     commitInfo = null;
@@ -199,23 +187,57 @@ final class TableReplay {
     dataChange = false;
   }
 
-  private boolean onlyListsFiles() {
-    if (commitInfo == null) {
-      return false;
+  private InternalRow history() {
+    @Nullable Object[] values = new Object[HISTORY.length];
+    for (int i = 0; commitInfo != null && i < values.length; i++) {
+      values[i] = commitInfo.get(HISTORY[i]);
+      if (values[i] == null && HISTORY[i].equals("engineInfo")) {
+        // delta-rs names itself in a field of its own.
+        values[i] = commitInfo.get("clientVersion");
+      }
     }
-    String operation = requireNonNullElse(commitInfo.getAs("operation"), "");
-    int parameters = commitInfo.fieldIndex("operationParameters");
-    boolean deep =
-        !commitInfo.isNullAt(parameters)
-            && "false".equals(commitInfo.getJavaMap(parameters).get("isShallow"));
-    return Set.of("RESTORE", "CONVERT", "CLONE").contains(operation) && !deep;
+    return new GenericInternalRow(values);
+  }
+
+  private InternalRow figures(Fields action) {
+    return Fields.rowOf(
+        action.get("file_name"),
+        action.get("path"),
+        puid,
+        version,
+        action.get("commit_ts"),
+        System.currentTimeMillis() * 1000,
+        action.get("commit_date"),
+        incarnation,
+        action.get("ingest_version"),
+        dataChange,
+        added.files,
+        added.knownBytes,
+        added.rows(),
+        written.knownBytes,
+        written.rows(),
+        removed.files,
+        removed.bytes(),
+        removed.rows(),
+        ifKnown(table.files),
+        ifKnown(table.knownBytes),
+        ifKnown(table.rows()),
+        ifKnown(table.smallFiles),
+        ifKnown(table.surplusFiles()),
+        ifKnown(table.hiddenRows),
+        layout.partitionColumns,
+        layout.clusteringColumns(),
+        layout.physicalNames);
+  }
+
+  private boolean onlyListsFiles() {
+    return commitInfo != null
+        && Set.of("RESTORE", "CONVERT", "CLONE")
+            .contains(requireNonNullElse(commitInfo.text("operation"), ""))
+        && !"false".equals(commitInfo.map("operationParameters").get("isShallow"));
   }
 
   private @Nullable Long ifKnown(@Nullable Long figure) {
     return stateKnown ? figure : null;
-  }
-
-  private void emit(@Nullable Row opened, @Nullable Row closed, @Nullable Row figures) {
-    output.accept(RowFactory.create(puid, incarnation, opened, closed, figures));
   }
 }

@@ -13,22 +13,29 @@ import dev.tarn.driver.JobFailure;
 import dev.tarn.driver.Reporter;
 import dev.tarn.oms.store.HadoopFiles;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what the steps of a job have to say into one result per item. Any thread may call it. */
 public final class Results {
+  /** A continuous job says the same again after this many other things. */
+  private static final int REMEMBERED_WARNINGS = 1000;
+
+  private static final int NOTES_PER_TABLE = 5;
+
   private final Reporter reporter;
   private final ServiceFeed feed;
   private final Map<String, Record> reported = new HashMap<>();
   private final Map<String, ItemError> errors = new LinkedHashMap<>();
   private final Map<String, Tally> tables = new HashMap<>();
   private final Map<String, String> names = new HashMap<>();
-  private final Set<String> warned = new HashSet<>();
+  private final Set<String> warned = new LinkedHashSet<>();
 
   private static final class Tally {
     @Nullable Integer incarnation;
@@ -36,6 +43,13 @@ public final class Results {
     long ingested;
     long processed;
     final Set<String> notes = new LinkedHashSet<>();
+    @Nullable String lag;
+
+    /** Whether ingest had nothing to read, for the reason that the service was told. */
+    boolean passedOver;
+
+    boolean forgotten;
+
     OmsUpdate.@Nullable Seen told;
   }
 
@@ -45,9 +59,17 @@ public final class Results {
   }
 
   public synchronized void warn(String warning) {
-    if (warned.add(warning)) {
+    if (addWithin(warned, warning, REMEMBERED_WARNINGS)) {
       reporter.warn(warning);
     }
+  }
+
+  private static boolean addWithin(Set<String> texts, String text, int limit) {
+    boolean added = texts.add(text);
+    if (texts.size() > limit) {
+      texts.remove(texts.iterator().next());
+    }
+    return added;
   }
 
   public synchronized void store(OmsStoreResult result) {
@@ -92,37 +114,62 @@ public final class Results {
             path, HadoopFiles.uid(path), names.get(path), status, null, null, 0, 0, null, null));
   }
 
-  /** Says where ingest has got to with a table. No error means that an earlier one is over. */
+  /**
+   * Says where ingest has got to with a table. No error means that an earlier one is over.
+   *
+   * @param lag why the table may be ahead of its log
+   */
   public synchronized void ingested(
-      String path, int incarnation, long version, long commits, @Nullable ItemError error) {
+      String path,
+      int incarnation,
+      long version,
+      long commits,
+      @Nullable ItemError error,
+      @Nullable String lag) {
     Tally tally = tally(path);
     tally.ingested += commits;
+    tally.lag = lag;
+    tally.passedOver = false;
     remember(path, error);
     reportTable(path, at(tally, incarnation, version));
-    OmsUpdate.Seen seen =
-        new OmsUpdate.Seen(
-            HadoopFiles.uid(path),
-            path,
-            names.get(path),
-            error == null ? null : error.code(),
-            error == null ? null : error.message(),
-            null);
-    if (!seen.equals(tally.told)) {
-      tally.told = seen;
-      feed.table(seen);
-    }
+    tell(path, error == null ? null : error.code(), error == null ? null : error.message());
+  }
+
+  /**
+   * A table whose log holds no commit, as while it is being made. That is no fault of the job's.
+   */
+  public synchronized void withoutCommits(String path, @Nullable String lag) {
+    tally(path).lag = lag;
+    passOver(
+        path,
+        "EMPTY_LOG",
+        "The table's log holds no commit, so there is nothing to ingest."
+            + (lag == null ? "" : " " + lag));
   }
 
   /** A table that was dropped. That is no fault of the job's. */
   public synchronized void gone(String path) {
-    feed.table(
-        new OmsUpdate.Seen(
-            HadoopFiles.uid(path),
-            path,
-            null,
-            OmsUpdate.Seen.GONE,
-            "The table's log is gone. Its history stays.",
-            null));
+    tally(path).lag = null;
+    tally(path).notes.clear();
+    passOver(path, OmsUpdate.Seen.GONE, "The table's log is gone. Its history stays.");
+  }
+
+  private void passOver(String path, String code, String message) {
+    Tally tally = tally(path);
+    tally.passedOver = true;
+    remember(path, null);
+    tell(path, code, message);
+    reportTable(path, tally);
+  }
+
+  private void tell(String path, @Nullable String code, @Nullable String message) {
+    Tally tally = tally(path);
+    OmsUpdate.Seen seen =
+        new OmsUpdate.Seen(HadoopFiles.uid(path), path, names.get(path), code, message, tally.lag);
+    if (!seen.equals(tally.told)) {
+      tally.told = seen;
+      feed.table(seen);
+    }
   }
 
   public synchronized void processed(String path, int incarnation, long version, long commits) {
@@ -131,10 +178,18 @@ public final class Results {
     reportTable(path, at(tally, incarnation, version));
   }
 
+  public synchronized void forgotten(String path) {
+    tally(path).forgotten = true;
+    tally(path)
+        .notes
+        .add("Its history was removed. The store's next vacuums delete the files that held it.");
+    reportTable(path, tally(path));
+  }
+
   /** Something that the user should know of a table that did not fail. */
   public synchronized void note(String path, String note) {
     warn(note);
-    tally(path).notes.add(note);
+    addWithin(tally(path).notes, note, NOTES_PER_TABLE);
     reportTable(path, tally(path));
   }
 
@@ -171,10 +226,22 @@ public final class Results {
   private void reportTable(String path, Tally tally) {
     ItemError error = errors.get(path);
     OmsStatus status =
-        error != null
-            ? OmsStatus.FAILED
-            : tally.ingested + tally.processed > 0 ? OmsStatus.SUCCEEDED : OmsStatus.UNCHANGED;
-    String notes = tally.notes.isEmpty() ? null : String.join(" ", tally.notes);
+        tally.forgotten || tally.ingested + tally.processed > 0
+            ? OmsStatus.SUCCEEDED
+            : OmsStatus.UNCHANGED;
+    String code = null;
+    String message =
+        Stream.concat(tally.notes.stream(), Stream.ofNullable(tally.lag))
+            .collect(Collectors.joining(" "));
+    if (error != null) {
+      status = OmsStatus.FAILED;
+      code = error.code();
+      message = error.message();
+    } else if (tally.passedOver && tally.told != null) {
+      status = OmsStatus.SKIPPED;
+      code = tally.told.errorCode();
+      message = tally.told.error();
+    }
     report(
         path,
         OmsTableResult.KIND,
@@ -188,8 +255,8 @@ public final class Results {
             tally.version,
             tally.ingested,
             tally.processed,
-            error == null ? null : error.code(),
-            error == null ? notes : error.message()));
+            code,
+            StringUtils.defaultIfEmpty(message, null)));
   }
 
   private void remember(String key, @Nullable ItemError error) {

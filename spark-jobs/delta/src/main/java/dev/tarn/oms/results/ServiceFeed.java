@@ -1,11 +1,15 @@
 package dev.tarn.oms.results;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.contract.oms.OmsSchemaChange;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.driver.Reporter;
-import java.util.Iterator;
-import java.util.function.Function;
+import dev.tarn.oms.store.Position;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,7 @@ public final class ServiceFeed {
   private final OmsSpec.@Nullable Registration registration;
   private final String lakeId;
   private long reportedThrough;
+  private long changesThrough;
 
   public ServiceFeed(
       Reporter reporter, OmsSpec.@Nullable Registration registration, String lakeId) {
@@ -24,17 +29,53 @@ public final class ServiceFeed {
     this.lakeId = lakeId;
     if (registration != null && lakeId.equals(registration.lakeId())) {
       reportedThrough = registration.reportedThrough();
+      changesThrough = requireNonNullElse(registration.changesThrough(), 0L);
     } else {
       send(null);
     }
   }
 
-  /** Sends the commits after the service's watermark, which {@code commitsAfter} is given. */
-  public void catchUp(long through, Function<Long, Iterator<OmsCommit>> commitsAfter) {
+  /** Sends the commits after the service's watermark, which {@code commits} is given. */
+  public void catchUp(long through, BiConsumer<Long, Consumer<OmsCommit>> commits) {
     if (registration != null && through > reportedThrough) {
-      commitsAfter.apply(reportedThrough).forEachRemaining(commit -> send(commit));
+      commits.accept(reportedThrough, this::send);
       send(new OmsUpdate.CaughtUp(reportedThrough, through));
       reportedThrough = through;
+    }
+  }
+
+  /** The same for schema changes, if the service takes them. */
+  public void catchUpChanges(long through, BiConsumer<Long, Consumer<OmsSchemaChange>> changes) {
+    if (registration != null && registration.changesThrough() != null && through > changesThrough) {
+      changes.accept(changesThrough, this::send);
+      reporter.feed(
+          new OmsUpdate(
+              registration.key(),
+              lakeId,
+              null,
+              null,
+              null,
+              null,
+              new OmsUpdate.CaughtUp(changesThrough, through),
+              null));
+      changesThrough = through;
+    }
+  }
+
+  /** The ingest version up to which the service has every commit and schema change. */
+  public long watermark() {
+    return registration == null
+        ? Long.MAX_VALUE
+        : registration.changesThrough() == null
+            ? reportedThrough
+            : Math.min(reportedThrough, changesThrough);
+  }
+
+  /** Says that a table's history begins there. */
+  public void expired(String puid, Position first) {
+    // A service that takes no schema changes knows no expiry either.
+    if (registration != null && registration.changesThrough() != null) {
+      send(new OmsUpdate.Expired(puid, first.incarnation(), first.version(), first.version() == 0));
     }
   }
 

@@ -2,18 +2,24 @@ package dev.tarn.oms.store;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import dev.tarn.oms.rows.ParquetTable;
+import dev.tarn.oms.rows.RowWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.ConcurrentModificationException;
 import java.util.List;
-import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Dataset;
+import java.util.function.Supplier;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.SetTransaction;
+import scala.Function1;
 import scala.Option;
 import scala.collection.JavaConverters;
 
@@ -45,11 +51,20 @@ public final class Change {
     Failsafe.with(ON_CONFLICT).run(work::run);
   }
 
-  public Change add(Dataset<Row> rows) {
-    store.checkNotReset();
-    Column[] columns =
-        Arrays.stream(base.schema().fieldNames()).map(Column::new).toArray(Column[]::new);
-    actions.addAll(VersionedCalls.get().write(txn, rows.select(columns)));
+  /** The same, for work with a result. */
+  public static <T> T untilDone(Supplier<T> work) {
+    return Failsafe.with(ON_CONFLICT).get(work::get);
+  }
+
+  public Change add(List<AddFile> files) {
+    actions.addAll(files);
+    return this;
+  }
+
+  /** Puts files with fewer rows in place of others. Streams that read the table take no notice. */
+  public Change trim(List<AddFile> old, List<AddFile> fresh) {
+    old.forEach(file -> actions.add(file.removeWithTimestamp(System.currentTimeMillis(), false)));
+    fresh.forEach(file -> actions.add(RowWriter.withoutDataChange(file)));
     return this;
   }
 
@@ -74,11 +89,30 @@ public final class Change {
   public void commit(long watermark) {
     mark(TableState.WATERMARK, watermark);
     store.checkNotReset();
+    checkBaseIsInLog();
     VersionedCalls.get().commit(txn, actions, VersionedCalls.get().append());
   }
 
   /** Commits these rows in place of those of the base. Rows that a user adds meanwhile stay. */
   public void replaceWith(List<Row> rows) {
-    remove(base.files()).add(base.rows(rows).coalesce(1)).commit(base.watermark() + 1);
+    ParquetTable files = base.target();
+    Function1<Object, Object> internal =
+        CatalystTypeConverters.createToCatalystConverter(files.columns());
+    remove(base.files())
+        .add(files.write(rows.stream().map(row -> (InternalRow) internal.apply(row)).iterator()))
+        .commit(base.watermark() + 1);
+  }
+
+  // Once the log was cleaned up past the base, the next version is free again, and no reader would
+  // see it.
+  private void checkBaseIsInLog() {
+    Path commit = new Path(base.snapshot().deltaLog().logPath(), LogFolder.commit(base.version()));
+    try {
+      if (!store.storage().exists(commit)) {
+        throw new ConcurrentModificationException(commit + " has been cleaned up");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -10,10 +10,13 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.VersionInfo;
@@ -93,5 +96,23 @@ public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
 
   private static boolean isLocal(Path path, Configuration conf) throws IOException {
     return "file".equals(path.getFileSystem(conf).getUri().getScheme());
+  }
+
+  /** Delta's own lists the whole log, for every look at a table. */
+  @Override
+  public Iterator<FileStatus> listFrom(Path path, Configuration conf) throws IOException {
+    LogFolder log =
+        new LogFolder(
+            new HadoopFiles(conf), path.getFileSystem(conf).makeQualified(path.getParent()));
+    List<LogFolder.Entry> tail = path.getName().startsWith("0") ? log.tail(path.getName()) : null;
+    if (tail == null || tail.isEmpty()) {
+      return super.listFrom(path, conf);
+    }
+    return tail.stream()
+        .sorted(Comparator.comparing(LogFolder.Entry::name))
+        .map(
+            file ->
+                new FileStatus(file.size(), false, 1, 0, file.modified(), log.path(file.name())))
+        .iterator();
   }
 }

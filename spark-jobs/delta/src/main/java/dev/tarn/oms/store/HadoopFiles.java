@@ -5,16 +5,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.storage.LogStore$;
 import scala.collection.JavaConverters;
@@ -57,34 +54,6 @@ public record HadoopFiles(Configuration conf) {
   public List<FileStatus> list(Path folder) throws IOException {
     try {
       return List.of(fs(folder).listStatus(folder));
-    } catch (FileNotFoundException e) {
-      return List.of();
-    }
-  }
-
-  /**
-   * The entries whose names pass. Hadoop's local listing asks the disk about each entry, wanted or
-   * not.
-   */
-  public List<FileStatus> list(Path folder, Predicate<String> wanted) throws IOException {
-    FileSystem fs = fs(folder);
-    String[] names =
-        fs instanceof RawLocalFileSystem local ? local.pathToFile(folder).list() : null;
-    if (names == null) {
-      return list(folder).stream().filter(entry -> wanted.test(entry.getPath().getName())).toList();
-    }
-    List<FileStatus> entries = new ArrayList<>();
-    for (String name : names) {
-      if (wanted.test(name)) {
-        entries.addAll(status(fs, child(folder, name)));
-      }
-    }
-    return entries;
-  }
-
-  private static List<FileStatus> status(FileSystem fs, Path file) throws IOException {
-    try {
-      return List.of(fs.getFileStatus(file));
     } catch (FileNotFoundException e) {
       return List.of();
     }

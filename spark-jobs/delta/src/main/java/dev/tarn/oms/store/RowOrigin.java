@@ -7,5 +7,10 @@ public enum RowOrigin {
   /** A commit that follows from the version before it. */
   COMMIT,
   /** A commit at or before such a checkpoint. It counts as history, and changes no snapshot. */
-  DETACHED
+  DETACHED,
+  /**
+   * What still holds of a commit or checkpoint that has expired: a file, or a part of the table's
+   * definition.
+   */
+  RETAINED
 }

@@ -1,8 +1,16 @@
 package dev.tarn.oms.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.contract.oms.OmsTable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
 /** The columns of a store's tables. They are a stored format: see {@link Marker#FORMAT}. */
@@ -64,9 +72,40 @@ public final class Schemas {
       update_ts TIMESTAMP, commit_date DATE, incarnation INT, ingest_version BIGINT
       """;
 
+  private static final Map<OmsTable, StructType> TABLES =
+      Arrays.stream(OmsTable.values()).collect(Collectors.toMap(table -> table, Schemas::parse));
+
   private Schemas() {}
 
   public static StructType of(OmsTable table) {
+    return requireNonNull(TABLES.get(table));
+  }
+
+  /** Those columns of a table, in that order. Of a struct, "name.field" takes only that field. */
+  public static StructType of(OmsTable table, String... columns) {
+    return select(of(table), List.of(columns));
+  }
+
+  private static StructType select(StructType from, List<String> columns) {
+    Map<String, List<String>> parts = new LinkedHashMap<>();
+    for (String column : columns) {
+      String[] names = column.split("\\.", 2);
+      parts
+          .computeIfAbsent(names[0], name -> new ArrayList<>())
+          .addAll(List.of(names).subList(1, names.length));
+    }
+    StructType selected = new StructType();
+    for (Map.Entry<String, List<String>> part : parts.entrySet()) {
+      DataType type = from.apply(part.getKey()).dataType();
+      selected =
+          selected.add(
+              part.getKey(),
+              part.getValue().isEmpty() ? type : select((StructType) type, part.getValue()));
+    }
+    return selected;
+  }
+
+  private static StructType parse(OmsTable table) {
     return StructType.fromDDL(
         switch (table) {
           case SOURCE_CONFIG -> "path STRING, skipProcessing BOOLEAN, parameters " + TEXTS;
@@ -100,21 +139,25 @@ public final class Schemas {
     return table == OmsTable.FILE_LIFETIMES ? List.of("is_live") : List.of();
   }
 
-  static Map<String, String> properties(OmsTable table) {
-    String statistics = "delta.dataSkippingStatsColumns";
+  /** The columns by whose ranges files are skipped. */
+  static List<String> statistics(OmsTable table) {
     return switch (table) {
-      case RAW_ACTIONS ->
-          Map.of(
-              "delta.appendOnly",
-              "true",
-              "delta.enableChangeDataFeed",
-              "true",
-              statistics,
-              "puid,commit_date,ingest_version");
-      case COMMIT_INFO_SNAPSHOTS -> Map.of(statistics, "puid,commit_date,ingest_version");
-      case FILE_LIFETIMES -> Map.of(statistics, "puid,added_version");
-      case ACTION_SNAPSHOTS -> Map.of(statistics, "puid,commit_version,commit_date");
-      case SOURCE_CONFIG, PATH_CONFIG, PROCESSED_HISTORY -> Map.of();
+      case RAW_ACTIONS, COMMIT_INFO_SNAPSHOTS -> List.of("puid", "commit_date", "ingest_version");
+      case FILE_LIFETIMES -> List.of("puid", "added_version");
+      case ACTION_SNAPSHOTS -> List.of("puid", "commit_version", "commit_date");
+      case SOURCE_CONFIG, PATH_CONFIG, PROCESSED_HISTORY -> List.of();
     };
+  }
+
+  static Map<String, String> properties(OmsTable table) {
+    Map<String, String> properties = new HashMap<>();
+    if (!statistics(table).isEmpty()) {
+      properties.put("delta.dataSkippingStatsColumns", String.join(",", statistics(table)));
+    }
+    if (table == OmsTable.RAW_ACTIONS) {
+      properties.put("delta.appendOnly", "true");
+      properties.put("delta.enableChangeDataFeed", "true");
+    }
+    return properties;
   }
 }

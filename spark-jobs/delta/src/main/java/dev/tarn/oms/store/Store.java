@@ -10,8 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** An operational metrics store, as one job found it. */
@@ -25,6 +28,7 @@ public final class Store {
   private final HadoopFiles storage;
   private final Path folder;
   private final Marker marker;
+  private @Nullable Broadcast<SerializableConfiguration> taskConf;
 
   Store(SparkSession spark, HadoopFiles storage, Path folder, Marker marker) {
     this.spark = spark;
@@ -42,6 +46,16 @@ public final class Store {
 
   public HadoopFiles storage() {
     return storage;
+  }
+
+  /** The settings of {@link #storage}, for tasks. */
+  public synchronized Broadcast<SerializableConfiguration> taskConf() {
+    if (taskConf == null) {
+      taskConf =
+          JavaSparkContext.fromSparkContext(spark.sparkContext())
+              .broadcast(new SerializableConfiguration(storage.conf()));
+    }
+    return taskConf;
   }
 
   public Path folder() {

@@ -3,14 +3,17 @@ package dev.tarn.oms.store;
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.driver.JobFailure;
 import io.delta.tables.DeltaTable;
+import java.io.IOException;
+import java.util.Collection;
 import java.util.ConcurrentModificationException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.DeltaOperations;
 import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.Snapshot;
+import org.apache.spark.sql.delta.actions.AddFile;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.Option;
@@ -47,7 +50,7 @@ public final class StoreTable {
     return new TableState(store, table, snapshot);
   }
 
-  boolean exists() {
+  public boolean exists() {
     return latest().version() >= 0;
   }
 
@@ -71,7 +74,7 @@ public final class StoreTable {
     if (snapshot.version() >= 0) {
       return false;
     }
-    Map<String, String> properties = new HashMap<>(Schemas.properties(table));
+    Map<String, String> properties = Schemas.properties(table);
     properties.put(OWNER, store.id());
     snapshot.deltaLog().createLogDirectoriesIfNotExists();
     OptimisticTransaction txn =
@@ -106,6 +109,18 @@ public final class StoreTable {
       LOG.info(
           "Another job changed {} during its compaction; a later run will try again",
           store.name(table));
+    }
+  }
+
+  /** Deletes data files that were never committed. One that stays is left to the vacuum. */
+  public void discard(Collection<AddFile> files) {
+    for (AddFile file : files) {
+      Path path = new Path(store.path(table), file.path());
+      try {
+        path.getFileSystem(store.storage().conf()).delete(path, false);
+      } catch (IOException e) {
+        LOG.warn("Cannot delete {}: {}", path, e.toString());
+      }
     }
   }
 }

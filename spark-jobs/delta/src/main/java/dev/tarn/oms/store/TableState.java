@@ -1,19 +1,29 @@
 package dev.tarn.oms.store;
 
 import dev.tarn.contract.oms.OmsTable;
+import dev.tarn.oms.rows.FileStats;
+import dev.tarn.oms.rows.ParquetTable;
+import dev.tarn.oms.rows.RowReader;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
+import org.apache.spark.sql.delta.DeltaColumnMapping;
 import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.VersionChecksum;
 import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.SetTransaction;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.Function1;
 import scala.Option;
 import scala.collection.JavaConverters;
 import scala.collection.Seq;
@@ -45,7 +55,11 @@ public final class TableState {
   }
 
   public long watermark() {
-    return marks().getOrDefault(WATERMARK, 0L);
+    return mark(WATERMARK, 0);
+  }
+
+  public long mark(String name, long otherwise) {
+    return marks().getOrDefault(name, otherwise);
   }
 
   // Delta's checksum file, where it has them, spares the Spark job that replays the log.
@@ -80,33 +94,62 @@ public final class TableState {
         : Optional.empty();
   }
 
-  public Dataset<Row> read() {
-    return read(files());
+  /** The files whose statistics pass. */
+  public List<AddFile> files(Predicate<FileStats> wanted) {
+    return files().stream().filter(file -> wanted.test(FileStats.of(file))).toList();
   }
 
-  public Dataset<Row> read(List<AddFile> some) {
-    return some.isEmpty() ? rows(List.of()) : VersionedCalls.get().read(snapshot, some);
+  /** For queries that are worth their planning. */
+  public Dataset<Row> query(List<AddFile> some) {
+    return some.isEmpty()
+        ? store.spark().createDataFrame(List.<Row>of(), Schemas.of(table))
+        : VersionedCalls.get().read(snapshot, some);
   }
 
-  /** The rows that were added from a version up to this one, by Change Data Feed. */
-  public Dataset<Row> changesFrom(long version) {
-    return store
-        .spark()
-        .read()
-        .format("delta")
-        .option("readChangeFeed", true)
-        .option("startingVersion", version)
-        .option("endingVersion", version())
-        .load(store.path(table).toString());
+  public Dataset<Row> query() {
+    return query(files());
   }
 
-  /** Rows with this table's columns. */
-  public Dataset<Row> rows(List<Row> rows) {
-    return store.spark().createDataFrame(rows, schema());
+  /** For a writer, which must not put files into a store that was reset meanwhile. */
+  public ParquetTable target() {
+    store.checkNotReset();
+    return parquet();
   }
 
-  StructType schema() {
-    return Schemas.of(table);
+  public ParquetTable parquet() {
+    return parquet(Schemas.of(table));
+  }
+
+  public ParquetTable parquet(StructType columns) {
+    Metadata metadata = snapshot.metadata();
+    return new ParquetTable(
+        store.path(table).toString(),
+        columns,
+        DeltaColumnMapping.createPhysicalSchema(
+            columns, metadata.schema(), metadata.columnMappingMode(), true),
+        !Schemas.partitionColumns(table).isEmpty(),
+        Schemas.statistics(table),
+        store.taskConf());
+  }
+
+  /** All rows of a small table. */
+  public List<Row> rows() {
+    Function1<Object, Object> external =
+        CatalystTypeConverters.createToScalaConverter(Schemas.of(table));
+    List<Row> rows = new ArrayList<>();
+    try (RowReader reader = parquet().read(files())) {
+      reader.forEachRemaining(row -> rows.add((Row) external.apply(row.row())));
+    }
+    return rows;
+  }
+
+  public Instant createdAt() {
+    Option<Object> millis = snapshot.metadata().createdTime();
+    return Instant.ofEpochMilli(millis.isDefined() ? (Long) millis.get() : 0);
+  }
+
+  Snapshot snapshot() {
+    return snapshot;
   }
 
   /** Starts a commit that builds on this version. */

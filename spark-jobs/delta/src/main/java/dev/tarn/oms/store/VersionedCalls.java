@@ -11,7 +11,6 @@ import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.AddFile;
-import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.SetTransaction;
 import org.apache.spark.sql.streaming.DataStreamWriter;
@@ -31,8 +30,6 @@ public interface VersionedCalls {
   Metadata newTable(String schema, List<String> partitionColumns, Map<String, String> properties);
 
   DeltaOperations.Operation append();
-
-  List<FileAction> write(OptimisticTransaction txn, Dataset<Row> rows);
 
   void commit(OptimisticTransaction txn, List<Action> actions, DeltaOperations.Operation operation);
 

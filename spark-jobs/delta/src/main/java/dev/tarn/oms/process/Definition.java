@@ -1,0 +1,88 @@
+package dev.tarn.oms.process;
+
+import dev.tarn.contract.oms.OmsSchemaChange;
+import dev.tarn.oms.rows.Fields;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a table's metadata or protocol with what it was. */
+final class Definition {
+  /** It rises with each new column, and says nothing more. */
+  private static final String MAX_COLUMN_ID = "delta.columnMapping.maxColumnId";
+
+  interface Changes {
+    void add(
+        OmsSchemaChange.SchemaChangeKind kind,
+        @Nullable String name,
+        @Nullable String before,
+        @Nullable String after);
+  }
+
+  private Definition() {}
+
+  static void compareMetadata(Fields before, Fields after, Changes changes) {
+    if (!Objects.equals(before.get("schemaString"), after.get("schemaString"))) {
+      Columns.compare(
+          Layout.parse(before.text("schemaString")),
+          Layout.parse(after.text("schemaString")),
+          changes);
+    }
+    compare(
+        OmsSchemaChange.SchemaChangeKind.PARTITIONING_CHANGED,
+        null,
+        partitioning(before),
+        partitioning(after),
+        changes);
+    Map<String, String> old = before.map("configuration");
+    Map<String, String> now = after.map("configuration");
+    Stream.concat(old.keySet().stream(), now.keySet().stream())
+        .distinct()
+        .sorted()
+        .filter(key -> !key.equals(MAX_COLUMN_ID))
+        .forEach(
+            key ->
+                compare(
+                    OmsSchemaChange.SchemaChangeKind.PROPERTY_CHANGED,
+                    key,
+                    old.get(key),
+                    now.get(key),
+                    changes));
+  }
+
+  static void compareProtocols(Fields before, Fields after, Changes changes) {
+    compare(
+        OmsSchemaChange.SchemaChangeKind.PROTOCOL_CHANGED,
+        null,
+        protocol(before),
+        protocol(after),
+        changes);
+  }
+
+  private static void compare(
+      OmsSchemaChange.SchemaChangeKind kind,
+      @Nullable String name,
+      @Nullable String before,
+      @Nullable String after,
+      Changes changes) {
+    if (!Objects.equals(before, after)) {
+      changes.add(kind, name, before, after);
+    }
+  }
+
+  private static @Nullable String partitioning(Fields metaData) {
+    return StringUtils.defaultIfEmpty(String.join(", ", metaData.list("partitionColumns")), null);
+  }
+
+  private static String protocol(Fields protocol) {
+    Set<String> features = new TreeSet<>(protocol.list("writerFeatures"));
+    features.addAll(protocol.list("readerFeatures"));
+    return "reader %s, writer %s"
+            .formatted(protocol.get("minReaderVersion"), protocol.get("minWriterVersion"))
+        + (features.isEmpty() ? "" : ": " + String.join(", ", features));
+  }
+}

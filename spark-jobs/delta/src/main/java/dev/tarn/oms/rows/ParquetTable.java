@@ -1,0 +1,76 @@
+package dev.tarn.oms.rows;
+
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+
+/**
+ * Some columns of a store's table, as they lie in its Parquet files. It can be sent to a task.
+ *
+ * @param physical the same columns by their names in the files, which differ under column mapping
+ * @param partitioned whether the last column is a partition column, which no file holds
+ * @param statistics the columns whose ranges are recorded for each file that is written
+ */
+public record ParquetTable(
+    String folder,
+    StructType columns,
+    StructType physical,
+    boolean partitioned,
+    List<String> statistics,
+    Broadcast<SerializableConfiguration> conf)
+    implements Serializable {
+
+  // Spark's Parquet support has no defaults for these: it expects a query to have set them.
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.sql.caseSensitive",
+          "false",
+          "spark.sql.legacy.parquet.nanosAsLong",
+          "false",
+          "spark.sql.parquet.binaryAsString",
+          "false",
+          "spark.sql.parquet.inferTimestampNTZ.enabled",
+          "false",
+          "spark.sql.parquet.int96AsTimestamp",
+          "true",
+          "spark.sql.parquet.fieldId.read.ignoreMissing",
+          "true",
+          "spark.sql.parquet.fieldId.write.enabled",
+          "true",
+          "spark.sql.parquet.outputTimestampType",
+          "TIMESTAMP_MICROS",
+          "spark.sql.parquet.variant.annotateLogicalType.enabled",
+          "false",
+          "spark.sql.parquet.writeLegacyFormat",
+          "false");
+
+  /** The rows of some files, one file after the other. Each row is valid until the next. */
+  public RowReader read(List<AddFile> files) {
+    return new RowReader(this, files);
+  }
+
+  public RowWriter writer() {
+    return new RowWriter(this);
+  }
+
+  /** Writes these rows, which must have all of the table's columns. */
+  public List<AddFile> write(Iterator<InternalRow> rows) {
+    try (RowWriter writer = writer()) {
+      rows.forEachRemaining(writer::write);
+      return writer.finish();
+    }
+  }
+
+  Configuration settings() {
+    Configuration settings = new Configuration(conf.value().value());
+    SETTINGS.forEach(settings::set);
+    return settings;
+  }
+}

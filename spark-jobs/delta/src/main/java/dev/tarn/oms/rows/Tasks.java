@@ -1,0 +1,145 @@
+package dev.tarn.oms.rows;
+
+import com.google.common.collect.Iterators;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.spark.Partitioner;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.FlatMapFunction;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** Spreads work on data files over Spark's tasks, and rows over tasks by their table. */
+public final class Tasks implements AutoCloseable {
+  private static final long MAX_BYTES = 32 << 20;
+
+  /** Fewer rows than this are not worth a task of their own. */
+  private static final long MIN_ROWS = 10_000;
+
+  private final JavaSparkContext spark;
+  private final List<JavaRDD<Packed>> made = new ArrayList<>();
+
+  /** What a task makes of each row that it reads: a row to sort, or null. */
+  public interface Packing extends Serializable {
+    Function<Fields, @Nullable Packed> forFile(AddFile file);
+  }
+
+  /** Files to read, and how. */
+  public record Input(ParquetTable table, List<AddFile> files, Packing packing) {}
+
+  private record Piece(int input, AddFile file) implements Serializable {}
+
+  public Tasks(SparkSession session) {
+    this.spark = JavaSparkContext.fromSparkContext(session.sparkContext());
+  }
+
+  /** Gives each task some of the files, and returns what they make of them. */
+  public <T> List<T> collect(List<AddFile> files, FlatMapFunction<List<AddFile>, T> work) {
+    return files.isEmpty() ? List.of() : shares(files, file -> file).flatMap(work).collect();
+  }
+
+  public JavaRDD<Packed> read(List<Input> inputs) {
+    List<ParquetTable> tables = inputs.stream().map(Input::table).toList();
+    List<Packing> packings = inputs.stream().map(Input::packing).toList();
+    List<Piece> pieces = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      for (AddFile file : inputs.get(i).files()) {
+        pieces.add(new Piece(i, file));
+      }
+    }
+    return shares(pieces, Piece::file)
+        .flatMap(List::iterator)
+        .flatMap(
+            piece ->
+                Iterators.filter(
+                    Iterators.transform(
+                        tables.get(piece.input()).read(List.of(piece.file())),
+                        packings.get(piece.input()).forFile(piece.file())::apply),
+                    Objects::nonNull));
+  }
+
+  /** Each table's rows together, in the order of their keys. They spill to disk. */
+  public JavaRDD<Packed> sort(List<Input> inputs) {
+    JavaRDD<Packed> rows = read(inputs);
+    return sort(rows, rows.getNumPartitions());
+  }
+
+  public JavaRDD<Packed> sort(JavaRDD<Packed> rows, int tasks) {
+    JavaRDD<Packed> sorted =
+        rows.mapToPair(row -> new Tuple2<>(row.key, row.bytes))
+            .repartitionAndSortWithinPartitions(new ByTable(tasks))
+            .map(pair -> new Packed(pair._1(), pair._2()));
+    made.add(sorted);
+    return sorted;
+  }
+
+  /** For rows that are used twice. */
+  public JavaRDD<Packed> keep(JavaRDD<Packed> rows) {
+    made.add(rows);
+    return rows.persist(StorageLevel.MEMORY_AND_DISK());
+  }
+
+  private <T> JavaRDD<List<T>> shares(List<T> items, Function<T, AddFile> file) {
+    long bytes = items.stream().map(file).mapToLong(AddFile::size).sum();
+    long rows = items.stream().map(file).map(FileStats::of).mapToLong(FileStats::rows).sum();
+    int count =
+        (int)
+            Math.max(1 + bytes / MAX_BYTES, Math.min(spark.defaultParallelism(), rows / MIN_ROWS));
+    List<List<T>> shares = new ArrayList<>();
+    long[] sizes = new long[count];
+    for (int i = 0; i < count; i++) {
+      shares.add(new ArrayList<>());
+    }
+    for (T item :
+        items.stream().sorted(Comparator.comparingLong(one -> -file.apply(one).size())).toList()) {
+      int lightest = 0;
+      for (int i = 1; i < count; i++) {
+        lightest = sizes[i] < sizes[lightest] ? i : lightest;
+      }
+      shares.get(lightest).add(item);
+      sizes[lightest] += file.apply(item).size();
+    }
+    return spark.parallelize(shares, count);
+  }
+
+  /** Frees what the sorts left on disk, which Spark would do only after a garbage collection. */
+  @Override
+  public void close() {
+    for (JavaRDD<Packed> rows : made) {
+      if (rows.getStorageLevel().isValid()) {
+        rows.unpersist(false);
+      } else {
+        rows.rdd().cleanShuffleDependencies(false);
+      }
+    }
+  }
+
+  private static final class ByTable extends Partitioner {
+    private static final long serialVersionUID = 1;
+    private final int tasks;
+
+    ByTable(int tasks) {
+      this.tasks = tasks;
+    }
+
+    @Override
+    public int numPartitions() {
+      return tasks;
+    }
+
+    // By range, so that the files that the tasks write can be told apart by their puids.
+    @Override
+    public int getPartition(Object key) {
+      return (int) ((HexFormat.fromHexDigitsToLong((String) key, 0, 6) * tasks) >> 24);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.tarn.oms.store;
+
+import dev.tarn.oms.rows.Fields;
+import java.io.Serializable;
+
+/** A place in the history of one source table. */
+public record Position(int incarnation, long version)
+    implements Comparable<Position>, Serializable {
+  /** Of a row, by its incarnation and that column. */
+  public static Position of(Fields row, String version) {
+    return new Position((int) row.number("incarnation"), row.number(version));
+  }
+
+  public boolean isBefore(Position other) {
+    return compareTo(other) < 0;
+  }
+
+  @Override
+  public int compareTo(Position other) {
+    return incarnation == other.incarnation
+        ? Long.compare(version, other.version)
+        : Integer.compare(incarnation, other.incarnation);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.tarn.oms.upkeep;
+
+import dev.tarn.oms.store.Change;
+import dev.tarn.oms.store.Cursor;
+import dev.tarn.oms.store.Position;
+import dev.tarn.oms.store.TableState;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Where each table's history begins, as marks of {@code rawactions}. A cut is committed before any
+ * row is removed and never moves back, so a run that dies half-way is finished by the next.
+ */
+record Cuts(TableState raw) {
+  private static final String INCARNATION = "tarn.cut.incarnation.";
+  private static final String VERSION = "tarn.cut.version.";
+  private static final String WATERMARK = "tarn.cut-at";
+
+  /** By puid. */
+  Map<String, Position> all() {
+    Map<String, Position> cuts = new TreeMap<>();
+    raw.marks()
+        .forEach(
+            (name, version) -> {
+              if (name.startsWith(VERSION)) {
+                String puid = name.substring(VERSION.length());
+                cuts.put(puid, new Position((int) raw.mark(INCARNATION + puid, 0), version));
+              }
+            });
+    return cuts;
+  }
+
+  /** The watermark at which a cut last moved, or -1. */
+  long movedAt() {
+    return raw.mark(WATERMARK, -1);
+  }
+
+  /** Commits those cuts that are later than the stored ones. */
+  void move(Map<String, Position> wanted) {
+    Map<String, Position> stored = all();
+    Change change = raw.change();
+    boolean moved = false;
+    for (Map.Entry<String, Position> entry : wanted.entrySet()) {
+      String puid = entry.getKey();
+      Position cut = entry.getValue();
+      if (stored.getOrDefault(puid, new Position(0, 0)).isBefore(cut)) {
+        moved = true;
+        change.mark(VERSION + puid, cut.version());
+        if (cut.incarnation() > 0) {
+          change.mark(INCARNATION + puid, cut.incarnation());
+        }
+        Cursor cursor = Cursor.of(raw.marks(), puid);
+        if (cursor.incarnation() < cut.incarnation()) {
+          // Nothing is left to go on from, so a table that comes back is read from its start.
+          new Cursor(cut.incarnation(), -1, 0, false).write(change, puid, cursor);
+        }
+      }
+    }
+    if (moved) {
+      change.mark(WATERMARK, raw.watermark()).commit(raw.watermark());
+    }
+  }
+
+  /** Whether ingest has nothing of the table after that commit. */
+  boolean endsAt(String puid, Position last) {
+    Cursor cursor = Cursor.of(raw.marks(), puid);
+    return last.equals(new Position(cursor.incarnation(), cursor.version()));
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * Removes expired and forgotten history from a store, and the files that its tables no longer need.
+ */
+@NullMarked
+package dev.tarn.oms.upkeep;
+
+import org.jspecify.annotations.NullMarked;
