@@ -2,6 +2,9 @@ server:
   address: 127.0.0.1
   port: ${tarn.port:8080}
   shutdown: graceful
+  tomcat:
+    connection-timeout: 20s
+    keep-alive-timeout: 60s
 
 spring:
   application.name: tarn

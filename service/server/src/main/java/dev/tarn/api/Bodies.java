@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.HttpInputMessage;
 import org.springframework.http.HttpOutputMessage;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.AbstractHttpMessageConverter;
 import org.springframework.http.converter.HttpMessageConverter;
@@ -76,22 +75,11 @@ class Bodies extends RequestBodyAdviceAdapter implements WebMvcConfigurer {
     @Override
     protected Record readInternal(Class<? extends Record> type, HttpInputMessage message)
         throws IOException {
-      refuseAbove(message.getHeaders().getContentLength());
-      byte[] body = message.getBody().readNBytes(LenientJson.MAX_BYTES + 1);
-      refuseAbove(body.length);
+      byte[] body = message.getBody().readAllBytes();
       return Binder.bind(
           new String(body, UTF_8).isBlank() ? Map.of() : LenientJson.readObject(body, "body"),
           type,
           Argument.faults());
-    }
-
-    private static void refuseAbove(long bytes) {
-      if (bytes > LenientJson.MAX_BYTES) {
-        throw new ApiException(
-            HttpStatus.CONTENT_TOO_LARGE,
-            "BODY_TOO_LARGE",
-            "Cannot accept the request: its body is larger than 4 MB. Split it into several.");
-      }
     }
 
     @Override

@@ -28,6 +28,10 @@ final class BearerFilter extends OncePerRequestFilter {
 
   @Override
   protected boolean shouldNotFilter(HttpServletRequest request) {
+    return isForDrivers(request);
+  }
+
+  static boolean isForDrivers(HttpServletRequest request) {
     return request.getServletPath().startsWith(DriverProtocol.BASE + "/");
   }
 

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
 import dev.tarn.contract.access.Scopes;
+import dev.tarn.contract.input.LenientJson;
+import dev.tarn.http.Senders;
 import dev.tarn.settings.Home;
 import dev.tarn.settings.OidcSettings;
 import dev.tarn.settings.Settings;
+import jakarta.servlet.http.HttpServletRequest;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.Collection;
@@ -27,7 +30,7 @@ import org.springframework.stereotype.Component;
 
 /** Finds out who holds a bearer token: the first admin, a stored token's owner, or an OIDC user. */
 @Component
-class Callers {
+class Callers implements Senders {
   static final String FIRST_ADMIN = "admin";
 
   private static final Logger LOG = LoggerFactory.getLogger(Callers.class);
@@ -64,6 +67,17 @@ class Callers {
         .findByHash(hash)
         .filter(stored -> stored.expiresAt == null || stored.expiresAt.isAfter(clock.instant()))
         .map(stored -> new Caller(stored.name, stored.role, Scopes.parse(stored.scopes)));
+  }
+
+  @Override
+  public boolean sent(HttpServletRequest request) {
+    return !BearerFilter.isForDrivers(request)
+        && Bearer.token(request).flatMap(this::holding).isPresent();
+  }
+
+  @Override
+  public int maxBytes() {
+    return LenientJson.MAX_BYTES;
   }
 
   private Optional<Caller> fromJwt(JwtDecoder decoder, String token) {

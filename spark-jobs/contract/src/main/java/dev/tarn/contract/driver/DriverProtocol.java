@@ -15,6 +15,9 @@ public final class DriverProtocol {
   public static final String NEXT = "/next";
   public static final String REPORT = "/report";
 
+  /** The size limit of a report. It leaves room for job jars that split theirs by count alone. */
+  public static final int MAX_REPORT_BYTES = 32 * 1024 * 1024;
+
   /** Holds the launch token. Standalone cluster mode forwards only variables named SPARK_*. */
   public static final String TOKEN_VARIABLE = "SPARK_TARN_LAUNCH_TOKEN";
 

@@ -1,0 +1,87 @@
+package dev.tarn.http;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Collectors;
+import org.springframework.core.Ordered;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/**
+ * Lets a request in only when its body has come, and waits for that with no thread. A body that is
+ * refused throws when it is read, so that the route's other checks and its wording of errors apply.
+ */
+final class WholeBodies extends OncePerRequestFilter implements Ordered {
+  private static final String BODY = ArrivingBody.class.getName();
+  private static final int ROOM_BYTES = 64 * 1024 * 1024;
+
+  private final Map<Senders, Semaphore> rooms;
+  private final Duration patience;
+
+  WholeBodies(List<Senders> senders, Duration patience) {
+    this.rooms =
+        senders.stream().collect(Collectors.toMap(kind -> kind, kind -> new Semaphore(ROOM_BYTES)));
+    this.patience = patience;
+  }
+
+  @Override
+  protected void doFilterInternal(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws ServletException, IOException {
+    if (request.getAttribute(BODY) instanceof ArrivingBody body) {
+      request.removeAttribute(BODY);
+      if (!request.getInputStream().isFinished()) {
+        // Tomcat would keep the thread until the rest has come.
+        response.setHeader(HttpHeaders.CONNECTION, "close");
+      }
+      try (ArrivedRequest arrived = new ArrivedRequest(request, body)) {
+        chain.doFilter(arrived, response);
+      }
+    } else if (request.getDispatcherType() == DispatcherType.REQUEST
+        && !request.getInputStream().isFinished()) {
+      await(request);
+    } else {
+      chain.doFilter(request, response);
+    }
+  }
+
+  private void await(HttpServletRequest request) throws IOException {
+    AsyncContext async = request.startAsync();
+    async.setTimeout(patience.toMillis());
+    ArrivingBody body = new ArrivingBody(async, request.getInputStream());
+    long length = request.getContentLengthLong();
+    if (length < 0 || length > ArrivingBody.ANYONES_BYTES) {
+      try {
+        rooms.forEach(
+            (kind, room) -> {
+              if (kind.sent(request)) {
+                body.allow(kind.maxBytes(), room);
+              }
+            });
+      } catch (RuntimeException e) {
+        body.refuse(e);
+      }
+    }
+    request.setAttribute(BODY, body);
+    body.receive(length);
+  }
+
+  @Override
+  protected boolean shouldNotFilterAsyncDispatch() {
+    return false;
+  }
+
+  @Override
+  public int getOrder() {
+    return HIGHEST_PRECEDENCE;
+  }
+}
