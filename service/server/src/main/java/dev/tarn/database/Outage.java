@@ -19,20 +19,20 @@ public final class Outage {
           || cause instanceof TransactionSystemException
           || cause instanceof SQLTransientConnectionException
           || cause instanceof SQLRecoverableException
-          || (cause instanceof SQLException sql && isConnectionLoss(sql))) {
+          || (cause instanceof SQLException sql && isUnavailable(sql))) {
         return true;
       }
     }
     return false;
   }
 
-  // Class 08 is a connection fault and 57P a server that is stopping or starting. The pool's
-  // "Connection is closed" has no state.
-  private static boolean isConnectionLoss(SQLException e) {
+  // Class 08 is a connection fault, 53 a lack of disk, memory or connections, and 57P a server that
+  // is stopping or starting. The pool's "Connection is closed" has no state.
+  private static boolean isUnavailable(SQLException e) {
     String state = e.getSQLState();
     return state == null
         ? "Connection is closed".equals(e.getMessage())
-        : state.startsWith("08") || state.startsWith("57P");
+        : state.startsWith("08") || state.startsWith("53") || state.startsWith("57P");
   }
 
   /**

@@ -21,7 +21,7 @@ public final class Home implements AutoCloseable {
   private final Path root;
   private final FileChannel lock;
 
-  Home(Settings settings) {
+  public Home(Settings settings) {
     root = settings.home();
     try {
       Files.createDirectories(root.resolve("data"));
