@@ -4,42 +4,43 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.driver.DriverProtocol;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what a job has to say into numbered reports. Only one thread takes the reports. */
+/** Gathers what a job has to say into reports. Only one thread takes the reports. */
 final class AttemptReporter implements Reporter {
-  private static final int PER_REPORT = 500;
-  private static final int LOG_BACKLOG = 20_000;
-  private static final int FEED_BACKLOG = 20_000;
   private static final int LAST_WORDS_SECONDS = 5;
 
   private final DriverProtocol.Assignment assignment;
   private final Redactor redactor;
-  private final Queue<DriverProtocol.Result> results = new LinkedBlockingQueue<>();
-  private final Queue<String> warnings = new LinkedBlockingQueue<>();
-  private final Queue<String> log = new LinkedBlockingQueue<>(LOG_BACKLOG);
+  private final Backlog<DriverProtocol.Result> results =
+      new Backlog<>(result -> result.body().length());
+  private final Backlog<String> warnings = new Backlog<>(String::length);
+  private final Backlog<String> log = new Backlog<>(String::length);
+  private final AtomicLong droppedLines = new AtomicLong();
   private final AtomicReference<@Nullable Integer> total = new AtomicReference<>();
-  private final Semaphore feedRoom = new Semaphore(FEED_BACKLOG);
   private final Set<String> suspects = new CopyOnWriteArraySet<>();
   private final Semaphore urgent = new Semaphore(0);
   private final AtomicReference<CompletableFuture<Boolean>> nextDelivery =
       new AtomicReference<>(new CompletableFuture<>());
   private CompletableFuture<Boolean> delivery = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> lastDelivery = new CompletableFuture<>();
   private volatile boolean exiting;
   private volatile @Nullable String sparkApplicationId;
-  private long number;
+  private volatile boolean ended;
+  private boolean leftSome;
+  private boolean tookLastWords;
 
   AttemptReporter(DriverProtocol.Assignment assignment, Redactor redactor) {
     this.assignment = assignment;
@@ -68,7 +69,6 @@ final class AttemptReporter implements Reporter {
 
   @Override
   public void feed(Record item) {
-    feedRoom.acquireUninterruptibly();
     results.add(new DriverProtocol.Result("", DriverProtocol.FEED, "", redactor.feed(item)));
   }
 
@@ -93,7 +93,9 @@ final class AttemptReporter implements Reporter {
 
   @Override
   public void flush() {
-    askForReport().join();
+    CompletableFuture<Boolean> next = requireNonNull(nextDelivery.get());
+    hurry();
+    next.join();
   }
 
   /**
@@ -102,7 +104,8 @@ final class AttemptReporter implements Reporter {
    */
   void lastWords() {
     exiting = true;
-    askForReport().completeOnTimeout(false, LAST_WORDS_SECONDS, TimeUnit.SECONDS).join();
+    hurry();
+    lastDelivery.completeOnTimeout(false, LAST_WORDS_SECONDS, TimeUnit.SECONDS).join();
   }
 
   /** Ends the wait for the next report. */
@@ -112,7 +115,9 @@ final class AttemptReporter implements Reporter {
 
   /** Waits until the next report is due. */
   void awaitNews() throws InterruptedException {
-    if (!hasBacklog()
+    if (!leftSome
+        && results.isEmpty()
+        && warnings.isEmpty()
         && urgent.tryAcquire(assignment.heartbeat().toMillis(), TimeUnit.MILLISECONDS)) {
       urgent.drainPermits();
     }
@@ -121,19 +126,16 @@ final class AttemptReporter implements Reporter {
   /** The service has the report that was last taken. */
   void delivered() {
     delivery.complete(true);
+    if (tookLastWords) {
+      lastDelivery.complete(true);
+    }
   }
 
-  private CompletableFuture<Boolean> askForReport() {
-    CompletableFuture<Boolean> next = requireNonNull(nextDelivery.get());
-    hurry();
-    return next;
-  }
-
-  /** While the service is away and the backlog is full, the oldest lines go. */
+  /** Never waits: when the backlog is full, the oldest lines go. */
   void log(String line) {
-    String clean = redactor.clean(line);
-    while (!log.offer(clean)) {
-      log.poll();
+    // A thread that logs on and on would keep the outcome from ever being sent.
+    if (!ended) {
+      droppedLines.addAndGet(log.push(redactor.clean(line)));
     }
   }
 
@@ -141,29 +143,55 @@ final class AttemptReporter implements Reporter {
     sparkApplicationId = applicationId;
   }
 
-  private boolean hasBacklog() {
-    return !results.isEmpty() || !warnings.isEmpty() || log.size() > PER_REPORT;
+  /**
+   * Reports until the service has the job's outcome, and returns that; or null if the service ends
+   * the attempt first.
+   *
+   * @param outcome gives null while the job runs
+   */
+  DriverProtocol.@Nullable Outcome report(
+      ServiceClient service,
+      Supplier<DriverProtocol.@Nullable Outcome> outcome,
+      BooleanSupplier heapFull)
+      throws ServiceClient.Dismissed, InterruptedException {
+    ReportSender sender = new ReportSender(service);
+    DriverProtocol.Report report;
+    do {
+      awaitNews();
+      report = take(outcome.get(), heapFull.getAsBoolean());
+      if (!sender.send(report)) {
+        return null;
+      }
+      delivered();
+    } while (report.outcome() == null);
+    return report.outcome();
   }
 
-  /** The next report. It carries the outcome only once everything before it is on its way. */
+  /** The next report, not yet numbered. It carries the outcome only if nothing is left behind. */
   DriverProtocol.Report take(DriverProtocol.@Nullable Outcome outcome, boolean heapFull) {
     delivery = requireNonNull(nextDelivery.getAndSet(new CompletableFuture<>()));
-    List<DriverProtocol.Result> taken = drain(results);
-    feedRoom.release((int) taken.stream().filter(DriverProtocol.Result::forFeature).count());
+    ended = outcome != null;
+    boolean wasExiting = exiting;
+    List<String> lines = new ArrayList<>();
+    long dropped = droppedLines.getAndSet(0);
+    if (dropped > 0) {
+      lines.add("... " + dropped + " lines are left out: the service did not take them in time");
+    }
+    lines.addAll(log.take());
+    List<DriverProtocol.Result> someResults = results.take();
+    List<String> someWarnings = warnings.take();
+    leftSome = !results.isEmpty() || !warnings.isEmpty() || !log.isEmpty();
+    tookLastWords = wasExiting && !leftSome;
     return new DriverProtocol.Report(
         assignment.jobId(),
         assignment.attempt(),
-        ++number,
+        0,
         sparkApplicationId,
         total.getAndSet(null),
-        taken,
-        drain(warnings),
-        drain(log),
+        someResults,
+        someWarnings,
+        lines,
         new DriverProtocol.Load(List.copyOf(suspects), heapFull),
-        exiting || hasBacklog() ? null : outcome);
-  }
-
-  private static <T> List<T> drain(Queue<T> queue) {
-    return Stream.generate(queue::poll).takeWhile(Objects::nonNull).limit(PER_REPORT).toList();
+        exiting || leftSome ? null : outcome);
   }
 }

@@ -88,23 +88,18 @@ public final class Driver {
             },
             "job-" + assignment.jobId());
     job.start();
-    while (true) {
-      reporter.awaitNews();
-      DriverProtocol.Report report =
-          reporter.take(
-              job.isAlive() ? outcome.get() : requireNonNullElse(outcome.get(), DIED),
-              memory.isHeapFull());
-      if (service.report(report).stop()) {
-        throw new ServiceClient.Dismissed(
-            "The service has ended " + assignment + "; stopping", EXIT_STOPPED);
-      }
-      reporter.delivered();
-      if (report.outcome() != null) {
-        current = null;
-        log.detach();
-        return report.outcome();
-      }
+    DriverProtocol.Outcome told =
+        reporter.report(
+            service,
+            () -> job.isAlive() ? outcome.get() : requireNonNullElse(outcome.get(), DIED),
+            memory::isHeapFull);
+    if (told == null) {
+      throw new ServiceClient.Dismissed(
+          "The service has ended " + assignment + "; stopping", EXIT_STOPPED);
     }
+    current = null;
+    log.detach();
+    return told;
   }
 
   private static void work(

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.tarn.contract.driver.Secrets;
 import java.util.Map;
-import java.util.stream.StreamSupport;
+import java.util.function.BinaryOperator;
 
 /**
  * Makes text fit to leave the driver: no secret, nothing that Postgres refuses, and not endless.
@@ -27,37 +27,43 @@ final class Redactor {
   }
 
   String clean(String text) {
-    String masked = mask(text).replace("\0", "");
-    String cut =
-        masked.length() > LONGEST_TEXT ? masked.substring(0, LONGEST_TEXT) + "..." : masked;
-    return storable(cut);
+    // The NULs go first, since one may stand inside a secret.
+    return cut(mask(text.replace("\0", "")), LONGEST_TEXT);
+  }
+
+  static String cut(String text, int length) {
+    return storable(text.length() > length ? text.substring(0, length) + "..." : text);
   }
 
   /** An item of a feed as JSON. Its texts come from users' files, and may hold anything. */
   String feed(Record item) {
-    return cleanAll(Json.tree(item)).toString();
+    return rewrite(
+            Json.tree(item), (field, text) -> field.equals("error") ? clean(text) : storable(text))
+        .toString();
   }
 
-  private JsonNode cleanAll(JsonNode node) {
+  /** Replaces each text, given the name of its field, or an empty one for an item of a list. */
+  static JsonNode rewrite(JsonNode node, BinaryOperator<String> change) {
+    return rewrite("", node, change);
+  }
+
+  private static JsonNode rewrite(String name, JsonNode node, BinaryOperator<String> change) {
     if (node instanceof ObjectNode object) {
-      ObjectNode cleaned = object.objectNode();
+      ObjectNode changed = object.objectNode();
       object
           .properties()
           .forEach(
               field ->
-                  cleaned.set(
-                      storable(field.getKey()),
-                      field.getKey().equals("error") && field.getValue().isTextual()
-                          ? TextNode.valueOf(clean(field.getValue().asText()))
-                          : cleanAll(field.getValue())));
-      return cleaned;
+                  changed.set(
+                      storable(field.getKey()), rewrite(field.getKey(), field.getValue(), change)));
+      return changed;
     }
     if (node instanceof ArrayNode array) {
-      return array
-          .arrayNode()
-          .addAll(StreamSupport.stream(array.spliterator(), false).map(this::cleanAll).toList());
+      ArrayNode changed = array.arrayNode();
+      array.forEach(item -> changed.add(rewrite(item, change)));
+      return changed;
     }
-    return node.isTextual() ? TextNode.valueOf(storable(node.asText())) : node;
+    return node.isTextual() ? TextNode.valueOf(change.apply(name, node.asText())) : node;
   }
 
   private static String storable(String text) {

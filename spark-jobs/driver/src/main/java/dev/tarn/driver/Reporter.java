@@ -1,6 +1,9 @@
 package dev.tarn.driver;
 
-/** Takes a job's progress and results, from any thread: to the service, or to the console. */
+/**
+ * Takes a job's progress and results, from any thread: to the service, or to the console. A result,
+ * an item of the feed or a warning waits while the service lags far behind.
+ */
 public interface Reporter {
   /** Says how many results the job expects. */
   void total(int results);
@@ -8,9 +11,7 @@ public interface Reporter {
   /** Gives one item's result. A later result with the same key replaces it. */
   void result(String key, String kind, Enum<?> status, Record body);
 
-  /**
-   * Hands the service an item that is none of the job's results. It waits while the service lags.
-   */
+  /** Hands the service an item that is none of the job's results. They keep their order. */
   default void feed(Record item) {}
 
   /** Work on an item starts. Until it is cleared, it is a suspect if the driver dies. */

@@ -14,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -23,6 +24,8 @@ final class ServiceClient {
   private static final Duration TO_ASK_WHEN_IDLE = Duration.ofSeconds(5);
   private static final Duration TO_REPORT = Duration.ofHours(1);
   private static final Duration PER_CALL = Duration.ofSeconds(20);
+  private static final int TOO_LARGE = 413;
+  private static final Set<Integer> RETRYABLE = Set.of(408, 409, 421, 425, 429);
   private static final Timeout<HttpResponse<String>> STUCK =
       Timeout.<HttpResponse<String>>builder(PER_CALL.plusSeconds(2)).withInterrupt().build();
 
@@ -38,10 +41,21 @@ final class ServiceClient {
   /** The service will not deal with this driver, or has not answered for too long. */
   static final class Dismissed extends Exception {
     private final int exitStatus;
+    private final boolean forSize;
 
     Dismissed(String message, int exitStatus) {
+      this(message, exitStatus, false);
+    }
+
+    private Dismissed(String message, int exitStatus, boolean forSize) {
       super(message);
       this.exitStatus = exitStatus;
+      this.forSize = forSize;
+    }
+
+    /** Whether a smaller call may be taken. */
+    boolean isForSize() {
+      return forSize;
     }
 
     int exitStatus() {
@@ -64,10 +78,10 @@ final class ServiceClient {
         DriverProtocol.Next.class);
   }
 
-  DriverProtocol.ReportReply report(DriverProtocol.Report report) throws Dismissed {
+  /** Takes a {@link DriverProtocol.Report} as JSON. */
+  DriverProtocol.ReportReply report(String report) throws Dismissed {
     return Json.read(
-        call(DriverProtocol.REPORT, key, Json.tree(report).toString(), TO_REPORT),
-        DriverProtocol.ReportReply.class);
+        call(DriverProtocol.REPORT, key, report, TO_REPORT), DriverProtocol.ReportReply.class);
   }
 
   private String call(String route, String bearer, String body, Duration patience)
@@ -99,7 +113,8 @@ final class ServiceClient {
               + response.uri()
               + " refused this driver with HTTP "
               + response.statusCode(),
-          1);
+          1,
+          response.statusCode() == TOO_LARGE);
     }
     return response.body();
   }
@@ -130,9 +145,16 @@ final class ServiceClient {
             .POST(HttpRequest.BodyPublishers.ofString(body))
             .build();
     HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
-    if (response.statusCode() >= 500 || response.statusCode() == 429) {
+    if (retryCanFix(response.statusCode(), route)) {
       throw new IOException("HTTP " + response.statusCode());
     }
     return response;
+  }
+
+  // A proxy may answer 404 while it has no replica. On the first call it means a wrong URL.
+  private static boolean retryCanFix(int status, String route) {
+    return status >= 500
+        || RETRYABLE.contains(status)
+        || (status == 404 && !route.equals(DriverProtocol.REGISTER));
   }
 }
