@@ -1,6 +1,7 @@
 package dev.tarn.jobs;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ public final class JobEvents {
 
   /** An attempt is over, and this is what becomes of its driver. */
   public record AttemptEnded(UUID driverId, Fate fate) {}
+
+  /** A job no longer lists the attempts for which these drivers were launched. */
+  public record AttemptsForgotten(List<UUID> driverIds) {}
 
   /** A job has reached its final state. */
   public record Ended(Job job, @Nullable String webhook) {

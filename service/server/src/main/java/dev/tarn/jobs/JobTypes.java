@@ -48,6 +48,13 @@ public class JobTypes {
     return of(submission, Scopes.ALL).continuous();
   }
 
+  /** False for a type that only a newer replica knows. */
+  boolean isContinuous(UUID jobId) {
+    String type =
+        jdbc.sql("SELECT type FROM job WHERE id = ?").param(jobId).query(String.class).single();
+    return byName.containsKey(type) && of(jobId).continuous();
+  }
+
   /** A job that has no id yet. */
   Typed<?> of(Submission submission, Scopes scopes) {
     Work work = submission.work();

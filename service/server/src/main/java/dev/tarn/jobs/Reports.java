@@ -4,7 +4,9 @@ import dev.tarn.api.ApiException;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.settings.Settings;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
@@ -65,7 +67,7 @@ public class Reports {
     }
     log.append(jobId, report.log());
     results.store(jobId, report.attempt(), report.total(), report.results());
-    report.warnings().forEach(warning -> warn(jobId, warning));
+    warn(jobId, report.warnings());
     DriverProtocol.Outcome outcome = report.outcome();
     if (outcome != null) {
       transitions.conclude(
@@ -78,6 +80,7 @@ public class Reports {
     jdbc.sql(
             """
             UPDATE attempt SET last_report = :number, deadline = now() + :lease * interval '1 ms',
+                               first_report_at = coalesce(first_report_at, now()), last_report_at = now(),
                                spark_application_id = coalesce(:application, spark_application_id)
             WHERE job_id = :id AND number = :attempt
             """)
@@ -89,12 +92,22 @@ public class Reports {
         .update();
   }
 
-  private void warn(UUID jobId, String warning) {
-    jdbc.sql(
-            "UPDATE job SET warnings = warnings || :warning::text WHERE id = :id AND NOT :warning = ANY (warnings) AND cardinality(warnings) < :max")
-        .param("warning", warning)
+  /** The job shows its newest warnings. Older ones move to its log. */
+  private void warn(UUID jobId, List<String> news) {
+    if (news.isEmpty()) {
+      return;
+    }
+    List<String> earlier =
+        jdbc.sql("SELECT warnings FROM job WHERE id = ?")
+            .param(jobId)
+            .query((row, i) -> JsonColumns.texts(row, "warnings"))
+            .single();
+    List<String> all = Stream.concat(earlier.stream(), news.stream()).distinct().toList();
+    int surplus = Math.max(0, all.size() - MAX_WARNINGS);
+    log.append(jobId, all.stream().limit(surplus).map(warning -> "WARN " + warning).toList());
+    jdbc.sql("UPDATE job SET warnings = :warnings::text[] WHERE id = :id")
+        .param("warnings", all.stream().skip(surplus).toArray(String[]::new))
         .param("id", jobId)
-        .param("max", MAX_WARNINGS)
         .update();
   }
 }

@@ -59,15 +59,17 @@ class Suspects {
   }
 
   /**
-   * The job's failed attempts, after those of the job that it reruns. The heap may have been raised
-   * since those, so they do not say that it was full.
+   * The job's failed attempts that still count, after those of the job that it reruns. The heap may
+   * have been raised since those, so they do not say that it was full.
    */
   List<DriverProtocol.Setback> setbacks(UUID jobId) {
     return jdbc.sql(
             """
             SELECT suspects, attempt.error->>'code' = :code AS out_of_memory, heap_full AND job_id = job.id AS heap_full
             FROM job JOIN attempt ON job_id IN (job.id, job.rerun_of)
-            WHERE job.id = :id AND attempt.state = 'FAILED' ORDER BY job_id = job.id, number
+            WHERE job.id = :id AND attempt.state = 'FAILED'
+              AND (forgiven_attempts = 0 OR (job_id = job.id AND number > forgiven_attempts))
+            ORDER BY job_id = job.id, number
             """)
         .param("code", Shortage.CODE)
         .param("id", jobId)

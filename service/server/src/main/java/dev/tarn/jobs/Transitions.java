@@ -25,6 +25,7 @@ class Transitions {
   private final JsonColumns columns;
   private final JobReader jobs;
   private final Suspects suspects;
+  private final HealthyRuns healthyRuns;
   private final ApplicationEventPublisher events;
 
   Transitions(
@@ -32,11 +33,13 @@ class Transitions {
       JsonColumns columns,
       JobReader jobs,
       Suspects suspects,
+      HealthyRuns healthyRuns,
       ApplicationEventPublisher events) {
     this.jdbc = jdbc;
     this.columns = columns;
     this.jobs = jobs;
     this.suspects = suspects;
+    this.healthyRuns = healthyRuns;
     this.events = events;
   }
 
@@ -102,13 +105,14 @@ class Transitions {
   }
 
   private boolean requeue(UUID jobId) {
+    healthyRuns.credit(jobId);
     int changed =
         jdbc.sql(
                 """
                 UPDATE job SET state = 'QUEUED', run_after = now() + interval '1 ms'
-                  * greatest(retry_delay_ms, least(retry_delay_ms * power(2, attempt - :uncounted - 1), :longest))
+                  * greatest(retry_delay_ms, least(retry_delay_ms * power(2, attempt - forgiven_attempts - :uncounted - 1), :longest))
                 WHERE id = :id AND state IN ('STARTING', 'RUNNING')
-                  AND max_attempts > 1 AND attempt - :uncounted < max_attempts
+                  AND max_attempts > 1 AND attempt - forgiven_attempts - :uncounted < max_attempts
                 """)
             .param("id", jobId)
             .param("uncounted", suspects.uncountedAttempts(jobId))

@@ -1,16 +1,21 @@
 package dev.tarn.launch;
 
+import dev.tarn.jobs.JobEvents;
 import dev.tarn.settings.Settings;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/** Deletes the rows and work folders of drivers that ended long ago. */
+/** Deletes the rows and work folders of drivers that ended long ago, or that no job lists. */
 @Component
 class DriverRetention {
+  /** A folder that is newer may be that of a driver launched during the sweep. */
+  private static final Duration GRACE = Duration.ofMinutes(1);
+
   private final Drivers drivers;
   private final WorkFolders folders;
   private final Duration retention;
@@ -26,6 +31,11 @@ class DriverRetention {
   @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
   void sweep() throws IOException {
     drivers.forgetEndedBefore(retention);
-    folders.deleteUntouchedSince(clock.instant().minus(retention), drivers.knownHere());
+    folders.deleteUntouchedSince(clock.instant().minus(GRACE), drivers.known());
+  }
+
+  @EventListener
+  void attemptsForgotten(JobEvents.AttemptsForgotten event) {
+    drivers.forget(event.driverIds());
   }
 }

@@ -168,8 +168,10 @@ class Drivers {
         "SELECT id FROM driver WHERE node = ? AND state = 'BUSY' AND pid_started IS NULL AND key_hash IS NULL");
   }
 
-  Set<UUID> knownHere() {
-    return Set.copyOf(ids("SELECT id FROM driver WHERE node = ?"));
+  /** Those of every replica: any of them may get a work folder here, to clear its cluster. */
+  Set<UUID> known() {
+    return Set.copyOf(
+        jdbc.sql("SELECT id FROM driver").query((row, i) -> row.getObject(1, UUID.class)).list());
   }
 
   List<UUID> busyHere() {
@@ -212,6 +214,14 @@ class Drivers {
               AND (watch_after IS NULL OR changed_at < now() - interval '7 days')
             """)
         .param(age.toMillis())
+        .update();
+  }
+
+  /** Leaves any that may still have a process, or something on a cluster. */
+  void forget(Collection<UUID> ids) {
+    jdbc.sql(
+            "DELETE FROM driver WHERE id = ANY (:ids) AND state = 'ENDED' AND pid IS NULL AND watch_after IS NULL")
+        .param("ids", ids.toArray(UUID[]::new))
         .update();
   }
 

@@ -91,7 +91,7 @@ class Launcher {
             .setMainClass(DriverProtocol.MAIN_CLASS)
             .directory(folder.toFile())
             .redirectError()
-            .redirectOutput(folders.output(driverId).toFile());
+            .redirectOutput(folders.output(driverId).redirect());
     Optional.ofNullable(engine.master()).ifPresent(launcher::setMaster);
     Optional.ofNullable(engine.deployMode())
         .ifPresent(mode -> launcher.setDeployMode(mode.name().toLowerCase(Locale.ROOT)));

@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
 /**
@@ -72,6 +74,12 @@ class Supervisor {
             process.kill();
           }
         });
+  }
+
+  /** Apart from {@link #check}, so that it goes on while Postgres is away. */
+  @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
+  void rotateOutputs() {
+    processes.keySet().forEach(folders::rotateOutput);
   }
 
   private void exited(UUID id, DriverProcess process) {

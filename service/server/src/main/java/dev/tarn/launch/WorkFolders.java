@@ -1,10 +1,7 @@
 package dev.tarn.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tarn.settings.Home;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,7 +18,6 @@ import org.springframework.util.FileSystemUtils;
 @Component
 class WorkFolders {
   private static final Logger LOG = LoggerFactory.getLogger(WorkFolders.class);
-  private static final int TAIL_BYTES = 64 * 1024;
 
   private final Path root;
 
@@ -34,22 +30,23 @@ class WorkFolders {
     return root.resolve(driverId.toString());
   }
 
-  Path output(UUID driverId) {
-    return root.resolve(driverId + "/output.log");
+  OutputFile output(UUID driverId) {
+    return new OutputFile(root.resolve(driverId + "/output.log"));
   }
 
   Path scratch(UUID driverId) {
     return root.resolve(driverId + "/scratch");
   }
 
-  Output tail(UUID driverId) {
-    try (RandomAccessFile file = new RandomAccessFile(output(driverId).toFile(), "r")) {
-      byte[] end = new byte[(int) Math.min(file.length(), TAIL_BYTES)];
-      file.seek(file.length() - end.length);
-      file.readFully(end);
-      return Output.of(new String(end, UTF_8));
+  synchronized Output tail(UUID driverId) {
+    return output(driverId).tail();
+  }
+
+  synchronized void rotateOutput(UUID driverId) {
+    try {
+      output(driverId).rotate();
     } catch (IOException e) {
-      return Output.of("The driver's output cannot be read: " + e.getMessage());
+      LOG.warn("Cannot rotate the output of driver {}: {}", driverId, e.toString());
     }
   }
 

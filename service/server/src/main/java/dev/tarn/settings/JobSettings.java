@@ -9,6 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param lease how long a running driver may stay silent before it counts as lost
  * @param startTimeout how long a launched driver may take to call back; clusters queue
  * @param retryDelay the wait before the second attempt; it doubles for each further one
+ * @param healthyAfter how long a continuous job must run for its earlier attempts not to count
  * @param maxQueued how many jobs may wait before submissions are refused
  * @param maxLogLines how many lines of a job's log are kept
  * @param retention how long ended jobs, their logs and their work folders are kept
@@ -18,6 +19,7 @@ public record JobSettings(
     @DefaultValue("60s") Duration lease,
     @DefaultValue("10m") Duration startTimeout,
     @DefaultValue("5s") Duration retryDelay,
+    @DefaultValue("2m") Duration healthyAfter,
     @DefaultValue("50000") int maxQueued,
     @DefaultValue("50000") int maxLogLines,
     @DefaultValue("30d") Duration retention,
@@ -30,6 +32,8 @@ public record JobSettings(
         startTimeout.compareTo(second) >= 0, "tarn.jobs.start-timeout", "must be at least 1s");
     SettingException.check(
         !retryDelay.isNegative(), "tarn.jobs.retry-delay", "must not be negative");
+    SettingException.check(
+        healthyAfter.compareTo(second) >= 0, "tarn.jobs.healthy-after", "must be at least 1s");
     SettingException.check(maxQueued > 0, "tarn.jobs.max-queued", "must be at least 1");
     SettingException.check(maxLogLines > 0, "tarn.jobs.max-log-lines", "must be at least 1");
     SettingException.check(

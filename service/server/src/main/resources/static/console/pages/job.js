@@ -71,7 +71,7 @@ function overview(job, route, reload) {
         ...(job.rerunOf && { 'Retry of': jobLink(job.rerunOf) }),
       }))),
     job.attempts.length > 0 && card('Attempts', table(job.attempts, [
-      ['Attempt', (attempt) => `${attempt.number} of ${Math.max(job.maxAttempts, job.attempts.length)}`],
+      ['Attempt', (attempt) => `${attempt.number} of ${Math.max(job.maxAttempts, job.attempts.at(-1).number)}`],
       ['State', (attempt) => badge(attempt.state)],
       ['Spark application', (attempt) => attempt.sparkApplicationId],
       ...(job.attempts.some((attempt) => attempt.clusterStatus) ? [

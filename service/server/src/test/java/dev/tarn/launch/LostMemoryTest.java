@@ -55,7 +55,7 @@ class LostMemoryTest {
     PlayedDriver starved = running(id, 2);
     starved.report(1, load("'b'", false));
     Files.writeString(
-        TestService.bean(WorkFolders.class).output(driverOf(id, 2)),
+        TestService.bean(WorkFolders.class).output(driverOf(id, 2)).path(),
         "Terminating due to java.lang.OutOfMemoryError: Java heap space\n");
     starved.process().destroyForcibly();
 
