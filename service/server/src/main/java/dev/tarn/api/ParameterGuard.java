@@ -2,7 +2,8 @@ package dev.tarn.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.contract.input.InvalidInputException;
+import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Limit;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.stereotype.Component;
@@ -10,7 +11,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
-/** Refuses query parameters that hold a NUL, which Postgres cannot compare. */
+/** Refuses query parameters that are too long, or hold a NUL, which Postgres cannot compare. */
 @Component
 class ParameterGuard implements WebMvcConfigurer, HandlerInterceptor {
   @Override
@@ -21,12 +22,16 @@ class ParameterGuard implements WebMvcConfigurer, HandlerInterceptor {
   @Override
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
-    // Not getParameterMap(): that would consume a body which curl labelled as a form.
+    Faults faults = new Faults();
     for (String parameter : requireNonNullElse(request.getQueryString(), "").split("&", -1)) {
+      String[] parts = parameter.split("=", 2);
       if (parameter.contains("%00")) {
-        throw new InvalidInputException(parameter.split("=", 2)[0], "must not hold a NUL");
+        faults.add(parts[0], "must not hold a NUL");
       }
+      // An escape counts once. Not decoded, which would refuse a stray % that no route reads.
+      faults.parse(parts[0], parts[parts.length - 1].replaceAll("%..", "%"), Limit.PATH::check);
     }
+    faults.throwIfAny();
     return true;
   }
 }

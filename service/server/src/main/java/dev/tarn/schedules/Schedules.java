@@ -8,6 +8,7 @@ import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Limit;
 import dev.tarn.contract.input.Names;
 import dev.tarn.health.HealthState;
 import dev.tarn.jobs.JobTypes;
@@ -191,7 +192,7 @@ class Schedules implements Declarations {
       Faults faults,
       Caller caller) {
     String title = faults.require("name", name, Names::checkTitle);
-    faults.require("cron", request.cron(), Cron::parse);
+    faults.require("cron", request.cron(), cron -> Cron.parse(Limit.PATTERN.check(cron)));
     ZoneId zone = faults.parse("timeZone", request.timeZone(), Schedules::zone);
     ScheduledJob<?> job =
         scheduled.unmasked(

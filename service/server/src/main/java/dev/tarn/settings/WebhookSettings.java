@@ -1,5 +1,6 @@
 package dev.tarn.settings;
 
+import dev.tarn.contract.input.Limit;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -38,7 +39,7 @@ public record WebhookSettings(
   public URI check(String url) {
     URI uri;
     try {
-      uri = new URI(url);
+      uri = new URI(Limit.URL.check(url));
     } catch (URISyntaxException e) {
       throw new IllegalArgumentException("is not a URL: " + e.getReason(), e);
     }

@@ -6,13 +6,13 @@ import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Flags;
+import dev.tarn.contract.input.LenientJson;
 import dev.tarn.contract.input.Names;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a conversion from the flags of spark-submit or of the watsonx.data route. */
@@ -44,8 +44,6 @@ public final class ConversionFlags {
       Stream.concat(ENTRY_FLAGS.stream(), JOB_FLAGS.stream()).toList();
   private static final List<String> SWITCHES =
       List.of("--compact_source", "--merge_small_files", "--verify", "--dry_run");
-  private static final Pattern COMMA_OUTSIDE_BACKTICKS =
-      Pattern.compile(",(?=[^`]*+(?:`[^`]*+`[^`]*+)*+$)");
 
   private ConversionFlags() {}
 
@@ -102,6 +100,17 @@ public final class ConversionFlags {
         faults.add(flag, "cannot be given for several tables; use a batch file to set it for each");
       }
     }
+    entry.remove("--mor_table");
+    long repeated = entry.toString().length();
+    if (names.size() > SyncInput.MAX_ENTRIES) {
+      faults.add(
+          "--mor_table", "has " + names.size() + " entries; the limit is " + SyncInput.MAX_ENTRIES);
+      names = names.subList(0, 1);
+    } else if (repeated * names.size() > LenientJson.MAX_BYTES) {
+      faults.add(
+          "--mor_table", "repeats the other flags for each table, which makes more than 4 MB");
+      names = names.subList(0, 1);
+    }
     List<Map<String, Object>> entries = new ArrayList<>();
     for (String name : names) {
       entry.put("--mor_table", name);
@@ -110,12 +119,20 @@ public final class ConversionFlags {
     return entries;
   }
 
+  /** At each comma that no backticks protect. */
   private static List<String> split(String list) {
-    return COMMA_OUTSIDE_BACKTICKS
-        .splitAsStream(list)
-        .map(Names::trim)
-        .filter(name -> !name.isEmpty())
-        .toList();
+    List<String> names = new ArrayList<>();
+    boolean quoted = list.chars().filter(c -> c == '`').count() % 2 == 1;
+    int start = 0;
+    for (int i = 0; i < list.length(); i++) {
+      quoted ^= list.charAt(i) == '`';
+      if (list.charAt(i) == ',' && !quoted) {
+        names.add(list.substring(start, i));
+        start = i + 1;
+      }
+    }
+    names.add(list.substring(start));
+    return names.stream().map(Names::trim).filter(name -> !name.isEmpty()).toList();
   }
 
   private static String flagOf(String field) {

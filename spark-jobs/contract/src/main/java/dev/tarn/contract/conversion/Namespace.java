@@ -2,6 +2,7 @@ package dev.tarn.contract.conversion;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tarn.contract.input.Limit;
 import dev.tarn.contract.input.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +13,7 @@ import java.util.stream.Collectors;
 /** A schema's name, one part per level. */
 public record Namespace(List<String> levels) {
   private static final Pattern LEVEL =
-      Pattern.compile("\\G\\s*(?:`((?:[^`]|``)+)`|([^.`]+))\\s*(\\.|\\z)");
-  private static final int MAX_LENGTH = 255;
+      Pattern.compile("\\G\\s*+(?:`((?:[^`]|``)++)`\\s*+|([^.`]++))(\\.|\\z)");
 
   public Namespace {
     levels = List.copyOf(levels);
@@ -65,9 +65,7 @@ public record Namespace(List<String> levels) {
     if (name.isBlank()) {
       throw new IllegalArgumentException("must not be empty");
     }
-    if (name.length() > MAX_LENGTH) {
-      throw new IllegalArgumentException("must be at most " + MAX_LENGTH + " characters long");
-    }
+    Limit.NAME.check(name);
     // File-based catalogs turn names into paths.
     if (name.contains("/") || name.equals("..") || name.chars().anyMatch(Character::isISOControl)) {
       throw new IllegalArgumentException(

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Freshness;
+import dev.tarn.contract.input.Limit;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -113,7 +114,7 @@ public record SyncInput(
   }
 
   private static String oneTable(String name) {
-    if (name.contains(",") && !name.startsWith("`")) {
+    if (Limit.NAME.check(name).contains(",") && !name.startsWith("`")) {
       throw new IllegalArgumentException(
           "must name one table, but is '" + name + "'; give each table its own entry");
     }
@@ -130,7 +131,12 @@ public record SyncInput(
             || new HashSet<>(names).size() < names.size())) {
       faults.add(field, "must not hold an empty or a repeated name");
     }
-    return requireNonNullElse(names, List.of());
+    List<String> given = requireNonNullElse(names, List.of());
+    if (given.size() > MAX_ENTRIES) {
+      faults.add(field, "must have at most " + MAX_ENTRIES + " entries");
+    }
+    given.forEach(name -> faults.parse(field, name, Limit.PATTERN::check));
+    return given;
   }
 
   private static void checkTargets(Map<Integer, SyncEntry> entries, Faults faults) {

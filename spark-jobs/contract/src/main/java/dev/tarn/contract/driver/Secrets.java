@@ -12,12 +12,16 @@ import java.util.regex.Pattern;
 
 /** Tells which Spark settings are secret, and keeps their values out of text. */
 public final class Secrets {
+  // Split at the first colon: trying each one would take quadratic time.
+  private static final String LOGIN_IN_URL = "://[^/@\\s][^/@:\\s]*+:[^/@\\s]++@";
+
   /**
    * Matches a secret setting's key, or a value that carries credentials. Fit for Spark's own use.
    */
   public static final String REGEX =
       "(?i)secret|passw(or)?d|token|credential(?!s[._-]?provider)|(api|access|account|private|encryption)[._-]?key"
-          + "|authorization|://[^/@\\s]+:[^/@\\s]+@";
+          + "|authorization|"
+          + LOGIN_IN_URL;
 
   public static final String MASK = "***";
 
@@ -28,7 +32,7 @@ public final class Secrets {
       Pattern.compile("\\$\\{env\\.(" + VARIABLE_PREFIX + "\\d+)}");
   private static final Pattern SECRET = Pattern.compile(REGEX);
   private static final Pattern CREDENTIALS_IN_URL =
-      Pattern.compile("(?i)(secret|passw(or)?d|token|key|sig)=|://[^/@\\s]+:[^/@\\s]+@");
+      Pattern.compile("(?i)(secret|passw(or)?d|token|key|sig)=|" + LOGIN_IN_URL);
 
   private static final Pattern SCHEME = Pattern.compile("(?i)^(basic|bearer|zenapikey) +");
   private static final Pattern IN_URL =

@@ -30,6 +30,7 @@ public record AllowedRoots(List<String> roots) {
 
   /** Returns the path in its normal form, or refuses it if it lies outside every root. */
   public String check(String path) {
+    Limit.PATH.check(path);
     if (roots.contains(EVERYWHERE) && !path.isEmpty()) {
       return path;
     }
@@ -87,15 +88,17 @@ public record AllowedRoots(List<String> roots) {
   // A symbolic link under a root may lead out of it.
   private static String withoutLinks(String fileUri) {
     Path path = Path.of(fileUri.substring("file:".length()));
-    for (Path known = path; known != null; known = known.getParent()) {
-      if (Files.exists(known)) {
-        try {
-          return "file:" + known.toRealPath().resolve(known.relativize(path));
-        } catch (IOException e) {
-          throw new IllegalArgumentException("cannot be resolved: " + e.getMessage(), e);
-        }
+    Path known = Path.of("/");
+    for (Path name : path) {
+      if (!Files.exists(known.resolve(name))) {
+        break;
       }
+      known = known.resolve(name);
     }
-    return fileUri;
+    try {
+      return "file:" + known.toRealPath().resolve(known.relativize(path));
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot be resolved: " + e.getMessage(), e);
+    }
   }
 }

@@ -143,7 +143,7 @@ public final class Binder {
     }
     String text = Names.trim(value.toString());
     if (Number.class.isAssignableFrom(type)) {
-      return number(text, type);
+      return number(Limit.NUMBER.check(text), type);
     } else if (type == Boolean.class) {
       return Names.oneOf(new Boolean[] {true, false}, text);
     }

@@ -28,7 +28,7 @@ public final class Durations {
     if (text.equals("0")) {
       return Duration.ZERO;
     }
-    Matcher form = FORM.matcher(text.toLowerCase(Locale.ROOT));
+    Matcher form = FORM.matcher(Limit.NUMBER.check(text).toLowerCase(Locale.ROOT));
     if (!form.matches()) {
       throw new IllegalArgumentException(
           "must be a duration such as 30s, 5m or 24h, but is '" + text + "'");

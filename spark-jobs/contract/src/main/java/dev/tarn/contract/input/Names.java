@@ -47,7 +47,8 @@ public final class Names {
   private static boolean isNear(String typed, String known) {
     int shorter = Math.min(typed.length(), known.length());
     // One slip in about four letters, and three at most.
-    return edits(typed, known) <= Math.min(3, (shorter + 1) / 4)
+    int slips = Math.min(3, (shorter + 1) / 4);
+    return (Math.abs(typed.length() - known.length()) <= slips && edits(typed, known) <= slips)
         || (shorter >= 3 && (known.startsWith(typed) || typed.startsWith(known)))
         || (shorter >= 4 && known.endsWith(typed));
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Limit;
 import dev.tarn.contract.input.Names;
 import java.time.Duration;
 import java.util.HashMap;
@@ -128,7 +129,7 @@ public record OmsInput(
 
   /** Zero stands for a single run. Spark's own "30 seconds" is taken too. */
   private static Duration interval(String text) {
-    return Set.of("availablenow", "once").contains(Names.fold(text))
+    return Set.of("availablenow", "once").contains(Names.fold(Limit.NUMBER.check(text)))
         ? Duration.ZERO
         : Durations.parsePositive(
             text.replaceFirst("(?i) *milliseconds?$", "ms")

@@ -1,6 +1,8 @@
 package dev.tarn.contract.oms;
 
 import dev.tarn.contract.input.AllowedRoots;
+import dev.tarn.contract.input.Globs;
+import dev.tarn.contract.input.Limit;
 import dev.tarn.contract.input.Names;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -17,18 +19,14 @@ public sealed interface SourcePattern {
   /** The tables of the databases that match. */
   record Databases(String glob) implements SourcePattern {
     public boolean matches(String database) {
-      return Pattern.compile(
-              Pattern.quote(glob.replaceAll("\\*+", "*")).replace("*", "\\E.*\\Q"),
-              Pattern.CASE_INSENSITIVE)
-          .matcher(database)
-          .matches();
+      return Globs.matches(glob, database);
     }
   }
 
   record Table(String database, String table) implements SourcePattern {}
 
   static SourcePattern parse(String source) {
-    String text = Names.trim(source).replaceFirst("(?is)^delta\\.`(.*/.*)`$", "$1");
+    String text = Names.trim(source).replaceFirst("(?is)^delta\\.`([^/]*+/.*)`$", "$1");
     if (text.endsWith("/**")) {
       return new Tree(text.substring(0, text.length() - "**".length()));
     }
@@ -52,10 +50,19 @@ public sealed interface SourcePattern {
             + "'");
   }
 
-  /** Refuses a path outside the roots. A name's tables are checked once they are found. */
+  /**
+   * Refuses what is too long, or a path outside the roots. A name's tables are checked once they
+   * are found.
+   */
   default SourcePattern within(AllowedRoots roots) {
     if (this instanceof TablePath path) {
       return new TablePath(roots.check(path.folder()));
+    }
+    if (this instanceof Databases databases) {
+      Limit.PATTERN.check(databases.glob());
+    } else if (this instanceof Table table) {
+      Limit.NAME.check(table.database());
+      Limit.NAME.check(table.table());
     }
     return this instanceof Tree tree ? new Tree(roots.check(tree.folder())) : this;
   }
