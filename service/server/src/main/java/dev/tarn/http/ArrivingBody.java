@@ -144,15 +144,16 @@ final class ArrivingBody implements ReadListener, AsyncListener {
   @Override
   public void onError(Throwable failure) {
     release();
+  }
+
+  /** Unless this completes the request, Tomcat answers the client's fault with a 500. */
+  @Override
+  public void onError(AsyncEvent event) {
+    release();
     if (!dispatched) {
       dispatched = true;
       async.complete();
     }
-  }
-
-  @Override
-  public void onError(AsyncEvent event) {
-    release();
   }
 
   @Override

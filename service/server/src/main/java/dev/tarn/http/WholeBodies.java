@@ -37,7 +37,8 @@ final class WholeBodies extends OncePerRequestFilter implements Ordered {
   protected void doFilterInternal(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws ServletException, IOException {
-    if (request.getAttribute(BODY) instanceof ArrivingBody body) {
+    if (request.getDispatcherType() == DispatcherType.ASYNC
+        && request.getAttribute(BODY) instanceof ArrivingBody body) {
       request.removeAttribute(BODY);
       if (!request.getInputStream().isFinished()) {
         // Tomcat would keep the thread until the rest has come.

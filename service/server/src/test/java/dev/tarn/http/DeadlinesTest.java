@@ -46,7 +46,7 @@ class DeadlinesTest {
     for (String sent :
         List.of("", "POST /", POST + "Content-Le", POST + HALF, POST + HALF_CHUNKED)) {
       try (Socket socket = send(sent)) {
-        assertThat(answer(socket)).as(sent).doesNotStartWith("HTTP/1.1 2");
+        assertThat(answer(socket)).as(sent).matches("(?s)|HTTP/1.1 408.*");
       }
     }
   }

@@ -77,8 +77,8 @@ class SlowClientsTest {
     String body = conversion(newName(), "t", "").replace('\'', '"');
     Socket socket = send(start(CONVERSIONS, ADMIN) + "Transfer-Encoding: chunked\r\n\r\n");
 
-    for (char part : body.toCharArray()) {
-      socket.getOutputStream().write(("1\r\n" + part + "\r\n").getBytes(UTF_8));
+    for (int i = 0; i < body.length(); i++) {
+      socket.getOutputStream().write(("1\r\n" + body.charAt(i) + "\r\n").getBytes(UTF_8));
     }
     socket
         .getOutputStream()
@@ -93,7 +93,7 @@ class SlowClientsTest {
   void brokenChunksEndTheConnection() throws IOException {
     Socket socket = send(start(CONVERSIONS, ADMIN) + "Transfer-Encoding: chunked\r\n\r\nzz\r\n");
 
-    assertThat(answers(socket)).doesNotStartWith("HTTP/1.1 2");
+    assertThat(answers(socket)).isEmpty();
   }
 
   @Test
