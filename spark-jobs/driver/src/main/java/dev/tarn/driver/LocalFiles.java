@@ -2,12 +2,15 @@ package dev.tarn.driver;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.DelegateToFileSystem;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -35,6 +38,7 @@ public final class LocalFiles extends LocalFileSystem {
   public static void install(SparkConf conf) {
     if (conf.get("spark.master", "").startsWith("local") && !conf.contains(SETTING)) {
       conf.set(SETTING, LocalFiles.class.getName());
+      conf.setIfMissing("spark.hadoop.fs.AbstractFileSystem.file.impl", Context.class.getName());
       try {
         // Hadoop would keep the one that spark-submit opened.
         FileSystem.getLocal(new Configuration(false)).close();
@@ -49,6 +53,18 @@ public final class LocalFiles extends LocalFileSystem {
   @Override
   public boolean rename(Path from, Path to) throws IOException {
     return !pathToFile(to).isFile() && super.rename(from, to);
+  }
+
+  /** The same for Hadoop's FileContext, through which streams write their checkpoints. */
+  public static final class Context extends DelegateToFileSystem {
+    public Context(URI uri, Configuration conf) throws IOException, URISyntaxException {
+      super(uri, new Raw(), conf, "file", false);
+    }
+
+    @Override
+    public boolean isValidName(String name) {
+      return true;
+    }
   }
 
   /** The same without checksum files. */
@@ -76,6 +92,14 @@ public final class LocalFiles extends LocalFileSystem {
           null,
           null,
           makeQualified(path));
+    }
+
+    /** Hadoop's own starts a readlink process. */
+    @Override
+    public FileStatus getFileLinkStatus(Path path) throws IOException {
+      return Files.isSymbolicLink(pathToFile(path).toPath())
+          ? super.getFileLinkStatus(path)
+          : getFileStatus(path);
     }
 
     @Override

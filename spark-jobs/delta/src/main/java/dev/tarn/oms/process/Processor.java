@@ -34,7 +34,7 @@ public final class Processor {
 
   /** Returns the time of the oldest commit that it processed, or the end of time. */
   public Instant run() {
-    if (processed == store.table(OmsTable.RAW_ACTIONS).now().watermark()) {
+    if (processed >= 0 && processed == store.table(OmsTable.RAW_ACTIONS).now().watermark()) {
       return Instant.MAX;
     }
     Reconciled last = Change.untilDone(() -> new Reconciler(store, results).run());
@@ -53,7 +53,7 @@ public final class Processor {
   }
 
   private void feedService(Reconciled last) {
-    TableState commits = store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).now();
+    TableState commits = store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).lastSeen();
     long through = commits.watermark();
     feed.catchUp(through, (after, to) -> CommitFeed.send(commits, after, to));
     feed.catchUpChanges(

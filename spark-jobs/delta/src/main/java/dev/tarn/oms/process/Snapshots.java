@@ -87,8 +87,8 @@ final class Snapshots {
     this.results = results;
     this.maxRows = maxRows;
     this.snapshots = store.table(OmsTable.ACTION_SNAPSHOTS).now();
-    this.lifetimes = store.table(OmsTable.FILE_LIFETIMES).now();
-    this.commits = store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).now();
+    this.lifetimes = store.table(OmsTable.FILE_LIFETIMES).lastSeen();
+    this.commits = store.table(OmsTable.COMMIT_INFO_SNAPSHOTS).lastSeen();
     snapshots
         .marks()
         .forEach(

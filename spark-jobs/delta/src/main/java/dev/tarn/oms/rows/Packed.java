@@ -1,7 +1,9 @@
 package dev.tarn.oms.rows;
 
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -23,12 +25,16 @@ public final class Packed implements Serializable {
 
   /** Packs rows of one schema. It is for one thread. */
   public static final class Packer {
+    /** Making one generates code, which takes longer than packing a small batch. */
+    private static final ThreadLocal<Map<StructType, UnsafeProjection>> PROJECTIONS =
+        ThreadLocal.withInitial(HashMap::new);
+
     private final UnsafeProjection projection;
     private final char kind;
 
     /** The kind comes last in the order, and tells the reader which schema a row has. */
     public Packer(StructType schema, char kind) {
-      this.projection = UnsafeProjection.create(schema);
+      this.projection = PROJECTIONS.get().computeIfAbsent(schema, UnsafeProjection::create);
       this.kind = kind;
     }
 

@@ -71,6 +71,8 @@ public record ParquetTable(
   Configuration settings() {
     Configuration settings = new Configuration(conf.value().value());
     SETTINGS.forEach(settings::set);
+    // Its threads and buffers cost more than reading a small file in one go.
+    settings.setIfUnset("parquet.hadoop.vectored.io.enabled", "false");
     return settings;
   }
 }

@@ -36,7 +36,15 @@ public final class StoreTable {
 
   /** The table as it is at this moment. */
   public TableState now() {
-    Snapshot snapshot = latest();
+    return state(latest());
+  }
+
+  /** The table as this driver last saw or left it, which takes no look at its log. */
+  public TableState lastSeen() {
+    return state(log().unsafeVolatileSnapshot());
+  }
+
+  private TableState state(Snapshot snapshot) {
     if (snapshot.version() < 0) {
       throw JobFailure.userError(
           "NOT_INITIALIZED",
@@ -64,8 +72,11 @@ public final class StoreTable {
   }
 
   private Snapshot latest() {
-    return DeltaLog.forTable(store.spark(), store.path(table))
-        .update(false, Option.empty(), Option.empty());
+    return log().update(false, Option.empty(), Option.empty());
+  }
+
+  private DeltaLog log() {
+    return DeltaLog.forTable(store.spark(), store.path(table));
   }
 
   /** Returns false if it was there already. */
@@ -96,7 +107,7 @@ public final class StoreTable {
 
   /** Merges small files once there are enough of them to slow readers down. */
   public void compact() {
-    if (now().files().stream().filter(file -> file.size() < SMALL_FILE).count()
+    if (lastSeen().files().stream().filter(file -> file.size() < SMALL_FILE).count()
         <= MAX_SMALL_FILES) {
       return;
     }
