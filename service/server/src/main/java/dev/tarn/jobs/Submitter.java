@@ -2,6 +2,7 @@ package dev.tarn.jobs;
 
 import dev.tarn.contract.input.Faults;
 import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.http.ResponseEntity;
 
 /** What the route of a {@link JobType} takes as an argument, and hands its request to. */
@@ -17,11 +18,14 @@ public final class Submitter {
   }
 
   public <R extends Record> ResponseEntity<Job> submit(JobType<R, ?> type, R request) {
-    return Submissions.accepted(
-        submissions.submit(
-            List.of(type.shape().field(), request),
-            origin,
-            faults,
-            () -> type.check(request, origin.caller(), faults)));
+    return submit(
+        List.of(type.shape().field(), request), () -> type.check(request, origin.caller(), faults));
+  }
+
+  /**
+   * For a job that only its route can ask for, and no schedule. The input is all of the request.
+   */
+  public ResponseEntity<Job> submit(Object input, Supplier<Submission> check) {
+    return Submissions.accepted(submissions.submit(input, origin, faults, check));
   }
 }

@@ -82,13 +82,19 @@ class Suspects {
 
   /**
    * How many of the job's attempts do not count towards its limit. Each item that is too large
-   * costs a driver, and must not cost the other items their results.
+   * costs a driver, and must not cost the other items their results. Nor is a restart a failure.
    */
   long uncountedAttempts(UUID jobId) {
-    return setbacks(jobId).stream()
-        .filter(lost -> lost.outOfMemory() && lost.heapFull() && !lost.suspects().isEmpty())
-        .limit(MAX_UNCOUNTED)
-        .count();
+    long restarts =
+        jdbc.sql("SELECT count(*) FROM attempt WHERE job_id = ? AND state = 'CANCELLED'")
+            .param(jobId)
+            .query(Long.class)
+            .single();
+    return restarts
+        + setbacks(jobId).stream()
+            .filter(lost -> lost.outOfMemory() && lost.heapFull() && !lost.suspects().isEmpty())
+            .limit(MAX_UNCOUNTED)
+            .count();
   }
 
   private static List<String> suspects(ResultSet row) throws SQLException {

@@ -89,6 +89,16 @@ class Transitions {
     release(jobId);
   }
 
+  /** Ends a running attempt that has not failed; the next may start at once. */
+  void restart(UUID jobId, JobError reason) {
+    closeAttempt(jobId, JobState.CANCELLED, reason, JobEvents.Fate.KILL);
+    jdbc.sql(
+            "UPDATE job SET state = 'QUEUED', run_after = now() WHERE id = ? AND state = 'RUNNING'")
+        .param(jobId)
+        .update();
+    release(jobId);
+  }
+
   private void closeAttempt(
       UUID jobId, JobState state, @Nullable JobError error, JobEvents.Fate fate) {
     jdbc.sql(
