@@ -938,6 +938,13 @@ paths:
         schema:
           type: string
           nullable: true
+      - description: "Who made the commit, in any letter case."
+        in: query
+        name: user
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -1076,8 +1083,8 @@ paths:
           $ref: "#/components/responses/Problem"
         "5XX":
           $ref: "#/components/responses/Problem"
-      summary: "Tables ranked by small files, hidden rows and unusual silence, with\
-        \ the SQL that mends each"
+      summary: "Tables ranked by small files, hidden rows, removed files and unusual\
+        \ silence, with the SQL that mends each"
       tags:
       - Insights
   /api/v1/oms/stores/{store}/insights/layout:
@@ -1145,6 +1152,88 @@ paths:
           $ref: "#/components/responses/Problem"
       summary: "Each table's size, columns of its layout and last upkeep, the largest\
         \ first"
+      tags:
+      - Insights
+  /api/v1/oms/stores/{store}/insights/schema-changes:
+    get:
+      operationId: getSchemaChanges
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - description: Commits at or after this time or UTC date.
+        in: query
+        name: from
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - description: Commits before this time or UTC date.
+        in: query
+        name: to
+        required: false
+        schema:
+          type: string
+          format: date-time
+          nullable: true
+      - in: query
+        name: database
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "A table's name, database.table, or puid."
+        in: query
+        name: table
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: kind
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: "#/components/schemas/SchemaChangeKind"
+          nullable: true
+      - description: "A column by its old or new name, or a property, in any letter\
+          \ case."
+        in: query
+        name: column
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageSchemaChange"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Which commit changed a column, the protocol or a property, and who\
+        \ made it, newest first"
       tags:
       - Insights
   /api/v1/oms/stores/{store}/insights/writers:
@@ -1407,6 +1496,40 @@ paths:
         "5XX":
           $ref: "#/components/responses/Problem"
       summary: "List a table's commits, newest first"
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/tables/{puid}/history:
+    delete:
+      description: "The table itself is not touched, and its current figures stay."
+      operationId: forgetTableHistory
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: path
+        name: puid
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Submit a job that removes a table's history from the store (admin)
       tags:
       - Oms
   /api/v1/schedules:
@@ -1875,6 +1998,11 @@ components:
         incarnation:
           type: integer
           format: int32
+        mode:
+          type: string
+          description: "A write's mode, such as Append or Overwrite, or a stream's\
+            \ output mode."
+          nullable: true
         operation:
           type: string
           nullable: true
@@ -1889,6 +2017,11 @@ components:
           format: int64
           description: "As the writer recorded it; for a DELETE, else from the files'\
             \ row counts."
+          nullable: true
+        rowsRemoved:
+          type: integer
+          format: int64
+          description: "Live rows in the removed files, copied ones included."
           nullable: true
         rowsUpdated:
           type: integer
@@ -2486,7 +2619,8 @@ components:
           description: From 0 to 1; higher is worse.
         sql:
           type: string
-          description: "Spark SQL that mends it or, for silence, shows who wrote last."
+          description: "Spark SQL that mends it or, for silence and lag, shows who\
+            \ wrote last."
       required:
       - kind
       - reason
@@ -2498,6 +2632,8 @@ components:
       - SMALL_FILES
       - HIDDEN_ROWS
       - SILENCE
+      - REMOVED_FILES
+      - LAG
     Growth:
       type: object
       properties:
@@ -2545,6 +2681,17 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/TableHealth"
+        logsSeenAt:
+          type: string
+          format: date-time
+          description: When the store last saw the tables' logs. Silence is judged
+            as of then.
+          nullable: true
+        notRefreshed:
+          type: string
+          description: Says so if that is longer ago than it should be; otherwise
+            null.
+          nullable: true
         tablesChecked:
           type: integer
           format: int32
@@ -2642,7 +2789,8 @@ components:
         type:
           type: string
           description: "CONVERSION, DROP, SURVEY, CHECK, or OMS_ and one of INITIALIZE,\
-            \ CONFIGURE_PATHS, INGEST, PROCESS and REFRESH. Later releases add types."
+            \ CONFIGURE_PATHS, INGEST, PROCESS, REFRESH and FORGET. Later releases\
+            \ add types."
           example: CONVERSION
         warnings:
           type: array
@@ -3096,6 +3244,10 @@ components:
           nullable: true
         name:
           type: string
+        retention:
+          type: string
+          description: How long it keeps history. Null for ever.
+          nullable: true
         scopes:
           type: array
           description: Outside of these it follows no table. At first its author's;
@@ -3104,6 +3256,12 @@ components:
             type: string
             description: Outside of these it follows no table. At first its author's;
               empty for everything.
+        silence:
+          type: object
+          additionalProperties:
+            type: string
+            description: "How long single tables may go without a write, or never."
+          description: "How long single tables may go without a write, or never."
         snapshots:
           $ref: "#/components/schemas/SnapshotMode"
         sources:
@@ -3123,6 +3281,7 @@ components:
       - health
       - name
       - scopes
+      - silence
       - snapshots
       - sources
       - updatedAt
@@ -3152,6 +3311,11 @@ components:
           type: string
           description: Needed only in a set-up. A route's own name wins.
           nullable: true
+        retention:
+          type: string
+          description: "How long it keeps history, such as 90d; at least 1m. Only\
+            \ an admin may set or shorten it. Default: none."
+          nullable: true
         scopes:
           type: array
           description: "Outside of these it follows no table. Default: as they were,\
@@ -3160,6 +3324,17 @@ components:
             type: string
             description: "Outside of these it follows no table. Default: as they were,\
               \ if that covers the store; otherwise the caller's."
+          nullable: true
+        silence:
+          type: object
+          additionalProperties:
+            type: string
+            description: "From a table's name, database.table or puid to how long\
+              \ it may go without a write, such as 36h, or never. Default: by the\
+              \ table's rhythm."
+          description: "From a table's name, database.table or puid to how long it\
+            \ may go without a write, such as 36h, or never. Default: by the table's\
+            \ rhythm."
           nullable: true
         snapshots:
           allOf:
@@ -3286,6 +3461,10 @@ components:
           format: int32
           description: "Counts from 0, and goes up when the table is dropped and made\
             \ again."
+          nullable: true
+        lag:
+          type: string
+          description: "Why the table may be ahead of its log, and so of these figures."
           nullable: true
         lastCommitAt:
           type: string
@@ -3466,6 +3645,19 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/Schedule"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+      required:
+      - items
+    PageSchemaChange:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/SchemaChange"
         next:
           type: string
           description: The cursor of the next part; null at the end.
@@ -3867,6 +4059,74 @@ components:
           nullable: true
       required:
       - store
+    SchemaChange:
+      type: object
+      properties:
+        after:
+          type: string
+          nullable: true
+        before:
+          type: string
+          description: "The type, name, columns, protocol or value that it was; null\
+            \ for none."
+          nullable: true
+        cluster:
+          type: string
+          nullable: true
+        database:
+          type: string
+        engine:
+          type: string
+          nullable: true
+        incarnation:
+          type: integer
+          format: int32
+        kind:
+          $ref: "#/components/schemas/SchemaChangeKind"
+        name:
+          type: string
+          description: "The column, with dots for nested ones and by its new name,\
+            \ or the property."
+          nullable: true
+        operation:
+          type: string
+          nullable: true
+        puid:
+          type: string
+        table:
+          type: string
+        timestamp:
+          type: string
+          format: date-time
+        user:
+          type: string
+          nullable: true
+        version:
+          type: integer
+          format: int64
+        withheld:
+          type: boolean
+          description: Whether before and after are null because only admins may see
+            them.
+      required:
+      - database
+      - incarnation
+      - kind
+      - puid
+      - table
+      - timestamp
+      - version
+      - withheld
+    SchemaChangeKind:
+      type: string
+      enum:
+      - COLUMN_ADDED
+      - COLUMN_DROPPED
+      - COLUMN_RENAMED
+      - COLUMN_RETYPED
+      - PARTITIONING_CHANGED
+      - PROTOCOL_CHANGED
+      - PROPERTY_CHANGED
     Setup:
       type: object
       properties:
@@ -4260,6 +4520,11 @@ components:
           type: string
         puid:
           type: string
+        removedBytes:
+          type: integer
+          format: int64
+          description: "Files that were removed and, as far as the log shows, not\
+            \ yet vacuumed."
         smallFiles:
           type: integer
           format: int64
@@ -4292,6 +4557,7 @@ components:
       - partitionColumns
       - path
       - puid
+      - removedBytes
       - table
       - version
       - zorderColumns

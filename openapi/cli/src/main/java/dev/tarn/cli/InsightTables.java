@@ -10,6 +10,7 @@ import dev.tarn.client.model.Finding;
 import dev.tarn.client.model.Growth;
 import dev.tarn.client.model.GrowthPoint;
 import dev.tarn.client.model.Health;
+import dev.tarn.client.model.SchemaChange;
 import dev.tarn.client.model.TableHealth;
 import dev.tarn.client.model.TableLayout;
 import dev.tarn.client.model.TableWrite;
@@ -141,8 +142,10 @@ final class InsightTables {
             "TABLE",
             "VERSION",
             "OPERATION",
+            "MODE",
             "USER",
             "ROWS WRITTEN",
+            "REMOVED",
             "UPDATED",
             "DELETED",
             "VACUUMED",
@@ -153,12 +156,33 @@ final class InsightTables {
           entry.getDatabase() + "." + entry.getTable(),
           entry.getVersion(),
           entry.getOperation(),
+          entry.getMode(),
           entry.getUser(),
           entry.getRowsWritten(),
+          entry.getRowsRemoved(),
           entry.getRowsUpdated(),
           entry.getRowsDeleted(),
           time(entry.getVacuumedAt()),
           entry.getPredicate());
+    }
+    return table;
+  }
+
+  static TextTable schemaChanges(List<SchemaChange> changes) {
+    TextTable table =
+        new TextTable(
+            "TIME", "TABLE", "VERSION", "OPERATION", "USER", "CHANGE", "NAME", "BEFORE", "AFTER");
+    for (SchemaChange change : changes) {
+      table.add(
+          time(change.getTimestamp()),
+          change.getDatabase() + "." + change.getTable(),
+          change.getVersion(),
+          change.getOperation(),
+          change.getUser(),
+          change.getKind(),
+          change.getName(),
+          change.getWithheld() ? "***" : change.getBefore(),
+          change.getWithheld() ? "***" : change.getAfter());
     }
     return table;
   }
@@ -168,6 +192,7 @@ final class InsightTables {
         new TextTable(
             "TABLE",
             "SIZE",
+            "REMOVED",
             "FILES",
             "SMALL",
             "ROWS",
@@ -181,6 +206,7 @@ final class InsightTables {
       table.add(
           layout.getDatabase() + "." + layout.getTable(),
           size(layout.getTotalBytes()),
+          size(layout.getRemovedBytes()),
           layout.getNumFiles(),
           layout.getSmallFiles(),
           layout.getNumRows(),
@@ -208,7 +234,8 @@ final class InsightTables {
     }
     return (health.getItems().isEmpty() ? "" : table.toString())
         + "Tables with findings: %s of %s"
-            .formatted(health.getTablesWithFindings(), health.getTablesChecked());
+            .formatted(health.getTablesWithFindings(), health.getTablesChecked())
+        + (health.getNotRefreshed() == null ? "" : "\n" + health.getNotRefreshed());
   }
 
   private static String join(TextTable... tables) {

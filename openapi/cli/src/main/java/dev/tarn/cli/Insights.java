@@ -7,9 +7,12 @@ import dev.tarn.client.model.Activity;
 import dev.tarn.client.model.Growth;
 import dev.tarn.client.model.Health;
 import dev.tarn.client.model.PageAuditEntry;
+import dev.tarn.client.model.PageSchemaChange;
 import dev.tarn.client.model.PageTableLayout;
+import dev.tarn.client.model.SchemaChangeKind;
 import dev.tarn.client.model.Writers;
 import java.time.OffsetDateTime;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,7 +58,7 @@ final class Insights {
   @Option(
       names = "--limit",
       scope = ScopeType.INHERIT,
-      description = "The length of each ranking (10), or of audit, layout and health (100).")
+      description = "The length of each ranking (10), or of any other list (100).")
   @Nullable Integer limit;
 
   @Mixin Remote remote = new Remote();
@@ -95,12 +98,43 @@ final class Insights {
   void audit(
       @Option(names = "--operation", paramLabel = "<operation>", description = "Such as DELETE.")
           @Nullable String operation,
+      @Option(names = "--user", paramLabel = "<user>", description = "Only this user's commits.")
+          @Nullable String user,
       @Option(names = "--cursor", paramLabel = "<cursor>", description = CURSOR)
           @Nullable String cursor)
       throws ApiException, InterruptedException, JsonProcessingException {
     PageAuditEntry page =
-        ask((api, name) -> api.getAudit(name, from, to, database, table, operation, limit, cursor));
+        ask(
+            (api, name) ->
+                api.getAudit(name, from, to, database, table, operation, limit, cursor, user));
     output.print(page, InsightTables.audit(page.getItems()));
+    offer(page.getNext());
+  }
+
+  @Command(
+      name = "schema-changes",
+      description = "Who changed which column, protocol or property, newest first.")
+  void schemaChanges(
+      @Option(
+              names = "--kind",
+              paramLabel = "<kind>",
+              split = ",",
+              description = "Such as COLUMN_DROPPED.")
+          @Nullable List<SchemaChangeKind> kinds,
+      @Option(
+              names = "--column",
+              paramLabel = "<column>",
+              description = "A column by its old or new name, or a property.")
+          @Nullable String column,
+      @Option(names = "--cursor", paramLabel = "<cursor>", description = CURSOR)
+          @Nullable String cursor)
+      throws ApiException, InterruptedException, JsonProcessingException {
+    PageSchemaChange page =
+        ask(
+            (api, name) ->
+                api.getSchemaChanges(
+                    name, from, to, database, table, kinds, column, limit, cursor));
+    output.print(page, InsightTables.schemaChanges(page.getItems()));
     offer(page.getNext());
   }
 

@@ -89,7 +89,7 @@ class InsightIT {
   @Test
   void audit() throws Exception {
     agree(
-        INSIGHTS.getAudit(NAME, null, null, null, null, "DELETE", null, null).getItems(),
+        INSIGHTS.getAudit(NAME, null, null, null, null, "DELETE", null, null, null).getItems(),
         delete ->
             Arrays.asList(
                 delete.getVersion(),

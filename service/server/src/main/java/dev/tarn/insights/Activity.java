@@ -1,5 +1,7 @@
 package dev.tarn.insights;
 
+import static dev.tarn.insights.Questions.array;
+
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
@@ -47,31 +49,35 @@ record Activity(
       @Nullable Long rowsWritten,
       long bytesWritten) {}
 
+  private static final String WRITES =
+      """
+      SELECT puid, database, c.table, incarnation, version, timestamp, operation, duration_ms, rows_written, bytes_written
+      FROM commits c WHERE %s ORDER BY %s DESC, timestamp DESC, puid, version DESC LIMIT :limit
+      """;
+
   static Activity of(Questions ask, Interval interval) {
-    String sums = Questions.WRITTEN + " FROM commits c ";
-    String writes =
-        "SELECT * FROM commits WHERE %1$s ORDER BY %2$s DESC, timestamp DESC, puid, version DESC LIMIT :limit";
-    return new Activity(
-        interval,
-        ask.list(
-            ActivityPeriod.class,
-            "SELECT date_trunc(:interval, timestamp, 'UTC') AS start, "
-                + sums
-                + "GROUP BY 1 ORDER BY 1"),
-        ask.list(
-            TableActivity.class,
-            "SELECT puid, database, c.table, "
-                + sums
-                + "GROUP BY 1, 2, 3 ORDER BY commits DESC, 2, 3 LIMIT :limit"),
-        ask.list(
-            DatabaseActivity.class,
-            "SELECT database, " + sums + "GROUP BY 1 ORDER BY commits DESC, 1 LIMIT :limit"),
-        ask.list(
-            OperationActivity.class,
-            "SELECT operation, " + sums + "GROUP BY 1 ORDER BY commits DESC, 1"),
-        ask.list(TableWrite.class, writes.formatted("duration_ms IS NOT NULL", "duration_ms")),
-        ask.list(
-            TableWrite.class,
-            writes.formatted("data_change AND bytes_written > 0", "bytes_written")));
+    String byPeriod = "SELECT %1$s, " + Sums.TOTALS + " FROM parts GROUP BY 1 ORDER BY %2$s";
+    String byTable =
+        """
+        SELECT puid, database, t.table, commits, rows_written, bytes_written
+        FROM (SELECT puid, %s FROM (%s) AS parts GROUP BY puid) AS sums JOIN tables t USING (puid)
+        ORDER BY commits DESC, 2, 3, 1 LIMIT :limit
+        """
+            .formatted(Sums.TOTALS, Sums.byWriter(ask, "engine"));
+    return ask.one(
+        Activity.class,
+        """
+        , parts AS (%s)
+        SELECT :interval AS interval, %s AS periods, %s AS tables, %s AS databases, %s AS operations,
+               %s AS slowest_writes, %s AS largest_writes
+        """
+            .formatted(
+                Sums.byPeriod(ask, interval),
+                array(byPeriod.formatted("start", "1")),
+                array(byTable),
+                array(byPeriod.formatted("database", "commits DESC, 1 LIMIT :limit")),
+                array(byPeriod.formatted("operation", "commits DESC, 1")),
+                array(WRITES.formatted("duration_ms IS NOT NULL", "duration_ms")),
+                array(WRITES.formatted("data_change AND bytes_written > 0", "bytes_written"))));
   }
 }

@@ -22,6 +22,8 @@ record AuditEntry(
     long version,
     Instant timestamp,
     @Nullable String operation,
+    @Schema(description = "A write's mode, such as Append or Overwrite, or a stream's output mode.")
+        @Nullable String mode,
     @Nullable String user,
     @Nullable String cluster,
     @Nullable String engine,
@@ -32,6 +34,8 @@ record AuditEntry(
         @Nullable Long rowsDeleted,
     @Nullable Long rowsUpdated,
     @Nullable Long rowsWritten,
+    @Schema(description = "Live rows in the removed files, copied ones included.")
+        @Nullable Long rowsRemoved,
     long filesAdded,
     @Schema(description = "Files that were rewritten, removed or given a deletion vector.")
         long filesRemoved,
@@ -44,28 +48,28 @@ record AuditEntry(
   private static final String QUERY =
       """
       SELECT c.*, v.at AS vacuumed_at, v.at IS NOT NULL AS vacuumed_since, %s ->> 'predicate' AS predicate,
+             coalesce(operation_parameters ->> 'mode', operation_parameters ->> 'outputMode') AS mode,
              coalesce(%s, CASE WHEN operation = 'DELETE' THEN rows_removed - rows_added END) AS rows_deleted, %s AS rows_updated
-      FROM (SELECT * FROM commits WHERE :operation IN ('', upper(operation))
+      FROM (SELECT * FROM commits WHERE (:operation = '' OR upper(operation) = :operation) AND (:user = '' OR lower("user") = lower(:user))
             ORDER BY timestamp DESC, puid, incarnation DESC, version DESC OFFSET :offset LIMIT :limit + 1) c,
-           LATERAL (SELECT max(timestamp) AS at FROM oms_commit
-                    WHERE (store_id, puid, incarnation) = (c.store_id, c.puid, c.incarnation) AND version > c.version AND %s) v
+           LATERAL (SELECT max(timestamp) AS at FROM oms_figure
+                    WHERE (store_id, puid, incarnation) = (c.store_id, c.puid, c.incarnation) AND version > c.version AND upkeep = 'VACUUM END') v
       ORDER BY timestamp DESC, puid, incarnation DESC, version DESC
       """;
 
   /**
    * Newest first. The cursor counts entries, so give "to" to page through a store that is growing.
    */
-  static Page<AuditEntry> page(Questions ask, String operation, long offset, Caller caller) {
+  static Page<AuditEntry> page(
+      Questions ask, String operation, String user, long offset, Caller caller) {
     ask.parameters()
-        .putAll(Map.of("operation", operation.toUpperCase(Locale.ROOT), "offset", offset));
+        .putAll(
+            Map.of(
+                "operation", operation.toUpperCase(Locale.ROOT), "user", user, "offset", offset));
     List<AuditEntry> entries =
         ask.list(
             AuditEntry.class,
-            QUERY.formatted(
-                Visibility.parameters(caller),
-                rows("Deleted"),
-                rows("Updated"),
-                TableLayout.VACUUM));
+            QUERY.formatted(Visibility.parameters(caller), rows("Deleted"), rows("Updated")));
     return new Paging(ask.limit(), offset).page(entries, last -> offset + ask.limit());
   }
 

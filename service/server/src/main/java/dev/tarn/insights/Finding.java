@@ -2,32 +2,38 @@ package dev.tarn.insights;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.contract.input.Durations;
+import dev.tarn.contract.input.Sizes;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Something that is wrong with a table. */
 record Finding(
     FindingKind kind,
     @Schema(description = "From 0 to 1; higher is worse.") double score,
     String reason,
-    @Schema(description = "Spark SQL that mends it or, for silence, shows who wrote last.")
+    @Schema(description = "Spark SQL that mends it or, for silence and lag, shows who wrote last.")
         String sql) {
 
   private static final int FEWEST_SURPLUS_FILES = 4;
   private static final int FEWEST_GAPS = 4;
   private static final long SHORTEST_SILENCE = Duration.ofHours(1).toSeconds();
+  private static final double SMALLEST_REMOVED_SHARE = 0.1;
+  private static final double LAG_SCORE = 0.1;
 
   enum FindingKind {
     SMALL_FILES,
     HIDDEN_ROWS,
-    SILENCE
+    SILENCE,
+    REMOVED_FILES,
+    LAG
   }
 
   /**
@@ -35,6 +41,14 @@ record Finding(
    * seconds.
    */
   record Rhythm(int gaps, double median, double longest) {}
+
+  /**
+   * How a table would be vacuumed.
+   *
+   * @param retainedBytes the removed files that are still within its retention
+   * @param retainHours what its last VACUUM asked for, if that was more than the table's own
+   */
+  record Vacuum(long retainedBytes, @Nullable Long retainHours) {}
 
   static Optional<Finding> smallFiles(TableLayout table) {
     long small = requireNonNullElse(table.smallFiles(), 0L);
@@ -80,9 +94,31 @@ record Finding(
             "REORG TABLE " + name(table) + " APPLY (PURGE)"));
   }
 
-  static Optional<Finding> silence(TableLayout table, Rhythm usual, Instant now) {
-    long silent =
-        table.lastWriteAt() == null ? 0 : Duration.between(table.lastWriteAt(), now).toSeconds();
+  static Optional<Finding> removedFiles(TableLayout table, Vacuum vacuum) {
+    long deletable = table.removedBytes() - vacuum.retainedBytes();
+    double stored = (double) table.removedBytes() + requireNonNullElse(table.totalBytes(), 0L);
+    if (deletable <= 0 || deletable < SMALLEST_REMOVED_SHARE * stored) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Finding(
+            FindingKind.REMOVED_FILES,
+            deletable / stored * Math.min(1, Math.log10((double) deletable) / 10),
+            "A VACUUM can delete %s of its %s of removed files."
+                .formatted(Sizes.format(deletable), Sizes.format(table.removedBytes())),
+            "VACUUM "
+                + name(table)
+                + (vacuum.retainHours() == null
+                    ? ""
+                    : " RETAIN " + vacuum.retainHours() + " HOURS")));
+  }
+
+  static Finding lag(TableLayout table, String reason) {
+    return new Finding(FindingKind.LAG, LAG_SCORE, reason, history(table));
+  }
+
+  static Optional<Finding> silence(TableLayout table, Duration silence, Rhythm usual) {
+    long silent = silence.toSeconds();
     if (usual.gaps() < FEWEST_GAPS
         || silent < SHORTEST_SILENCE
         || silent < 3 * usual.median()
@@ -94,12 +130,27 @@ record Finding(
         new Finding(
             FindingKind.SILENCE,
             thousandfold(silent / median),
-            "No write for "
-                + roughly((double) silent)
-                + "; it used to be written every "
-                + roughly(median)
-                + ".",
-            "DESCRIBE HISTORY " + name(table) + " LIMIT 20"));
+            "No write for %s; it used to be written every %s."
+                .formatted(roughly((double) silent), roughly(median)),
+            history(table)));
+  }
+
+  /** A table at its own limit scores like one that has missed three of its usual writes. */
+  static Optional<Finding> silence(TableLayout table, Duration silence, Duration limit) {
+    if (silence.compareTo(limit) <= 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Finding(
+            FindingKind.SILENCE,
+            thousandfold(3.0 * silence.toMillis() / limit.toMillis()),
+            "No write for %s; its limit is %s."
+                .formatted(roughly((double) silence.toSeconds()), Durations.format(limit)),
+            history(table)));
+  }
+
+  private static String history(TableLayout table) {
+    return "DESCRIBE HISTORY " + name(table) + " LIMIT 20";
   }
 
   /** Rises from 0 at 1 to 1 at 1,000. */

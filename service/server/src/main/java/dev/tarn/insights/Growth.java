@@ -1,5 +1,7 @@
 package dev.tarn.insights;
 
+import static dev.tarn.insights.Questions.array;
+
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
@@ -21,49 +23,93 @@ record Growth(
 
   record TableGrowth(String puid, String database, String table, List<GrowthPoint> points) {}
 
-  // Writers' clocks differ, so a commit counts no later than those after it. Commits before :from
-  // fall into the first period, so that a table that was quiet since still counts.
+  /** What came before :from falls into the first period, so that a quiet table still counts. */
+  private static final String PERIOD = "date_trunc(:interval, greatest(%s, :from::timestamptz))";
+
+  private static final String SIZES =
+      "SELECT counts_from, total_bytes, num_files FROM oms_figure WHERE (store_id, puid) = (t.store_id, t.puid)";
+
+  /** The last size of the table "t" before a time. */
+  private static final String LAST_SIZE =
+      SIZES
+          + " AND counts_from < %s ORDER BY counts_from DESC, incarnation DESC, version DESC LIMIT 1";
+
+  // The days before %1$s come from their sums. A table that is gone takes its size away in that
+  // period, and brings it back with a commit that claims a later one.
   private static final String CHANGES =
       """
-      , events AS (
-          SELECT puid, incarnation, version, total_bytes, num_files,
-                 min(timestamp) OVER (PARTITION BY puid ORDER BY incarnation DESC, version DESC) AS at
-          FROM tables JOIN oms_commit USING (store_id, puid) WHERE num_files IS NOT NULL
-          UNION ALL
-          SELECT puid, NULL, NULL, 0, 0, gone_at FROM tables WHERE gone_at IS NOT NULL),
-      states AS (
-          SELECT DISTINCT ON (puid, start) puid, t.database, t.table, total_bytes, num_files,
-                 date_trunc(:interval, greatest(at, :from::timestamptz), 'UTC') AS start
-          FROM tables t JOIN events USING (puid) WHERE at < :to::timestamptz
-          ORDER BY puid, start, incarnation DESC NULLS FIRST, version DESC),
-      changes AS (
-          SELECT *, total_bytes - lag(total_bytes, 1, 0) OVER by_time AS more_bytes,
-                    num_files - lag(num_files, 1, 0) OVER by_time AS more_files
-          FROM states WINDOW by_time AS (PARTITION BY puid ORDER BY start))
+      SELECT database, day AS at, more_bytes, more_files FROM oms_day_size
+      WHERE store_id = :store AND :database IN ('', lower(database)) AND day < %1$s
+      UNION ALL
+      SELECT database, date_trunc(:interval, counts_from), sum(more_bytes), sum(more_files)
+      FROM tables JOIN oms_figure USING (store_id, puid) WHERE counts_from >= %1$s AND counts_from < :to::timestamptz GROUP BY 1, 2
+      UNION ALL
+      SELECT database, at, sign * coalesce(total_bytes, 0), sign * coalesce(num_files, 0)
+      FROM tables t CROSS JOIN LATERAL (SELECT %2$s + ('1 ' || :interval)::interval AS period_end) p
+           LEFT JOIN LATERAL (%3$s) AS size ON true,
+           LATERAL (VALUES (-1, gone_at), (1, (SELECT min(counts_from) FROM (%4$s) AS later WHERE counts_from >= period_end))) AS turn (sign, at)
+      WHERE gone_at < :to::timestamptz AND at < :to::timestamptz
       """;
 
   private static final String TOTAL =
-      CHANGES
-          + """
+      """
       SELECT start, sum(sum(more_bytes)) OVER (ORDER BY start) AS total_bytes,
                     sum(sum(more_files)) OVER (ORDER BY start) AS num_files
       FROM changes GROUP BY start ORDER BY start
       """;
 
-  private static final String SERIES =
-      CHANGES
-          + """
-      SELECT %1$s, json_agg(json_build_object('start', start, 'total_bytes', bytes, 'num_files', files) ORDER BY start) AS points
-      FROM (SELECT %1$s, start, sum(more_bytes) AS more, sum(sum(more_bytes)) OVER by_time AS bytes, sum(sum(more_files)) OVER by_time AS files
-            FROM changes GROUP BY %1$s, start WINDOW by_time AS (PARTITION BY %1$s ORDER BY start)) AS running
-      GROUP BY %1$s ORDER BY sum(more) DESC, %1$s LIMIT :limit
+  private static final String DATABASES =
+      """
+      SELECT database, json_agg(json_build_object('start', start, 'total_bytes', bytes, 'num_files', files) ORDER BY start) AS points
+      FROM (SELECT database, start, more_bytes, sum(more_bytes) OVER by_time AS bytes, sum(more_files) OVER by_time AS files FROM changes
+            WHERE database IN (SELECT database FROM changes GROUP BY database ORDER BY sum(more_bytes) DESC, database LIMIT :limit)
+            WINDOW by_time AS (PARTITION BY database ORDER BY start)) AS running
+      GROUP BY database ORDER BY sum(more_bytes) DESC, database
       """;
 
+  /** A series is walked from its end, with one look-up per point however many commits there are. */
+  private static final String TABLES =
+      """
+      SELECT puid, database, t.table, (
+          WITH RECURSIVE points AS (
+              SELECT t.start, t.total_bytes, t.num_files
+              UNION ALL
+              SELECT earlier.* FROM points later, LATERAL (%2$s) AS earlier WHERE later.start > :from::timestamptz)
+          SELECT json_agg(points ORDER BY start) FROM points) AS points
+      FROM (SELECT * FROM tables t, LATERAL (%1$s) AS last ORDER BY total_bytes DESC, database, t.table, puid LIMIT :limit) t
+      ORDER BY total_bytes DESC, database, t.table, puid
+      """
+          .formatted(lastPoint(":to::timestamptz"), lastPoint("later.start"));
+
   static Growth of(Questions ask, Interval interval) {
-    return new Growth(
-        interval,
-        ask.list(GrowthPoint.class, TOTAL),
-        ask.list(DatabaseGrowth.class, SERIES.formatted("database")),
-        ask.list(TableGrowth.class, SERIES.formatted("database, \"table\", puid")));
+    String summedBefore =
+        !ask.ofWholeDatabases()
+            ? "'-infinity'"
+            : "date_trunc('day', %s::timestamptz)"
+                .formatted(interval.isWholeDays() ? ":to" : ":from");
+    String changes =
+        CHANGES.formatted(
+            summedBefore,
+            PERIOD.formatted("gone_at"),
+            LAST_SIZE.formatted("least(period_end, :to::timestamptz)"),
+            SIZES);
+    return ask.one(
+        Growth.class,
+        """
+        , changes AS (
+            SELECT database, %s AS start, sum(more_bytes) AS more_bytes, sum(more_files) AS more_files FROM (%s) AS parts GROUP BY 1, 2)
+        SELECT :interval AS interval, %s AS total, %s AS databases, %s AS tables
+        """
+            .formatted(
+                PERIOD.formatted("at"), changes, array(TOTAL), array(DATABASES), array(TABLES)));
+  }
+
+  /** SQL for the last point of the table "t" before a time. Within a period, being gone wins. */
+  private static String lastPoint(String before) {
+    return """
+        SELECT %s AS start, total_bytes, num_files
+        FROM (SELECT *, false AS gone FROM (%s) AS size UNION ALL SELECT t.gone_at, 0, 0, true WHERE t.gone_at < %s) AS states
+        ORDER BY 1 DESC, gone DESC LIMIT 1"""
+        .formatted(PERIOD.formatted("counts_from"), LAST_SIZE.formatted(before), before);
   }
 }

@@ -1,16 +1,26 @@
 package dev.tarn.insights;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.oms.Watch;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tables that need attention, the worst first. */
 record Health(
     @Schema(description = "How many tables were looked at.") int tablesChecked,
     @Schema(description = "How many of them have a finding.") int tablesWithFindings,
+    @Schema(description = "When the store last saw the tables' logs. Silence is judged as of then.")
+        @Nullable Instant logsSeenAt,
+    @Schema(description = "Says so if that is longer ago than it should be; otherwise null.")
+        @Nullable String notRefreshed,
     List<TableHealth> items) {
 
   record TableHealth(
@@ -21,44 +31,72 @@ record Health(
       @Schema(description = "The sum of its findings' scores.") double score,
       List<Finding> findings) {}
 
-  /** The gaps are those between the table's last 21 writes. */
-  private record Examined(TableLayout layout, int gaps, double medianGap, double longestGap) {}
+  private record Examined(
+      TableLayout layout, @Nullable String lag, Finding.Rhythm rhythm, Finding.Vacuum vacuum) {}
 
+  // The gaps are those between the table's last 21 writes. Its retention is what its last VACUUM
+  // says, or else Delta's default. No VACUUM can delete what was removed within that.
   private static final String QUERY =
       TableLayout.WITH
           + """
-      SELECT l AS layout, g.* FROM layouts l, LATERAL (
-          SELECT count(gap) AS gaps, coalesce(percentile_cont(0.5) WITHIN GROUP (ORDER BY gap), 0) AS median_gap,
-                 coalesce(max(gap), 0) AS longest_gap
+      SELECT l AS layout, lag, rhythm, vacuum FROM layouts l,
+      LATERAL (
+          SELECT count(gap) AS gaps, coalesce(percentile_cont(0.5) WITHIN GROUP (ORDER BY gap), 0) AS median,
+                 coalesce(max(gap), 0) AS longest
           FROM (SELECT extract(epoch FROM timestamp - lag(timestamp) OVER (ORDER BY timestamp)) AS gap
-                FROM (SELECT timestamp FROM oms_commit
-                      WHERE (store_id, puid, incarnation) = (l.store_id, l.puid, l.incarnation) AND version <= l.version AND data_change
-                      ORDER BY version DESC LIMIT 21) AS writes) AS gaps) g
-      """;
+                FROM (SELECT timestamp %1$s AND data_change ORDER BY version DESC LIMIT 21) AS writes) AS gaps) rhythm,
+      LATERAL (
+          SELECT coalesce(max(greatest(given_retention_ms, table_retention_ms)), 604800000) AS ms,
+                 bool_or(given_retention_ms > table_retention_ms) AS own
+          FROM (SELECT * %1$s AND upkeep = 'VACUUM START' ORDER BY version DESC LIMIT 1) AS last) retention,
+      LATERAL (
+          SELECT %2$s AS retained_bytes, CASE WHEN own THEN ceil(ms / 3600000.0) END AS retain_hours) vacuum
+      """
+              .formatted(
+                  TableLayout.upTo("l"),
+                  RemovedFiles.bytesSince(
+                      "l", "greatest(l.cleared, :seen::timestamptz - ms * interval '1 ms')"));
 
-  static Health of(Questions ask, Instant now) {
+  /** The tables as they were at a time, or when the store last saw them if that is earlier. */
+  static Health of(Questions ask, Instant time, Watch watch) {
+    Instant seen = watch.seenAt() == null || watch.seenAt().isBefore(time) ? watch.seenAt() : time;
+    ask.parameters().put("seen", requireNonNullElse(seen, time).toString());
     List<Examined> tables = ask.list(Examined.class, QUERY);
     List<TableHealth> ranked =
         tables.stream()
-            .map(table -> judge(table, now))
+            .map(table -> judge(table, seen, watch))
             .filter(table -> !table.findings().isEmpty())
             .sorted(
                 Comparator.comparingDouble(TableHealth::score)
                     .reversed()
                     .thenComparing(TableHealth::path))
             .toList();
-    return new Health(tables.size(), ranked.size(), ranked.stream().limit(ask.limit()).toList());
+    return new Health(
+        tables.size(),
+        ranked.size(),
+        watch.seenAt(),
+        notRefreshed(watch, time),
+        ranked.stream().limit(ask.limit()).toList());
   }
 
-  private static TableHealth judge(Examined examined, Instant now) {
+  private static @Nullable String notRefreshed(Watch watch, Instant time) {
+    if (watch.seenAt() == null) {
+      return "The store has had no good refresh, so silence is not judged.";
+    }
+    return watch.seenAt().plus(watch.freshness()).isBefore(time)
+        ? "The store has not been refreshed since %s. Its findings are as of then."
+            .formatted(watch.seenAt().truncatedTo(ChronoUnit.SECONDS))
+        : null;
+  }
+
+  private static TableHealth judge(Examined examined, @Nullable Instant seen, Watch watch) {
     TableLayout table = examined.layout();
-    Finding.Rhythm rhythm =
-        new Finding.Rhythm(examined.gaps(), examined.medianGap(), examined.longestGap());
     List<Finding> findings =
         Stream.of(
                 Finding.smallFiles(table),
                 Finding.hiddenRows(table),
-                Finding.silence(table, rhythm, now))
+                Finding.removedFiles(table, examined.vacuum()),
+                lagOrSilence(examined, seen, watch))
             .flatMap(Optional::stream)
             .sorted(Comparator.comparingDouble(Finding::score).reversed())
             .toList();
@@ -69,5 +107,23 @@ record Health(
         table.table(),
         findings.stream().mapToDouble(Finding::score).sum(),
         findings);
+  }
+
+  /** A table that may be ahead of its log may have been written all along. */
+  private static Optional<Finding> lagOrSilence(
+      Examined examined, @Nullable Instant seen, Watch watch) {
+    TableLayout table = examined.layout();
+    if (examined.lag() != null) {
+      return Optional.of(Finding.lag(table, examined.lag()));
+    }
+    if (seen == null || table.lastWriteAt() == null) {
+      return Optional.empty();
+    }
+    Duration silent = Duration.between(table.lastWriteAt(), seen);
+    return watch
+        .silence()
+        .of(table.puid(), table.database(), table.table())
+        .map(limit -> Finding.silence(table, silent, limit))
+        .orElseGet(() -> Finding.silence(table, silent, examined.rhythm()));
   }
 }

@@ -6,16 +6,20 @@ import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.Names;
+import dev.tarn.contract.oms.OmsSchemaChange.SchemaChangeKind;
 import dev.tarn.oms.JsonRows;
 import dev.tarn.oms.Selection;
-import dev.tarn.oms.Stores;
+import dev.tarn.oms.StoreHealth;
+import dev.tarn.oms.StoreReads;
 import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -33,11 +37,13 @@ class InsightController {
   private static final String TOP = "The length of each ranking. Default: 10.";
   private static final String PERIOD = "minute, hour, day (the default), week or month.";
 
-  private final Stores stores;
+  private final StoreReads reads;
+  private final StoreHealth stores;
   private final JsonRows rows;
   private final Clock clock;
 
-  InsightController(Stores stores, JsonRows rows, Clock clock) {
+  InsightController(StoreReads reads, StoreHealth stores, JsonRows rows, Clock clock) {
+    this.reads = reads;
     this.stores = stores;
     this.rows = rows;
     this.clock = clock;
@@ -52,8 +58,11 @@ class InsightController {
       Selection selection,
       @Parameter(description = PERIOD) @RequestParam(required = false) @Nullable String interval,
       @Parameter(description = TOP) @RequestParam(required = false) @Nullable Integer limit) {
-    Questions ask = ask(store, selection, requireNonNullElse(limit, RANKING));
-    return Activity.of(ask, by(interval, ask));
+    return ask(
+        store,
+        selection,
+        requireNonNullElse(limit, RANKING),
+        ask -> Activity.of(ask, by(interval, ask)));
   }
 
   @GetMapping("/growth")
@@ -63,8 +72,11 @@ class InsightController {
       Selection selection,
       @Parameter(description = PERIOD) @RequestParam(required = false) @Nullable String interval,
       @Parameter(description = TOP) @RequestParam(required = false) @Nullable Integer limit) {
-    Questions ask = ask(store, selection, requireNonNullElse(limit, RANKING));
-    return Growth.of(ask, by(interval, ask));
+    return ask(
+        store,
+        selection,
+        requireNonNullElse(limit, RANKING),
+        ask -> Growth.of(ask, by(interval, ask)));
   }
 
   @GetMapping("/writers")
@@ -74,7 +86,7 @@ class InsightController {
       @PathVariable String store,
       Selection selection,
       @Parameter(description = TOP) @RequestParam(required = false) @Nullable Integer limit) {
-    return Writers.of(ask(store, selection, requireNonNullElse(limit, RANKING)));
+    return ask(store, selection, requireNonNullElse(limit, RANKING), Writers::of);
   }
 
   @GetMapping("/audit")
@@ -85,9 +97,49 @@ class InsightController {
       @Parameter(example = "DELETE") @RequestParam(required = false) @Nullable String operation,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
+      @Parameter(description = "Who made the commit, in any letter case.")
+          @RequestParam(required = false)
+          @Nullable String user,
       Caller caller) {
-    return AuditEntry.page(
-        ask(store, selection, limit), requireNonNullElse(operation, ""), offset(cursor), caller);
+    return ask(
+        store,
+        selection,
+        limit,
+        ask ->
+            AuditEntry.page(
+                ask,
+                requireNonNullElse(operation, ""),
+                requireNonNullElse(user, ""),
+                offset(cursor),
+                caller));
+  }
+
+  @GetMapping("/schema-changes")
+  @Operation(
+      summary =
+          "Which commit changed a column, the protocol or a property, and who made it, newest first")
+  Page<SchemaChange> getSchemaChanges(
+      @PathVariable String store,
+      Selection selection,
+      @RequestParam(required = false) @Nullable List<SchemaChangeKind> kind,
+      @Parameter(
+              description = "A column by its old or new name, or a property, in any letter case.")
+          @RequestParam(required = false)
+          @Nullable String column,
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor,
+      Caller caller) {
+    return ask(
+        store,
+        selection,
+        limit,
+        ask ->
+            SchemaChange.page(
+                ask,
+                requireNonNullElse(kind, List.of()),
+                requireNonNullElse(column, ""),
+                offset(cursor),
+                caller));
   }
 
   @GetMapping("/layout")
@@ -99,29 +151,33 @@ class InsightController {
       Selection selection,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor) {
-    return TableLayout.page(ask(store, selection, limit), offset(cursor));
+    return ask(store, selection, limit, ask -> TableLayout.page(ask, offset(cursor)));
   }
 
   @GetMapping("/health")
   @Operation(
       summary =
-          "Tables ranked by small files, hidden rows and unusual silence, with the SQL that mends each",
+          "Tables ranked by small files, hidden rows, removed files and unusual silence, with the SQL that mends each",
       description = "As of \"to\"; \"from\" has no effect.")
   Health getHealth(
       @PathVariable String store,
       Selection selection,
       @RequestParam(required = false) @Nullable Integer limit) {
     Instant now = clock.instant();
-    return Health.of(
-        ask(store, selection, limit),
-        selection.to() != null && selection.to().isBefore(now) ? selection.to() : now);
+    Instant time = selection.to() != null && selection.to().isBefore(now) ? selection.to() : now;
+    return ask(store, selection, limit, ask -> Health.of(ask, time, stores.watch(store)));
   }
 
-  private Questions ask(String store, Selection selection, @Nullable Integer limit) {
-    Map<String, Object> parameters = selection.parameters(stores.id(store));
-    int checked = Paging.of(limit, null).limit();
-    parameters.put("limit", checked);
-    return new Questions(rows, parameters, checked);
+  private <T> T ask(
+      String store, Selection selection, @Nullable Integer limit, Function<Questions, T> question) {
+    return reads.read(
+        store,
+        id -> {
+          Map<String, Object> parameters = selection.parameters(id);
+          int checked = Paging.of(limit, null).limit();
+          parameters.put("limit", checked);
+          return question.apply(new Questions(rows, selection, parameters, checked));
+        });
   }
 
   private static Interval by(@Nullable String name, Questions ask) {

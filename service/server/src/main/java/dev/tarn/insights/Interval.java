@@ -11,6 +11,10 @@ enum Interval {
   WEEK,
   MONTH;
 
+  boolean isWholeDays() {
+    return compareTo(DAY) >= 0;
+  }
+
   @JsonValue
   @Override
   public String toString() {

@@ -2,6 +2,7 @@ package dev.tarn.insights;
 
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
+import dev.tarn.oms.Vacuums;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
@@ -28,39 +29,58 @@ record TableLayout(
     List<String> clusteringColumns,
     @Schema(description = "The last commit that changed rows.") @Nullable Instant lastWriteAt,
     @Nullable Instant lastOptimizeAt,
-    @Nullable Instant lastVacuumAt) {
+    @Nullable Instant lastVacuumAt,
+    @Schema(description = "Files that were removed and, as far as the log shows, not yet vacuumed.")
+        long removedBytes) {
 
-  static final String VACUUM =
-      "operation = 'VACUUM END' AND coalesce(operation_parameters ->> 'status', 'COMPLETED') = 'COMPLETED'";
-
-  /** Adds "layouts": each table as it was at :to. A table that was made again starts afresh. */
-  static final String WITH =
+  /** Adds "states": each table as it was at :to. A table that was made again starts afresh. */
+  private static final String STATES =
       """
-      , layouts AS (
-          SELECT t.path, t.database, t.table, c.*,
-                 (SELECT timestamp %1$s AND data_change %2$s) AS last_write_at,
-                 (SELECT timestamp %1$s AND operation = 'OPTIMIZE' %2$s) AS last_optimize_at,
-                 (SELECT timestamp %1$s AND %3$s %2$s) AS last_vacuum_at,
-                 coalesce((SELECT regexp_split_to_array(btrim(operation_parameters ->> 'zOrderBy', '[]" '), '" *, *"')
-                           %1$s AND operation = 'OPTIMIZE' AND operation_parameters ->> 'zOrderBy' ~ '"' %2$s), '{}') AS zorder_columns
-          FROM tables t, LATERAL (
-              SELECT * FROM oms_commit WHERE (store_id, puid) = (t.store_id, t.puid) AND timestamp < :to::timestamptz
+      , states AS (
+          SELECT t.path, t.database, t.table, t.lag, c.* FROM tables t, LATERAL (
+              SELECT store_id, puid, incarnation, version, total_bytes, num_files, num_rows, small_files, surplus_files,
+                     hidden_rows, partition_columns, clustering_columns
+              FROM oms_figure WHERE (store_id, puid) = (t.store_id, t.puid) AND timestamp < :to::timestamptz AND NOT thinned
               ORDER BY incarnation DESC, version DESC LIMIT 1) c
-          WHERE t.gone_at IS NULL OR t.gone_at >= :to::timestamptz)
+          WHERE t.gone_at IS NULL OR t.gone_at >= :to::timestamptz %s)
+      """;
+
+  private static final String LAYOUTS =
+      """
+      , layouts AS MATERIALIZED (
+          SELECT l.*, %3$s AS removed_bytes,
+                 (SELECT timestamp %1$s AND data_change %2$s) AS last_write_at,
+                 (SELECT timestamp %1$s AND upkeep = 'OPTIMIZE' %2$s) AS last_optimize_at,
+                 (SELECT timestamp %1$s AND upkeep = 'VACUUM END' %2$s) AS last_vacuum_at,
+                 coalesce((SELECT zorder_columns %1$s AND zorder_columns IS NOT NULL %2$s), '{}') AS zorder_columns
+          FROM (SELECT *, %4$s AS cleared FROM states OFFSET 0) l)
       """
           .formatted(
-              "FROM oms_commit WHERE (store_id, puid, incarnation) = (c.store_id, c.puid, c.incarnation) AND version <= c.version",
+              upTo("l"),
               "ORDER BY version DESC LIMIT 1",
-              VACUUM);
+              RemovedFiles.bytesSince("l", "l.cleared"),
+              Vacuums.cutoff("states", "states.version"));
+
+  /** Adds "layouts", in which "cleared" is the time before which removed files are vacuumed. */
+  static final String WITH = STATES.formatted("") + LAYOUTS;
+
+  /** SQL for the figures of a table's incarnation, up to the state with this alias. */
+  static String upTo(String state) {
+    return "FROM oms_figure WHERE (store_id, puid, incarnation) = (%1$s.store_id, %1$s.puid, %1$s.incarnation) AND version <= %1$s.version"
+        .formatted(state);
+  }
 
   /** The largest first. */
   static Page<TableLayout> page(Questions ask, long offset) {
     ask.parameters().put("offset", offset);
+    String order = " ORDER BY total_bytes DESC NULLS LAST, puid";
     List<TableLayout> tables =
         ask.list(
             TableLayout.class,
-            WITH
-                + "SELECT * FROM layouts ORDER BY total_bytes DESC NULLS LAST, puid OFFSET :offset LIMIT :limit + 1");
+            STATES.formatted(order + " OFFSET :offset LIMIT :limit + 1")
+                + LAYOUTS
+                + "SELECT * FROM layouts"
+                + order);
     return new Paging(ask.limit(), offset).page(tables, last -> offset + ask.limit());
   }
 }

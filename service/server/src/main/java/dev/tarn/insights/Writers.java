@@ -23,19 +23,22 @@ record Writers(
 
   private static final String QUERY =
       """
-      , by_table AS (
-          SELECT c.%s AS name, puid, database, c.table, max(timestamp) AS last_commit_at,
-                 row_number() OVER (PARTITION BY c.%1$s ORDER BY count(*) DESC, database, c.table) AS place, %s
-          FROM commits c GROUP BY 1, 2, 3, 4)
-      SELECT name, sum(commits) AS commits, sum(bytes_written) AS bytes_written, max(last_commit_at) AS last_commit_at,
-             CASE WHEN bool_or(rows_written IS NULL) THEN nullif(sum(rows_written), 0) ELSE sum(rows_written) END AS rows_written,
-             count(*) AS table_count, json_agg(by_table ORDER BY place) FILTER (WHERE place <= :limit) AS tables
-      FROM by_table GROUP BY name ORDER BY commits DESC, name LIMIT :limit
+      , parts AS (%s),
+      busiest AS (SELECT name FROM parts GROUP BY name ORDER BY sum(commits) DESC, name LIMIT :limit),
+      by_table AS (
+          SELECT p.*, database, t.table,
+                 row_number() OVER (PARTITION BY p.name ORDER BY commits DESC, database, t.table, puid) AS place
+          FROM parts p JOIN tables t USING (puid)
+          WHERE p.name = ANY (ARRAY(SELECT name FROM busiest)) OR p.name IS NULL AND EXISTS (SELECT FROM busiest WHERE name IS NULL))
+      SELECT name, %s, max(last_commit_at) AS last_commit_at, count(*) AS table_count,
+             json_agg(by_table ORDER BY place) FILTER (WHERE place <= :limit) AS tables
+      FROM by_table GROUP BY name ORDER BY commits DESC, name
       """;
 
   static Writers of(Questions ask) {
     Function<String, List<WriterActivity>> by =
-        column -> ask.list(WriterActivity.class, QUERY.formatted(column, Questions.WRITTEN));
+        kind ->
+            ask.list(WriterActivity.class, QUERY.formatted(Sums.byWriter(ask, kind), Sums.TOTALS));
     return new Writers(by.apply("user"), by.apply("cluster"), by.apply("engine"));
   }
 }

@@ -13,7 +13,7 @@ public record Job(
     UUID id,
     @Schema(
             description =
-                "CONVERSION, DROP, SURVEY, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS and REFRESH. Later releases add types.",
+                "CONVERSION, DROP, SURVEY, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS, REFRESH and FORGET. Later releases add types.",
             example = "CONVERSION")
         String type,
     JobState state,

@@ -1,6 +1,7 @@
 package dev.tarn.oms;
 
 import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.contract.oms.OmsSchemaChange;
 import dev.tarn.contract.oms.OmsUpdate;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,19 +9,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /**
- * Keeps a store's tables and commits in step with what its jobs tell. Taking an update twice
- * changes nothing.
+ * Keeps a store's tables, commits and schema changes in step with what its jobs tell. Taking an
+ * update twice changes nothing.
  */
 @Repository
 class CommitRecorder {
   private final JdbcClient jdbc;
+  private final Expiry expiry;
 
-  CommitRecorder(JdbcClient jdbc) {
+  CommitRecorder(JdbcClient jdbc, Expiry expiry) {
+    this.expiry = expiry;
     this.jdbc = jdbc;
   }
 
@@ -43,15 +47,21 @@ class CommitRecorder {
       startAnew(store, first.lakeId());
     }
     addTables(store, parts(updates, OmsUpdate::table));
-    addCommits(store, parts(updates, OmsUpdate::commit));
-    for (OmsUpdate.CaughtUp range : parts(updates, OmsUpdate::caughtUp)) {
-      jdbc.sql(
-              "UPDATE oms_store SET reported_through = greatest(reported_through, ?) WHERE id = ? AND reported_through >= ?")
-          .params(range.through(), store, range.after())
-          .update();
-    }
+    List<OmsCommit> commits = parts(updates, OmsUpdate::commit);
+    List<OmsSchemaChange> changes = parts(updates, OmsUpdate::change);
+    addCommits(store, commits);
+    addChanges(store, changes);
+    expiry.apply(
+        store,
+        parts(updates, OmsUpdate::expired),
+        Stream.concat(
+                commits.stream().map(OmsCommit::puid), changes.stream().map(OmsSchemaChange::puid))
+            .toList());
+    advance(store, "reported_through", parts(updates, OmsUpdate::caughtUp));
+    advance(store, "changes_through", parts(updates, OmsUpdate::changesCaughtUp));
   }
 
+  /** A trigger on lake_id deletes the rest. */
   private void startAnew(long store, String lakeId) {
     jdbc.sql(
             """
@@ -69,12 +79,12 @@ class CommitRecorder {
     seen.forEach(table -> latest.put(table.puid(), table));
     jdbc.sql(
             """
-            INSERT INTO oms_table AS known (store_id, puid, path, qualified_name, error_code, error)
-            SELECT :store, puid, path, qualified_name, error_code, error
+            INSERT INTO oms_table AS known (store_id, puid, path, qualified_name, error_code, error, lag, gone_at)
+            SELECT :store, puid, path, qualified_name, error_code, error, lag, CASE WHEN error_code = :gone THEN now() END
             FROM json_populate_recordset(NULL::oms_table, :tables::json)
             ON CONFLICT (store_id, puid) DO UPDATE
             SET qualified_name = coalesce(excluded.qualified_name, known.qualified_name),
-                error_code = excluded.error_code, error = excluded.error,
+                error_code = excluded.error_code, error = excluded.error, lag = excluded.lag,
                 gone_at = CASE WHEN excluded.error_code = :gone THEN coalesce(known.gone_at, now()) END
             """)
         .param("store", store)
@@ -83,21 +93,62 @@ class CommitRecorder {
         .update();
   }
 
+  /**
+   * A commit that has expired is taken only if it is newer than the figures that expiry has left.
+   * It gives its own, and is then deleted.
+   */
   private void addCommits(long store, List<OmsCommit> commits) {
+    if (commits.isEmpty()) {
+      return;
+    }
     jdbc.sql(
             """
-            WITH given AS (SELECT * FROM jsonb_array_elements(:commits::jsonb)),
+            WITH given AS (
+                     SELECT c AS commit, c.puid, value ->> 'path' AS path
+                     FROM jsonb_array_elements(:commits::jsonb),
+                          jsonb_populate_record(NULL::oms_commit, value || jsonb_build_object('store_id', :store)) AS c
+                          LEFT JOIN oms_expiry e USING (store_id, puid)
+                     WHERE e IS NULL OR ARRAY[c.incarnation, c.version] >= e.history_from
+                        OR ARRAY[c.incarnation, c.version] >= e.figures_from AND (
+                            SELECT true FROM oms_figure
+                            WHERE (store_id, puid) = (e.store_id, e.puid) AND (incarnation, version) >= (c.incarnation, c.version)
+                              AND (incarnation, version) < (e.history_from[1], e.history_from[2])
+                            ORDER BY incarnation, version LIMIT 1) IS NULL),
                  tables AS (
-                     INSERT INTO oms_table (store_id, puid, path)
-                     SELECT DISTINCT :store, value ->> 'puid', value ->> 'path' FROM given
+                     INSERT INTO oms_table (store_id, puid, path) SELECT DISTINCT :store, puid, path FROM given
                      ON CONFLICT DO NOTHING)
-            INSERT INTO oms_commit
-            SELECT c.* FROM given, jsonb_populate_record(NULL::oms_commit, value || jsonb_build_object('store_id', :store)) AS c
-            ON CONFLICT DO NOTHING
+            INSERT INTO oms_commit SELECT (commit).* FROM given ON CONFLICT DO NOTHING
             """)
         .param("store", store)
         .param("commits", JsonRows.write(commits))
         .update();
+  }
+
+  private void addChanges(long store, List<OmsSchemaChange> changes) {
+    if (changes.isEmpty()) {
+      return;
+    }
+    jdbc.sql(
+            """
+            INSERT INTO oms_schema_change
+            SELECT :store, puid, incarnation, version, position, kind, name, before, after
+            FROM json_populate_recordset(NULL::oms_schema_change, :changes::json)
+            ON CONFLICT DO NOTHING
+            """)
+        .param("store", store)
+        .param("changes", JsonRows.write(changes))
+        .update();
+  }
+
+  /** A watermark moves only over a range that leaves no gap. */
+  private void advance(long store, String watermark, List<OmsUpdate.CaughtUp> ranges) {
+    for (OmsUpdate.CaughtUp range : ranges) {
+      jdbc.sql(
+              "UPDATE oms_store SET %1$s = greatest(%1$s, ?) WHERE id = ? AND %1$s >= ?"
+                  .formatted(watermark))
+          .params(range.through(), store, range.after())
+          .update();
+    }
   }
 
   private static <T> List<T> parts(List<OmsUpdate> updates, Function<OmsUpdate, @Nullable T> part) {

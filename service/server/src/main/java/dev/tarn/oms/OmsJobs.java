@@ -1,5 +1,6 @@
 package dev.tarn.oms;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
@@ -80,8 +81,7 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
       admission.check(request.request().job(), faults);
       throw faults.refusal();
     }
-    return submissions.check(
-        store, requireNonNullElse(request.step(), OmsStep.REFRESH), request.request(), faults);
+    return submissions.check(store, request.omsStep(), request.request(), faults);
   }
 
   private StoredStore declared(String name, Caller caller) {
@@ -102,7 +102,7 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
 
   @Override
   public Role role(OmsSpec spec) {
-    return spec.reset() ? Role.ADMIN : Role.OPERATOR;
+    return spec.reset() || spec.step() == OmsStep.FORGET ? Role.ADMIN : Role.OPERATOR;
   }
 
   @Override
@@ -144,7 +144,7 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
       return run;
     }
     if (spec.continuous()) {
-      runs.wentLive(store, run.jobId());
+      runs.wentLive(store, run.jobId(), requireNonNull(spec.ingest().interval()));
     }
     OmsSpec.Registration known =
         new OmsSpec.Registration(
@@ -153,8 +153,8 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
             store.lakeId(),
             store.reportedThrough(),
             stores.tables(store.id()),
-            null,
-            null);
+            store.changesThrough(),
+            Retention.of(store.declaration()));
     return new Run<>(
         run.jobId(),
         run.engine(),
@@ -174,6 +174,10 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
 
   @Override
   public void onEnd(Run<OmsSpec> run, Job job, Supplier<List<String>> results) {
+    // Forgetting neither refreshes a store nor shows that it cannot be refreshed.
+    if (run.spec().step() == OmsStep.FORGET) {
+      return;
+    }
     stores
         .at(run.engine(), run.spec().store())
         .ifPresent(store -> runs.ended(store, run.spec(), job));

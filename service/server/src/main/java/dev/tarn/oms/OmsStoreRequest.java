@@ -18,6 +18,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,14 @@ record OmsStoreRequest(
         @Nullable String freshness,
     @Schema(
             description =
+                "How long it keeps history, such as 90d; at least 1m. Only an admin may set or shorten it. Default: none.")
+        @Nullable String retention,
+    @Schema(
+            description =
+                "From a table's name, database.table or puid to how long it may go without a write, such as 36h, or never. Default: by the table's rhythm.")
+        @Nullable Map<String, String> silence,
+    @Schema(
+            description =
                 "Outside of these it follows no table. Default: as they were, if that covers the store; otherwise the caller's.")
         @Nullable List<String> scopes) {
 
@@ -87,6 +96,9 @@ record OmsStoreRequest(
             : faults.parse("dbName", dbName, StoreLocation::checkName);
     List<OmsSource> checked = sources(roots, faults.under("sources"));
     Duration fresh = faults.parse("freshness", freshness, Freshness::parse);
+    Duration kept = faults.parse("retention", retention, Retention::parse);
+    Map<String, String> limits =
+        SilenceLimits.check(requireNonNullElse(silence, Map.of()), faults.under("silence"));
     faults.throwIfAny();
     return new StoreDeclaration(
         storeName,
@@ -95,7 +107,9 @@ record OmsStoreRequest(
         requireNonNull(database),
         requireNonNullElse(snapshots, SnapshotMode.TABLE),
         fresh == null || fresh.equals(Freshness.DEFAULT) ? null : freshness,
-        checked);
+        kept == null || kept.equals(Retention.NONE) ? null : retention,
+        checked,
+        limits);
   }
 
   private List<OmsSource> sources(AllowedRoots roots, Faults faults) {

@@ -2,6 +2,7 @@ package dev.tarn.oms;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.oms.IngestOptions;
@@ -9,6 +10,7 @@ import dev.tarn.contract.oms.OmsConf;
 import dev.tarn.contract.oms.OmsFlags;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
+import dev.tarn.contract.oms.StoreLocation;
 import dev.tarn.engines.Engine;
 import dev.tarn.engines.Engines;
 import dev.tarn.jobs.Admission;
@@ -52,21 +54,34 @@ public class OmsSubmissions {
     JobOptions options = admission.check(job.on(store.engine()), faults);
     OmsConf own = new OmsConf(List.of(options.conf()), faults.under("conf"));
     own.refuseLocation("cannot be set here: the store has its own baseLocation and dbName");
-    OmsSpec spec =
-        request
-            .options()
-            .toSpec(
-                step,
-                store.location(),
-                null,
-                conf(options, faults.under("conf")),
-                admission.roots(options),
-                faults);
+    OmsSpec spec = spec(store, step, request, options, faults);
     if (spec.reset() && requireNonNullElse(job.maxAttempts(), 1) != 1) {
       throw new InvalidInputException(
           "maxAttempts", "must be 1: a retried reset could wipe what was ingested in between");
     }
     return submission(spec, options, job.timeout() != null);
+  }
+
+  /** The job that forgets a table's history, with the engine's settings. */
+  Submission forget(StoredStore store, String puid) {
+    Faults faults = new Faults();
+    OmsRequest defaults = Binder.bind(Map.of(), OmsRequest.class, faults);
+    JobOptions options = admission.check(defaults.job().on(store.engine()), faults);
+    OmsSpec spec = spec(store, OmsStep.PROCESS, defaults, options, faults);
+    return submission(spec.forgetting(puid), options, false);
+  }
+
+  private OmsSpec spec(
+      StoredStore store, OmsStep step, OmsRequest request, JobOptions options, Faults faults) {
+    return request
+        .options()
+        .toSpec(
+            step,
+            store.location(),
+            null,
+            conf(options, faults.under("conf")),
+            admission.roots(options),
+            faults);
   }
 
   /** As {@link #check}, for DeltaOMS's flags. The store need not have been declared. */
@@ -84,7 +99,7 @@ public class OmsSubmissions {
    * Jobs wait for each other by step and stream. A reset waits for all that will end by themselves.
    */
   Work work(OmsSpec spec) {
-    String store = "oms:" + Hashes.sha256(Stores.folder(spec.store()));
+    String store = target(spec.store());
     String step = store + ":" + spec.step();
     List<String> exclusive = new ArrayList<>(spec.reset() ? List.of(store) : List.of());
     IngestOptions ingest = spec.ingest();
@@ -100,6 +115,15 @@ public class OmsSubmissions {
         json.writeValueAsString(spec),
         exclusive,
         spec.continuous() ? List.of(step) : List.of(store, step));
+  }
+
+  /** Each job at this place that can be continuous has one of these targets. */
+  static List<String> ingestTargets(StoreLocation place) {
+    return List.of(target(place) + ":" + OmsStep.INGEST, target(place) + ":" + OmsStep.REFRESH);
+  }
+
+  private static String target(StoreLocation place) {
+    return "oms:" + Hashes.sha256(Stores.folder(place));
   }
 
   private OmsConf conf(JobOptions options, Faults faults) {

@@ -24,4 +24,6 @@ record OmsTableState(
     @Nullable Long numRows,
     @Nullable String errorCode,
     @Schema(description = "What stopped the last ingest of this table, or that it is gone.")
-        @Nullable String error) {}
+        @Nullable String error,
+    @Schema(description = "Why the table may be ahead of its log, and so of these figures.")
+        @Nullable String lag) {}

@@ -1,6 +1,5 @@
 package dev.tarn.oms;
 
-import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.Submitter;
 import io.swagger.v3.oas.annotations.Operation;
@@ -36,7 +35,7 @@ class StepController {
       @PathVariable String store,
       @RequestBody(required = false) OmsRequest request,
       Submitter submitter) {
-    return submit(store, OmsStep.REFRESH, request, submitter);
+    return submit(store, StepRequest.Step.REFRESH, request, submitter);
   }
 
   @PostMapping("/initialize")
@@ -47,7 +46,7 @@ class StepController {
       @PathVariable String store,
       @RequestBody(required = false) OmsRequest request,
       Submitter submitter) {
-    return submit(store, OmsStep.INITIALIZE, request, submitter);
+    return submit(store, StepRequest.Step.INITIALIZE, request, submitter);
   }
 
   @PostMapping("/configure-paths")
@@ -56,7 +55,7 @@ class StepController {
       @PathVariable String store,
       @RequestBody(required = false) OmsRequest request,
       Submitter submitter) {
-    return submit(store, OmsStep.CONFIGURE_PATHS, request, submitter);
+    return submit(store, StepRequest.Step.CONFIGURE_PATHS, request, submitter);
   }
 
   @PostMapping("/ingest")
@@ -65,7 +64,7 @@ class StepController {
       @PathVariable String store,
       @RequestBody(required = false) OmsRequest request,
       Submitter submitter) {
-    return submit(store, OmsStep.INGEST, request, submitter);
+    return submit(store, StepRequest.Step.INGEST, request, submitter);
   }
 
   @PostMapping("/process")
@@ -75,11 +74,11 @@ class StepController {
       @PathVariable String store,
       @RequestBody(required = false) OmsRequest request,
       Submitter submitter) {
-    return submit(store, OmsStep.PROCESS, request, submitter);
+    return submit(store, StepRequest.Step.PROCESS, request, submitter);
   }
 
   private ResponseEntity<Job> submit(
-      String store, OmsStep step, OmsRequest request, Submitter submitter) {
+      String store, StepRequest.Step step, OmsRequest request, Submitter submitter) {
     // A store that a route names is missing with 404, not 400.
     return submitter.submit(jobs, new StepRequest(stores.get(store).name(), step, request));
   }

@@ -10,5 +10,20 @@ import org.jspecify.annotations.Nullable;
 @Schema(name = "ScheduledOms")
 record StepRequest(
     @JsonProperty(required = true) @Nullable String store,
-    @Schema(description = "Default: REFRESH.") @Nullable OmsStep step,
-    @JsonUnwrapped OmsRequest request) {}
+    @Schema(description = "Default: REFRESH.") @Nullable Step step,
+    @JsonUnwrapped OmsRequest request) {
+
+  /** The steps that work on a whole store. */
+  @Schema(name = "OmsStep")
+  enum Step {
+    INITIALIZE,
+    CONFIGURE_PATHS,
+    INGEST,
+    PROCESS,
+    REFRESH
+  }
+
+  OmsStep omsStep() {
+    return step == null ? OmsStep.REFRESH : OmsStep.valueOf(step.name());
+  }
+}

@@ -7,6 +7,9 @@ import dev.tarn.contract.oms.SourcePattern;
 import dev.tarn.contract.oms.StoreLocation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +24,26 @@ record StoreDeclaration(
             description =
                 "How long it may go without a good refresh. Null for twice the interval of its schedule.")
         @Nullable String freshness,
-    List<OmsSource> sources) {
+    @Schema(description = "How long it keeps history. Null for ever.") @Nullable String retention,
+    List<OmsSource> sources,
+    @Schema(description = "How long single tables may go without a write, or never.")
+        Map<String, String> silence) {
 
   StoreLocation location() {
     return new StoreLocation(baseLocation, dbName);
+  }
+
+  boolean liesAt(StoreDeclaration other) {
+    return engine.equals(other.engine)
+        && Stores.folder(location()).equals(Stores.folder(other.location()));
+  }
+
+  /** Whether a job would start with the same under either. */
+  boolean runsLike(StoreDeclaration other) {
+    return liesAt(other)
+        && snapshots == other.snapshots
+        && Set.copyOf(sources).equals(Set.copyOf(other.sources))
+        && Objects.equals(Retention.of(this), Retention.of(other));
   }
 
   /** The scopes that its author needs, other than the store's own. */

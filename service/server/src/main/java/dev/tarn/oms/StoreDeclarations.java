@@ -11,7 +11,9 @@ import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.input.Names;
 import dev.tarn.contract.oms.SnapshotMode;
 import dev.tarn.engines.Engines;
+import dev.tarn.jobs.Restarts;
 import dev.tarn.security.Caller;
+import dev.tarn.security.Role;
 import dev.tarn.setup.Change;
 import dev.tarn.setup.Declarations;
 import dev.tarn.setup.Definition;
@@ -24,6 +26,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -33,15 +36,18 @@ import tools.jackson.databind.node.ObjectNode;
 class StoreDeclarations implements Declarations {
   private final Stores stores;
   private final Engines engines;
+  private final Restarts restarts;
   private final JsonMapper json;
 
-  StoreDeclarations(Stores stores, Engines engines, JsonMapper json) {
+  StoreDeclarations(Stores stores, Engines engines, Restarts restarts, JsonMapper json) {
+    this.restarts = restarts;
     this.stores = stores;
     this.engines = engines;
     this.json = json;
   }
 
   /** One who holds only the store's scope may repeat its declaration, and not change it. */
+  @Transactional
   StoredStore put(String name, OmsStoreRequest request, Caller caller, Faults faults) {
     faults.parse("store", name, Names::checkStoreName);
     Scopes given = Scopes.given(request.scopes(), faults.under("scopes"));
@@ -77,7 +83,15 @@ class StoreDeclarations implements Declarations {
     String known = engines.find(engine).isPresent() ? engine : Engines.LOCAL;
     stores.put(
         new StoreDeclaration(
-            name, known, "file:/" + UUID.randomUUID(), name, SnapshotMode.TABLE, null, List.of()),
+            name,
+            known,
+            "file:/" + UUID.randomUUID(),
+            name,
+            SnapshotMode.TABLE,
+            null,
+            null,
+            List.of(),
+            Map.of()),
         caller.scopes(),
         caller.name());
   }
@@ -93,11 +107,30 @@ class StoreDeclarations implements Declarations {
 
   private StoredStore save(StoreDeclaration store, @Nullable Scopes given, Caller caller) {
     caller.require(store.reach(), "declare the store");
-    Scopes earlier =
-        stores.find(store.name()).map(known -> Scopes.parse(known.scopes())).orElse(null);
-    Scopes scopes = caller.delegate(given, earlier, held -> held.covers(store.reach()));
+    Optional<StoredStore> known = stores.find(store.name());
+    StoreDeclaration earlier = known.map(StoredStore::declaration).orElse(null);
+    if (Retention.destroysMore(store, earlier)) {
+      caller.require(Role.ADMIN, "set or shorten a store's retention");
+    }
+    Scopes held = known.map(found -> Scopes.parse(found.scopes())).orElse(null);
+    Scopes scopes = caller.delegate(given, held, kept -> kept.covers(store.reach()));
     new Caller("the store", caller.role(), scopes).require(store.reach(), "declare the store");
-    return stores.put(store, scopes, caller.name());
+    if (earlier != null && earlier.runsLike(store) && scopes.equals(held)) {
+      return stores.put(store, scopes, caller.name());
+    }
+    if (earlier != null && !earlier.liesAt(store)) {
+      holdJobs(earlier);
+    }
+    List<UUID> running = holdJobs(store);
+    StoredStore saved = stores.put(store, scopes, caller.name());
+    restarts.restart(
+        running, "The store " + store.name() + " was declared anew by " + caller.name());
+    return saved;
+  }
+
+  /** A continuous job knows the declaration only as it was when its attempt started. */
+  private List<UUID> holdJobs(StoreDeclaration store) {
+    return restarts.hold(store.engine(), OmsSubmissions.ingestTargets(store.location()));
   }
 
   @Override
@@ -121,6 +154,8 @@ class StoreDeclarations implements Declarations {
   @Override
   public void delete(String name, Caller caller) {
     caller.require(List.of(Scope.ofStore(name)), "forget the store");
+    // A set-up may go on to declare another store at this place.
+    stores.find(name).ifPresent(known -> holdJobs(known.declaration()));
     stores.delete(name);
   }
 }

@@ -6,6 +6,9 @@ import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobState;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.UUID;
@@ -30,9 +33,10 @@ class StoreRuns {
     };
   }
 
-  void wentLive(StoredStore store, UUID jobId) {
+  void wentLive(StoredStore store, UUID jobId, Duration trigger) {
     jdbc.sql(
-            "UPDATE oms_store SET live_jobs = array_remove(live_jobs, :job) || :job::uuid WHERE id = :id")
+            "UPDATE oms_store SET live_jobs = array_remove(live_jobs, :job) || :job::uuid, trigger_ms = :trigger WHERE id = :id")
+        .param("trigger", trigger.toMillis())
         .param("job", jobId)
         .param("id", store.id())
         .update();
@@ -40,7 +44,10 @@ class StoreRuns {
 
   /** A continuous refresh has brought in new commits. */
   void caughtUp(long storeId) {
-    jdbc.sql("UPDATE oms_store SET last_refreshed_at = now() WHERE id = ?").param(storeId).update();
+    jdbc.sql(
+            "UPDATE oms_store SET last_refreshed_at = now(), ingested_at = now(), seen_at = now() WHERE id = ?")
+        .param(storeId)
+        .update();
   }
 
   void ended(StoredStore store, OmsSpec spec, Job job) {
@@ -59,6 +66,7 @@ class StoreRuns {
     } else if (job.state() == JobState.SUCCEEDED || (spec.continuous() && job.wentWellSoFar())) {
       // A cancel is how a continuous job ends.
       succeeded(store, spec);
+      sawLogs(store, spec, job);
     }
   }
 
@@ -90,6 +98,32 @@ class StoreRuns {
         .param("mended", names(mendedBy(spec.step())))
         .param("reset", spec.reset())
         .param("processed", mendedBy(spec.step()).contains(OmsStep.PROCESS))
+        .param("id", store.id())
+        .update();
+  }
+
+  /**
+   * A job has read what was there when its last attempt began, and a continuous one what was there
+   * one trigger ago. Processing passes on only what an ingest had read before it.
+   */
+  private void sawLogs(StoredStore store, OmsSpec spec, Job job) {
+    Instant read =
+        spec.continuous()
+            ? requireNonNull(job.finishedAt()).minus(requireNonNull(spec.ingest().interval()))
+            : job.attempts().get(job.attempts().size() - 1).startedAt();
+    jdbc.sql(
+            """
+            UPDATE oms_store s SET ingested_at = CASE WHEN :ingests THEN greatest(ingested_at, :read) ELSE ingested_at END,
+              seen_at = CASE WHEN NOT :processes THEN seen_at
+                WHEN :ingests THEN greatest(seen_at, :read)
+                WHEN EXISTS (SELECT FROM job WHERE id = ANY (s.live_jobs) AND state = 'RUNNING')
+                  THEN greatest(seen_at, :read::timestamptz - trigger_ms * interval '1 ms')
+                ELSE greatest(seen_at, least(ingested_at, :read)) END
+            WHERE id = :id
+            """)
+        .param("ingests", spec.step().ingests())
+        .param("processes", mendedBy(spec.step()).contains(OmsStep.PROCESS))
+        .param("read", read.atOffset(ZoneOffset.UTC))
         .param("id", store.id())
         .update();
   }

@@ -8,6 +8,7 @@ import dev.tarn.contract.oms.StoreLocation;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +21,15 @@ record StoredStore(
     String dbName,
     SnapshotMode snapshots,
     @Nullable String freshness,
+    @Nullable String retention,
     List<OmsSource> sources,
+    SortedMap<String, String> silence,
     List<String> scopes,
     @Nullable String lakeId,
     long reportedThrough,
+    long changesThrough,
+    @Nullable Instant seenAt,
+    long triggerMs,
     @Nullable Instant lastRefreshedAt,
     OmsStore.@Nullable StoreFailure lastFailure,
     int failures,
@@ -33,7 +39,8 @@ record StoredStore(
     String updatedBy,
     Instant updatedAt) {
   StoreDeclaration declaration() {
-    return new StoreDeclaration(name, engine, baseLocation, dbName, snapshots, freshness, sources);
+    return new StoreDeclaration(
+        name, engine, baseLocation, dbName, snapshots, freshness, retention, sources, silence);
   }
 
   StoreLocation location() {

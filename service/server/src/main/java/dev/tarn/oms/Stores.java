@@ -14,7 +14,7 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** The declared stores. */
 @Repository
-public class Stores {
+class Stores {
   private final JdbcClient jdbc;
   private final JsonRows rows;
 
@@ -39,7 +39,7 @@ public class Stores {
   }
 
   /** The store_id of the store's tables and commits. */
-  public long id(String name) {
+  long id(String name) {
     return jdbc.sql("SELECT id FROM oms_store WHERE name = ?")
         .param(name)
         .query(Long.class)
@@ -63,6 +63,15 @@ public class Stores {
         .param(id)
         .query((row, i) -> row.getString(1))
         .list();
+  }
+
+  void requireTable(long id, String name, String puid) {
+    if (!jdbc.sql("SELECT EXISTS (SELECT FROM oms_table WHERE store_id = ? AND puid = ?)")
+        .params(id, puid)
+        .query(Boolean.class)
+        .single()) {
+      throw missingTable(name, puid);
+    }
   }
 
   @Transactional
@@ -92,11 +101,12 @@ public class Stores {
     try {
       jdbc.sql(
               """
-              INSERT INTO oms_store (name, engine, base_location, db_name, folder, snapshots, sources, freshness, scopes, updated_by)
-              SELECT name, engine, base_location, db_name, :folder, snapshots, sources, freshness, :scopes, :by
+              INSERT INTO oms_store (name, engine, base_location, db_name, folder, snapshots, sources, freshness, retention, silence, scopes, updated_by)
+              SELECT name, engine, base_location, db_name, :folder, snapshots, sources, freshness, retention, silence, :scopes, :by
               FROM json_populate_record(NULL::oms_store, :store::json)
               ON CONFLICT (name) DO UPDATE SET engine = excluded.engine, snapshots = excluded.snapshots,
                   sources = excluded.sources, freshness = excluded.freshness, scopes = excluded.scopes,
+                  retention = excluded.retention, silence = excluded.silence,
                   updated_by = excluded.updated_by, updated_at = excluded.updated_at
               """)
           .params(parameters)
@@ -129,6 +139,10 @@ public class Stores {
         "LOCATION_TAKEN",
         "Cannot save the store %s: another one lies at %s. Choose another baseLocation or dbName."
             .formatted(store.name(), store.location().folder()));
+  }
+
+  static ApiException missingTable(String name, String puid) {
+    return ApiException.notFound("the table with the puid", puid + " in the store " + name);
   }
 
   private static ApiException missing(String name) {

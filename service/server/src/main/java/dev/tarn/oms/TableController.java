@@ -2,7 +2,6 @@ package dev.tarn.oms;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.api.ApiException;
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
 import dev.tarn.contract.oms.OmsCommit;
@@ -34,7 +33,7 @@ class TableController {
           + """
       SELECT t.*, c.incarnation, c.version, c.timestamp AS last_commit_at, c.num_files, c.total_bytes, c.num_rows
       FROM tables t LEFT JOIN LATERAL (
-          SELECT * FROM oms_commit WHERE store_id = t.store_id AND puid = t.puid
+          SELECT * FROM oms_figure WHERE store_id = t.store_id AND puid = t.puid
           ORDER BY incarnation DESC, version DESC LIMIT 1) c ON true
       WHERE t.seq > :after ORDER BY t.seq LIMIT :fetch
       """;
@@ -42,9 +41,11 @@ class TableController {
   private record Listed(long seq, OmsTableState state) {}
 
   private final Stores stores;
+  private final StoreReads reads;
   private final JsonRows rows;
 
-  TableController(Stores stores, JsonRows rows) {
+  TableController(Stores stores, StoreReads reads, JsonRows rows) {
+    this.reads = reads;
     this.stores = stores;
     this.rows = rows;
   }
@@ -60,8 +61,11 @@ class TableController {
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor) {
     Paging paging = Paging.of(limit, cursor);
-    Map<String, Object> parameters =
-        new Selection(null, null, database, table).parameters(stores.id(store));
+    return reads.read(
+        store, id -> tables(new Selection(null, null, database, table).parameters(id), paging));
+  }
+
+  private Page<OmsTableState> tables(Map<String, Object> parameters, Paging paging) {
     parameters.put("after", requireNonNullElse(paging.after(), 0L));
     parameters.put("fetch", paging.fetch());
     return paging
@@ -77,9 +81,7 @@ class TableController {
     return listStoreTables(store, null, puid, null, null).items().stream()
         .filter(table -> table.puid().equals(puid))
         .findFirst()
-        .orElseThrow(
-            () ->
-                ApiException.notFound("the table with the puid", puid + " in the store " + store));
+        .orElseThrow(() -> Stores.missingTable(store, puid));
   }
 
   @GetMapping("/{puid}/commits")
@@ -97,13 +99,22 @@ class TableController {
       @RequestParam(required = false) @Nullable String cursor,
       Caller caller) {
     Paging paging = Paging.of(limit, cursor);
+    return reads.read(
+        store,
+        id -> {
+          Map<String, Object> parameters = new Selection(from, to, null, null).parameters(id);
+          stores.requireTable(id, store, puid);
+          return commits(parameters, puid, paging, caller);
+        });
+  }
+
+  private Page<OmsCommit> commits(
+      Map<String, Object> parameters, String puid, Paging paging, Caller caller) {
     long before = requireNonNullElse(paging.after(), Long.MAX_VALUE);
-    Map<String, Object> parameters =
-        new Selection(from, to, null, null).parameters(stores.id(store));
     parameters.putAll(
         Map.of(
             "puid",
-            getStoreTable(store, puid).puid(),
+            puid,
             "incarnation",
             before / VERSIONS,
             "version",

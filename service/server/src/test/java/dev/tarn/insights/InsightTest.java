@@ -1,14 +1,13 @@
 package dev.tarn.insights;
 
 import static dev.tarn.oms.PlayedStore.commit;
+import static dev.tarn.oms.PlayedStore.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.TestService;
 import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.oms.PlayedStore;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -57,7 +56,12 @@ class InsightTest {
                       "2026-03-04T11",
                       NO_FILES
                           + ", 'operation': 'VACUUM END', 'operationParameters': {'status': 'FAILED'}, 'numFiles': 1, 'smallFiles': 1, 'surplusFiles': 0, 'totalBytes': 950, 'numRows': 75, 'hiddenRows': 25, 'partitionColumns': ['day']"),
-                  commit("sales.refunds", 0, "2026-03-01T12", ETL + ", 'clusteringColumns': ['k']"),
+                  commit(
+                      "sales.refunds",
+                      0,
+                      "2026-03-01T12",
+                      ETL
+                          + ", 'clusteringColumns': ['k'], 'operationParameters': {'mode': 'Overwrite'}"),
                   commit("web.clicks", 0, "2026-03-02T01", UNCOUNTED),
                   commit("web.clicks", 1, "2026-03-02T02", UNCOUNTED),
                   commit("web.clicks", 2, "2026-03-02T03", UNCOUNTED),
@@ -170,6 +174,14 @@ class InsightTest {
   }
 
   @Test
+  void theAuditFindsAUsersCommitsWithTheirModeAndTheRowsThatTheyRemoved() {
+    assertThat(lines(ask("audit?user=GDPR").get("items"), "version", "rowsRemoved"))
+        .containsExactly("5 95", "3 0");
+    assertThat(lines(ask("audit?user=etl").get("items"), "table", "mode"))
+        .containsExactly("refunds Overwrite", "orders null", "orders null");
+  }
+
+  @Test
   void theLayoutIsThatOfTheLastCommitBeforeTheGivenTime() {
     assertThat(
             lines(
@@ -218,16 +230,7 @@ class InsightTest {
                     commit("a.clock", 0, "2026-03-09T10", ""),
                     commit("a.clock", 1, "2026-03-01T10", ""),
                     commit("a.dropped", 0, "2026-03-01T10", "")));
-    PlayedStore.Run run = store.start("ingest");
-    run.finish(
-        List.of(
-            new OmsUpdate(
-                run.spec().registration().key(),
-                "lake",
-                new OmsUpdate.Seen(
-                    "a.dropped-id", "s3a://lake/a.db/dropped", null, OmsUpdate.Seen.GONE, "Gone"),
-                null,
-                null)));
+    store.fill(List.of(PlayedStore.seen("a.dropped", OmsUpdate.Seen.GONE, null)));
 
     assertThat(lines(store.get("/insights/growth").json().get("total"), "totalBytes"))
         .containsExactly("300", "200");
@@ -239,17 +242,5 @@ class InsightTest {
 
   private static JsonNode ask(String question) {
     return STORE.get("/insights/" + question).json();
-  }
-
-  private static List<String> lines(JsonNode items, String... fields) {
-    return items
-        .valueStream()
-        .map(
-            item ->
-                Arrays.stream(fields)
-                    .map(item::get)
-                    .map(value -> value.isString() ? value.asString() : value.toString())
-                    .collect(Collectors.joining(" ")))
-        .toList();
   }
 }

@@ -10,8 +10,11 @@ import dev.tarn.contract.oms.OmsCommit;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.launch.PlayedDriver;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,27 +49,45 @@ public record PlayedStore(String name) {
   public record Run(PlayedDriver driver, OmsSpec spec) {
 
     public static Run of(String jobId) {
-      PlayedDriver driver = PlayedDriver.running(jobId, 1);
+      return of(jobId, 1);
+    }
+
+    public static Run of(String jobId, int attempt) {
+      PlayedDriver driver = PlayedDriver.running(jobId, attempt);
       return new Run(
           driver,
           JsonMapper.shared().readValue(driver.next().text("/assignment/spec"), OmsSpec.class));
     }
 
     public OmsUpdate hello(String lake) {
-      return new OmsUpdate(spec.registration().key(), lake, null, null, null);
+      return OmsUpdate.of(spec.registration().key(), lake, null);
     }
 
     public OmsUpdate commit(String lake, OmsCommit commit) {
-      return new OmsUpdate(spec.registration().key(), lake, null, commit, null);
+      return OmsUpdate.of(spec.registration().key(), lake, commit);
     }
 
     public OmsUpdate caughtUp(String lake, long after, long through) {
-      return new OmsUpdate(
-          spec.registration().key(), lake, null, null, new OmsUpdate.CaughtUp(after, through));
+      return OmsUpdate.of(spec.registration().key(), lake, new OmsUpdate.CaughtUp(after, through));
+    }
+
+    /** Sends commits, tables, changes or expiries as the report with this number. */
+    public void tell(int number, List<? extends Record> parts) {
+      report(
+          number,
+          Stream.concat(
+                  Stream.of(hello("lake")),
+                  parts.stream().map(part -> OmsUpdate.of(spec.registration().key(), "lake", part)))
+              .toList(),
+          "'total': 0");
     }
 
     /** Sends the updates, and ends the job well. */
     public void finish(List<OmsUpdate> updates) {
+      report(Integer.MAX_VALUE, updates, "'outcome': {'reusable': false}");
+    }
+
+    private void report(int number, List<OmsUpdate> updates, String field) {
       List<DriverProtocol.Result> feed =
           updates.stream()
               .map(
@@ -79,9 +100,7 @@ public record PlayedStore(String name) {
               .toList();
       TestService.Answer answer =
           driver.report(
-              1,
-              "'results': " + JsonMapper.shared().writeValueAsString(feed),
-              "'outcome': {'reusable': false}");
+              number, "'results': " + JsonMapper.shared().writeValueAsString(feed), field);
       assertThat(answer.status()).as(answer.raw().body()).isEqualTo(200);
     }
   }
@@ -90,15 +109,37 @@ public record PlayedStore(String name) {
     return Run.of(submit(step, ""));
   }
 
-  /** Plays a refresh that finds these commits. */
-  public PlayedStore fill(List<OmsCommit> commits) {
+  /** Plays a refresh that finds these commits, tables, changes or expiries. */
+  public PlayedStore fill(List<? extends Record> parts) {
     Run run = start("refresh");
-    run.finish(
-        Stream.concat(
-                Stream.of(run.hello("lake")),
-                commits.stream().map(commit -> run.commit("lake", commit)))
-            .toList());
+    run.tell(1, parts);
+    run.finish(List.of());
     return this;
+  }
+
+  /** Declares it again, with these fields on top of those that it has. */
+  public TestService.Answer change(String token, String fields) {
+    ObjectNode declared = ((ObjectNode) get("").json()).setAll(json(fields));
+    return call("PUT", STORES + name, token, declared.toString());
+  }
+
+  /** What ingest says of "database.table". */
+  public static OmsUpdate.Seen seen(String table, String errorCode, String lag) {
+    return new OmsUpdate.Seen(
+        table + "-id", "s3a://lake/" + table.replace(".", ".db/"), null, errorCode, errorCode, lag);
+  }
+
+  /** The fields of each item, as one line. */
+  public static List<String> lines(JsonNode items, String... fields) {
+    return items
+        .valueStream()
+        .map(
+            item ->
+                Arrays.stream(fields)
+                    .map(item::get)
+                    .map(value -> value.isString() ? value.asString() : value.toString())
+                    .collect(Collectors.joining(" ")))
+        .toList();
   }
 
   /**

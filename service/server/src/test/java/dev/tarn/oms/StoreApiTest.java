@@ -11,11 +11,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tarn.TestService;
+import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.contract.oms.OmsCommit;
 import dev.tarn.contract.oms.OmsSource;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.launch.PlayedDriver;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
@@ -175,8 +177,29 @@ class StoreApiTest {
                 List.of(new OmsSource("sales", 0, false)),
                 "lake",
                 3,
-                List.of("s3a://lake/sales.db/orders")));
+                List.of("s3a://lake/sales.db/orders"),
+                0L,
+                null));
     assertThat(store.get("/tables/sales.orders-id/commits").json().path("items")).hasSize(1);
+  }
+
+  @Test
+  void theUpdatesOfAReleasedJobJarAreTaken() {
+    PlayedStore store = PlayedStore.declare("released-jar");
+    PlayedStore.Run run = store.start("refresh");
+    String update =
+        "{'kind': '%s', 'key': '', 'status': '', 'body': '{\\'key\\': %d, \\'lakeId\\': \\'lake\\', %%s}'}"
+            .formatted(DriverProtocol.FEED, run.spec().registration().key());
+    String table = "\\'table\\': {\\'puid\\': \\'p\\', \\'path\\': \\'/a/t\\'}";
+
+    run.driver()
+        .report(
+            1,
+            "'results': [%s, %s]"
+                .formatted(update.formatted("\\'commit\\': null"), update.formatted(table)),
+            PlayedDriver.SUCCESS);
+
+    assertThat(store.get("/tables").items("table")).containsExactly("t");
   }
 
   @Test

@@ -89,6 +89,23 @@ class ReleasedDatabaseTest {
   }
 
   @Test
+  void theStoredCommitsAreInEveryInsightAtOnce() {
+    String insights = "oms/stores/main/insights/";
+    JsonNode table = service.get("oms/stores/main/tables").at("/items/0");
+
+    assertThat(table.path("totalBytes").asLong()).isPositive();
+    assertThat(service.get(insights + "growth").at("/total/0/totalBytes"))
+        .isEqualTo(table.path("totalBytes"));
+    assertThat(service.get(insights + "activity").at("/periods/0/commits").asInt()).isEqualTo(3);
+    assertThat(service.get(insights + "writers").at("/users/0/commits").asInt()).isEqualTo(3);
+    assertThat(service.get(insights + "layout").at("/items/0/removedBytes").asString())
+        .isEqualTo("0");
+    assertThat(service.get(insights + "health").path("logsSeenAt"))
+        .isEqualTo(service.get("oms/stores/main").path("lastRefreshedAt"));
+    assertThat(service.get(insights + "schema-changes").path("items")).isEmpty();
+  }
+
+  @Test
   void aQueuedJobRunsWithItsSecretAndAddsToItsPairsHistory() {
     JsonNode assignment = service.sync(id("queued"), "right_register");
 

@@ -1,0 +1,75 @@
+package dev.tarn.insights;
+
+/**
+ * SQL for what the selected commits wrote, in parts that add up. The parts come from the sums that
+ * Postgres keeps wherever those fit the selection, and from the commits elsewhere.
+ */
+final class Sums {
+  /** Rows are summed where they were recorded, and null if there is nothing but unrecorded ones. */
+  static final String TOTALS =
+      """
+      sum(commits) AS commits, sum(bytes_written) AS bytes_written,
+      CASE WHEN sum(uncounted) > 0 THEN nullif(sum(rows_written), 0) ELSE sum(rows_written) END AS rows_written
+      """;
+
+  private static final String KEPT = "commits, uncounted, rows_written, bytes_written";
+
+  /** A compaction counts for no row or byte. */
+  private static final String COUNTED =
+      """
+      count(*) AS commits, count(*) FILTER (WHERE data_change AND rows_written IS NULL) AS uncounted,
+      coalesce(sum(rows_written) FILTER (WHERE data_change), 0) AS rows_written,
+      coalesce(sum(bytes_written) FILTER (WHERE data_change), 0) AS bytes_written
+      """;
+
+  private static final String FIRST_DAY =
+      "date_trunc('day', :from::timestamptz - interval '1 microsecond') + interval '1 day'";
+  private static final String END_OF_DAYS = "date_trunc('day', :to::timestamptz)";
+
+  private Sums() {}
+
+  /** Parts with the "start" of a period, a "database" and an "operation". */
+  static String byPeriod(Questions ask, Interval interval) {
+    String counted =
+        "SELECT date_trunc(:interval, timestamp) AS start, database, operation, "
+            + COUNTED
+            + " FROM commits WHERE %s GROUP BY 1, 2, 3";
+    if (!interval.isWholeDays() || !ask.ofWholeDatabases()) {
+      return counted.formatted("true");
+    }
+    return String.join(
+        " UNION ALL ",
+        counted.formatted("timestamp < " + FIRST_DAY),
+        """
+        SELECT date_trunc(:interval, day), database, operation, %s FROM oms_day_activity
+        WHERE store_id = :store AND :database IN ('', lower(database)) AND day >= %s AND day < %s
+        """
+            .formatted(KEPT, FIRST_DAY, END_OF_DAYS),
+        counted.formatted("timestamp >= greatest(%s, %s)".formatted(FIRST_DAY, END_OF_DAYS)));
+  }
+
+  /**
+   * One part per "name" and "puid", with its "last_commit_at".
+   *
+   * @param kind user, cluster or engine
+   */
+  static String byWriter(Questions ask, String kind) {
+    return coversAllHistory(ask)
+        ? "SELECT w.name, puid, last_commit_at, %s FROM oms_writer w JOIN tables USING (store_id, puid) WHERE kind = '%s'"
+            .formatted(KEPT, kind)
+        : "SELECT c.%s AS name, puid, max(timestamp) AS last_commit_at, %s FROM commits c GROUP BY 1, 2"
+            .formatted(kind, COUNTED);
+  }
+
+  private record Period(boolean whole) {}
+
+  private static boolean coversAllHistory(Questions ask) {
+    return ask.one(
+            Period.class,
+            """
+            SELECT coalesce(min(timestamp) >= :from::timestamptz AND max(timestamp) < :to::timestamptz, true) AS whole
+            FROM oms_commit WHERE store_id = :store
+            """)
+        .whole();
+  }
+}

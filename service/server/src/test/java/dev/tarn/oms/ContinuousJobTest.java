@@ -1,0 +1,90 @@
+package dev.tarn.oms;
+
+import static dev.tarn.TestService.ADMIN;
+import static dev.tarn.TestService.call;
+import static dev.tarn.TestService.job;
+import static dev.tarn.TestService.newName;
+import static dev.tarn.TestService.post;
+import static dev.tarn.oms.PlayedStore.STORES;
+import static dev.tarn.oms.PlayedStore.commit;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tarn.launch.PlayedDriver;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A continuous job follows its store's declaration. */
+class ContinuousJobTest {
+  private final String name = newName();
+
+  @Test
+  void aChangeReachesItInANewAttemptThatDoesNotCount() {
+    PlayedStore store = PlayedStore.declare(name);
+    String id = store.submit("refresh", "{'triggerInterval': '30s', 'maxAttempts': 2}");
+    PlayedStore.Run first = PlayedStore.Run.of(id);
+    PlayedStore.Run once = store.start("ingest");
+
+    store.change(ADMIN, "'retention': '7d'");
+    assertThat(PlayedStore.Run.of(id, 2).spec().registration().retention())
+        .isEqualTo(Duration.ofDays(7));
+    await().until(() -> !first.driver().process().isAlive());
+    assertThat(job(once.driver().jobId()).text("/attempts/0/state")).isEqualTo("RUNNING");
+    once.finish(List.of());
+
+    store.change(ADMIN, "'sources': [{'path': 'web'}]");
+    PlayedStore.Run third = PlayedStore.Run.of(id, 3);
+    assertThat(third.spec().registration().sources()).extracting("path").containsExactly("web");
+    assertThat(job(id).text("/attempts/1/error/code")).isEqualTo("RESTARTED");
+    assertThat(store.get("").text("/health")).isEqualTo("OK");
+
+    third.driver().report(1, PlayedDriver.failure(true));
+    PlayedDriver.running(id, 4).report(1, PlayedDriver.failure(true));
+    assertThat(job(id).text("/state")).isEqualTo("FAILED");
+  }
+
+  @Test
+  void whatADriverDoesNotKnowAndADryRunLeaveItRunning() {
+    PlayedStore store = PlayedStore.declare(name);
+    String id = store.submit("ingest", "{'triggerInterval': '30s', 'maxAttempts': 1}");
+    PlayedStore.Run.of(id);
+
+    PlayedStore.declare(name);
+    store.change(ADMIN, "'freshness': '1h', 'silence': {'t': 'never'}");
+    String setup =
+        "{'dryRun': true, 'stores': [{'name': '%s', 'baseLocation': 's3a://ops/oms', 'engine': 'idle'}]}";
+    assertThat(post("/api/v1/setup/apply", setup.formatted(name)).status()).isEqualTo(200);
+    assertThat(job(id).text("/attempts/0/state")).isEqualTo("RUNNING");
+
+    store.change(ADMIN, "'scopes': ['s3a://ops/oms', 'spark_catalog']");
+    assertThat(PlayedDriver.running(id, 2).next().json().at("/assignment/scopes")).hasSize(2);
+    store.change(ADMIN, "'snapshots': 'view'");
+    assertThat(PlayedStore.Run.of(id, 3).spec().snapshots()).hasToString("view");
+    post("/api/v1/jobs/" + id + "/cancel", "");
+  }
+
+  @Test
+  void itFeedsAStoreThatIsDeclaredWhileItRunsOrDeclaredAgain() {
+    String id =
+        post(
+                "/lakehouse/api/v3/spark_engines/idle/applications",
+                """
+                {'application_details': {'class': 'com.databricks.labs.deltaoms.ingest.StreamPopulateOMS',
+                 'arguments': ['--dbName=%s', '--baseLocation=s3a://ops/oms'],
+                 'conf': {'databricks.labs.deltaoms.trigger.interval': '30s'}}}"""
+                    .formatted(name))
+            .text("/id");
+    assertThat(PlayedStore.Run.of(id).spec().registration()).isNull();
+
+    PlayedStore store = PlayedStore.declare(name);
+    PlayedStore.Run.of(id, 2).tell(1, List.of(commit("a.first", 0, "2026-03-01T10", "")));
+    assertThat(store.get("/tables").items("table")).containsExactly("first");
+
+    call("DELETE", STORES + name, ADMIN, "");
+    PlayedStore.declare(name);
+    PlayedStore.Run.of(id, 3).tell(1, List.of(commit("a.second", 0, "2026-03-01T10", "")));
+    assertThat(store.get("/tables").items("table")).containsExactly("second");
+    post("/api/v1/jobs/" + id + "/cancel", "");
+  }
+}
