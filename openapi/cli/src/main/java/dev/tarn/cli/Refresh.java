@@ -3,6 +3,7 @@ package dev.tarn.cli;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.model.OmsRequest;
+import dev.tarn.client.model.OmsSource;
 import dev.tarn.client.model.OmsSourceInput;
 import dev.tarn.client.model.OmsStore;
 import dev.tarn.client.model.OmsStoreRequest;
@@ -35,6 +36,13 @@ final class Refresh implements Callable<Integer> {
       paramLabel = "<duration>",
       description = "Go on until cancelled, looking for new commits this often.")
   @Nullable String every;
+
+  @Option(
+      names = "--retention",
+      paramLabel = "<duration>",
+      description =
+          "Keep history only this long from now on, such as 90d (admins), or none. Default: as it was.")
+  @Nullable String retention;
 
   @Mixin JobFlags flags = new JobFlags();
   @Mixin JobRun run = new JobRun();
@@ -78,15 +86,19 @@ final class Refresh implements Callable<Integer> {
     if (store == null && declaration != null) {
       throw Stores.unnamed(Stores.all(service), "refresh");
     }
-    if (store == null) {
-      return Stores.only(service, "refresh");
+    String name = store == null ? Stores.only(service, "refresh") : store;
+    if (declaration != null || retention != null) {
+      OmsStoreRequest request =
+          declaration == null
+              ? request(service.oms().getStore(name))
+              : request(
+                  declaration,
+                  Stores.all(service).stream()
+                      .filter(other -> other.getName().equals(name))
+                      .findFirst());
+      service.oms().putStore(name, retention == null ? request : request.retention(retention));
     }
-    if (declaration != null) {
-      Optional<OmsStore> known =
-          Stores.all(service).stream().filter(other -> other.getName().equals(store)).findFirst();
-      service.oms().putStore(store, request(declaration, known));
-    }
-    return store;
+    return name;
   }
 
   /** What the flags cannot say stays as it was: above all, which tables are kept out. */
@@ -110,6 +122,16 @@ final class Refresh implements Callable<Integer> {
         .engine(given.engine != null ? given.engine : known.map(OmsStore::getEngine).orElse(null))
         .snapshots(known.map(OmsStore::getSnapshots).orElse(null))
         .freshness(known.map(OmsStore::getFreshness).orElse(null))
+        .retention(known.map(OmsStore::getRetention).orElse(null))
+        .silence(known.map(OmsStore::getSilence).orElse(null))
         .sources(List.copyOf(sources.values()));
+  }
+
+  /** The declaration that the store has. */
+  static OmsStoreRequest request(OmsStore known) {
+    Declaration same = new Declaration();
+    same.baseLocation = known.getBaseLocation();
+    same.sources = known.getSources().stream().map(OmsSource::getPath).toList();
+    return request(same, Optional.of(known));
   }
 }

@@ -8,6 +8,7 @@ import dev.tarn.client.model.OmsStore;
 import dev.tarn.client.model.OmsStoreRequest;
 import dev.tarn.client.model.SnapshotMode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +22,8 @@ class RefreshTest {
             .dbName("ops")
             .engine("yarn")
             .freshness("2h")
+            .retention("90d")
+            .silence(Map.of("orders", "never"))
             .snapshots(SnapshotMode.VIEW)
             .sources(
                 List.of(
@@ -31,11 +34,15 @@ class RefreshTest {
     OmsStoreRequest request = Refresh.request(given, Optional.of(known));
 
     assertThat(request)
-        .extracting("dbName", "engine", "snapshots", "freshness")
-        .containsExactly("ops", "yarn", SnapshotMode.VIEW, "2h");
+        .extracting("dbName", "engine", "snapshots", "freshness", "retention", "silence")
+        .containsExactly("ops", "yarn", SnapshotMode.VIEW, "2h", "90d", Map.of("orders", "never"));
     assertThat(request.getSources())
         .extracting("path", "wildCardLevel", "skipProcessing")
         .containsExactly(
             tuple("sales", -1, false), tuple("web", null, null), tuple("sales.pay", 0, true));
+    assertThat(Refresh.request(known.baseLocation("/oms")).getSources())
+        .as("with no flag but --retention")
+        .extracting("path")
+        .containsExactly("sales", "old", "sales.pay");
   }
 }

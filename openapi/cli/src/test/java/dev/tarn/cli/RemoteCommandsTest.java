@@ -105,6 +105,38 @@ class RemoteCommandsTest {
   }
 
   @Test
+  void aTablesHistoryIsForgottenOnlyIfItsNameMeansOneTable() throws Exception {
+    answer(200, "{\"items\": [{\"puid\": \"p1\"}, {\"puid\": \"p2\"}]}");
+    answer(200, "{\"items\": [{\"puid\": \"p2\"}]}");
+    answer(202, "{\"id\": \"00000000-0000-0000-0000-000000000001\"}");
+
+    assertThat(tarn(1, "oms", "forget", "main", "orders")).contains("Give a puid: p1");
+    tarn(0, "oms", "forget", "main", "web.orders", "--no-wait");
+
+    assertThat(requests).hasSize(3).endsWith("DELETE /api/v1/oms/stores/main/tables/p2/history");
+  }
+
+  @Test
+  void schemaChangesTakeTheirFiltersAndMarkWhatIsWithheld() throws Exception {
+    answer(
+        200,
+        "{\"items\": [{\"kind\": \"PROPERTY_CHANGED\", \"name\": \"url\", \"withheld\": true}]}");
+
+    assertThat(
+            tarn(
+                0,
+                "insights",
+                "schema-changes",
+                "main",
+                "--kind",
+                "property_changed",
+                "--column",
+                "url"))
+        .containsPattern("PROPERTY_CHANGED +url +\\*{3} +\\*{3}");
+    assertThat(requests.get(0)).endsWith("/schema-changes?kind=PROPERTY_CHANGED&column=url");
+  }
+
+  @Test
   void aTokenIsAskedForOnlyOnce() throws Exception {
     answer(503, "");
     answer(200, "{}");
