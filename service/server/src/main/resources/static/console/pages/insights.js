@@ -59,7 +59,8 @@ export function charts(times, activity, growing) {
 export function healthCard(store, health) {
   const more = health.tablesWithFindings - health.items.length;
   return card('Health',
-    health.items.length === 0 && h('div.muted', {}, 'Nothing to mend: no small files, hidden rows or unusual silence.'),
+    health.notRefreshed && h('div.finding', {}, health.notRefreshed),
+    health.items.length === 0 && h('div.muted', {}, 'Nothing to mend: no small files, hidden rows, removed files or unusual silence.'),
     health.items.map((table) => h('div.finding', {},
       tableLink(store, table),
       table.findings.map(({ kind, reason, sql }) => [h('div', {}, badge(kind), ' ', reason), h('pre', {}, sql)]))),

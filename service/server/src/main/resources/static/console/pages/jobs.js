@@ -14,6 +14,7 @@ const TYPES = {
   OMS_CONFIGURE_PATHS: 'Store paths',
   OMS_INGEST: 'Store ingest',
   OMS_PROCESS: 'Store processing',
+  OMS_FORGET: 'Forgetting a table',
 };
 
 export const typeName = (type) => TYPES[type] ?? words(type);
