@@ -37,7 +37,7 @@ CREATE TABLE oms_expiry (
     PRIMARY KEY (store_id, puid)
 );
 
--- Triggers keep the four tables below in step with oms_commit, whichever release writes it.
+-- Triggers keep the five tables below in step with oms_commit.
 
 -- What each commit says of its table's state, and nothing of who made it. Current figures come from here, so that
 -- expiry can delete a commit, and keep the few of these rows that still matter.
@@ -119,6 +119,16 @@ CREATE TABLE oms_writer (
     PRIMARY KEY (store_id, kind, key, puid)
 );
 
+-- The commits of oms_writer over all tables. Where each run has a cluster of its own, that table is too long to rank.
+CREATE TABLE oms_writer_total (
+    store_id bigint NOT NULL REFERENCES oms_store ON DELETE CASCADE,
+    kind     text NOT NULL,
+    key      uuid NOT NULL GENERATED ALWAYS AS (md5(coalesce('=' || name, ''))::uuid) STORED,
+    name     text,
+    commits  bigint NOT NULL,
+    PRIMARY KEY (store_id, kind, key)
+);
+
 -- A session keeps the plan that a function first made, perhaps for empty tables. So these functions reach rows only
 -- in ways that take an index at any size: by subquery, ON CONFLICT or ctid.
 
@@ -184,19 +194,22 @@ BEGIN
     RETURN NULL;
 END $$;
 
--- This function and the next take a sign: 1 counts the changed rows in, and -1 out. They pass over the rows of a table
--- or store that was deleted, whose sums go with it.
+-- This function and the next take a sign: 1 counts the changed rows in, and -1 out. They have nothing to do when a store
+-- is deleted or reset, since its sums go with it.
 CREATE FUNCTION oms_tally_figures() RETURNS trigger LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     sign    integer := TG_ARGV[0];
     emptied tid[];
 BEGIN
+    IF NOT EXISTS (SELECT FROM (SELECT * FROM changed LIMIT 1) c JOIN oms_table USING (store_id, puid) JOIN oms_store ON id = store_id) THEN
+        RETURN NULL;
+    END IF;
+
     WITH tallied AS (
         INSERT INTO oms_day_size AS known
         SELECT store_id, date_trunc('day', counts_from, 'UTC'), database,
                sign * count(*), sign * coalesce(sum(more_bytes), 0), sign * sum(more_files)
-        FROM changed c, LATERAL (
-            SELECT database FROM oms_table JOIN oms_store ON id = store_id WHERE (store_id, puid) = (c.store_id, c.puid) LIMIT 1) t
+        FROM changed c, LATERAL (SELECT database FROM oms_table WHERE (store_id, puid) = (c.store_id, c.puid) LIMIT 1) t
         WHERE counts_from IS NOT NULL GROUP BY 1, 2, 3
         ON CONFLICT (store_id, day, database) DO UPDATE
         SET commits = known.commits + excluded.commits, more_bytes = known.more_bytes + excluded.more_bytes,
@@ -213,14 +226,17 @@ DECLARE
     sign    integer := TG_ARGV[0];
     emptied tid[];
 BEGIN
+    IF NOT EXISTS (SELECT FROM (SELECT * FROM changed LIMIT 1) c JOIN oms_table USING (store_id, puid) JOIN oms_store ON id = store_id) THEN
+        RETURN NULL;
+    END IF;
+
     WITH tallied AS (
         INSERT INTO oms_day_activity AS known (store_id, day, database, operation, commits, uncounted, rows_written, bytes_written)
         SELECT store_id, date_trunc('day', timestamp, 'UTC'), database, operation,
                sign * count(*), sign * count(*) FILTER (WHERE data_change AND rows_written IS NULL),
                sign * coalesce(sum(rows_written) FILTER (WHERE data_change), 0),
                sign * coalesce(sum(bytes_written) FILTER (WHERE data_change), 0)
-        FROM changed c, LATERAL (
-            SELECT database FROM oms_table JOIN oms_store ON id = store_id WHERE (store_id, puid) = (c.store_id, c.puid) LIMIT 1) t
+        FROM changed c, LATERAL (SELECT database FROM oms_table WHERE (store_id, puid) = (c.store_id, c.puid) LIMIT 1) t
         GROUP BY 1, 2, 3, 4
         ON CONFLICT (store_id, day, database, key) DO UPDATE
         SET commits = known.commits + excluded.commits, uncounted = known.uncounted + excluded.uncounted,
@@ -235,9 +251,7 @@ BEGIN
                sign * count(*), sign * count(*) FILTER (WHERE data_change AND rows_written IS NULL),
                sign * coalesce(sum(rows_written) FILTER (WHERE data_change), 0),
                sign * coalesce(sum(bytes_written) FILTER (WHERE data_change), 0), max(timestamp)
-        FROM changed c, LATERAL (
-            SELECT FROM oms_table JOIN oms_store ON id = store_id WHERE (store_id, puid) = (c.store_id, c.puid) LIMIT 1) t,
-            LATERAL (VALUES ('user', c.user), ('cluster', cluster), ('engine', engine)) AS writer (kind, name)
+        FROM changed c, LATERAL (VALUES ('user', c.user), ('cluster', cluster), ('engine', engine)) AS writer (kind, name)
         GROUP BY 1, 2, 3, 4
         ON CONFLICT (store_id, kind, key, puid) DO UPDATE
         SET commits = known.commits + excluded.commits, uncounted = known.uncounted + excluded.uncounted,
@@ -251,6 +265,16 @@ BEGIN
         RETURNING ctid, commits)
     SELECT array_agg(ctid) INTO emptied FROM tallied WHERE commits = 0;
     DELETE FROM oms_writer WHERE ctid = ANY (emptied);
+
+    WITH tallied AS (
+        INSERT INTO oms_writer_total AS known (store_id, kind, name, commits)
+        SELECT store_id, kind, name, sign * count(*)
+        FROM changed c, LATERAL (VALUES ('user', c.user), ('cluster', cluster), ('engine', engine)) AS writer (kind, name)
+        GROUP BY 1, 2, 3
+        ON CONFLICT (store_id, kind, key) DO UPDATE SET commits = known.commits + excluded.commits
+        RETURNING ctid, commits)
+    SELECT array_agg(ctid) INTO emptied FROM tallied WHERE commits = 0;
+    DELETE FROM oms_writer_total WHERE ctid = ANY (emptied);
     RETURN NULL;
 END $$;
 
@@ -302,6 +326,7 @@ BEGIN
     DELETE FROM oms_day_size WHERE store_id = NEW.id;
     DELETE FROM oms_day_activity WHERE store_id = NEW.id;
     DELETE FROM oms_writer WHERE store_id = NEW.id;
+    DELETE FROM oms_writer_total WHERE store_id = NEW.id;
     DELETE FROM oms_schema_change WHERE store_id = NEW.id;
     DELETE FROM oms_expiry WHERE store_id = NEW.id;
     UPDATE oms_store SET changes_through = 0, ingested_at = NULL, seen_at = NULL WHERE id = NEW.id;
@@ -311,6 +336,7 @@ CREATE TRIGGER reset AFTER UPDATE OF lake_id ON oms_store FOR EACH ROW WHEN (OLD
     EXECUTE FUNCTION oms_start_anew();
 
 -- The commits that are stored already pass through the same functions.
+SET LOCAL work_mem = '64MB';
 CREATE TEMPORARY TABLE stored_commit (LIKE oms_commit) ON COMMIT DROP;
 CREATE TRIGGER figures AFTER INSERT ON stored_commit REFERENCING NEW TABLE AS changed EXECUTE FUNCTION oms_add_figures();
 CREATE TRIGGER inserted AFTER INSERT ON stored_commit REFERENCING NEW TABLE AS changed EXECUTE FUNCTION oms_tally_commits('1');
@@ -325,6 +351,9 @@ CREATE INDEX oms_figure_discarded ON oms_figure (store_id, puid, incarnation, ti
     INCLUDE (version, discarded_bytes, restored_bytes) WHERE discarded_bytes > 0 OR restored_bytes > 0;
 CREATE INDEX oms_figure_restored ON oms_figure (store_id, puid, incarnation, timestamp) WHERE restored_bytes > 0;
 DROP INDEX oms_commit_upkeep;
-CREATE INDEX oms_commit_slowest ON oms_commit (store_id, duration_ms, timestamp) WHERE duration_ms IS NOT NULL;
-CREATE INDEX oms_commit_largest ON oms_commit (store_id, bytes_written, timestamp) WHERE data_change AND bytes_written > 0;
-ANALYZE oms_figure, oms_day_size, oms_day_activity, oms_writer;
+CREATE INDEX oms_commit_by_user ON oms_commit (store_id, left(lower("user"), 100), timestamp);
+CREATE INDEX oms_commit_slowest ON oms_commit (store_id, duration_ms, timestamp)
+    INCLUDE (puid, incarnation, version) WHERE duration_ms IS NOT NULL;
+CREATE INDEX oms_commit_largest ON oms_commit (store_id, bytes_written, timestamp)
+    INCLUDE (puid, incarnation, version) WHERE data_change AND bytes_written > 0;
+ANALYZE oms_commit, oms_figure, oms_day_size, oms_day_activity, oms_writer, oms_writer_total;

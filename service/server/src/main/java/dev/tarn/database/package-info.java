@@ -1,2 +1,2 @@
-/** The embedded Postgres, and what happens while Postgres is away. */
+/** The embedded Postgres, long statements, and what happens while Postgres is away. */
 package dev.tarn.database;

@@ -49,10 +49,13 @@ record Activity(
       @Nullable Long rowsWritten,
       long bytesWritten) {}
 
+  // The ranking reads only an index, since the selected tables may come last in it.
   private static final String WRITES =
       """
       SELECT puid, database, c.table, incarnation, version, timestamp, operation, duration_ms, rows_written, bytes_written
-      FROM commits c WHERE %s ORDER BY %s DESC, timestamp DESC, puid, version DESC LIMIT :limit
+      FROM (SELECT puid, incarnation, version FROM commits WHERE %1$s
+            ORDER BY %2$s DESC, timestamp DESC, puid, version DESC LIMIT :limit) AS top JOIN commits c USING (puid, incarnation, version)
+      ORDER BY %2$s DESC, timestamp DESC, puid, version DESC
       """;
 
   static Activity of(Questions ask, Interval interval) {

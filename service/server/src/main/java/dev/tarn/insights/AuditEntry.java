@@ -45,12 +45,14 @@ record AuditEntry(
         boolean vacuumedSince,
     @Schema(description = "The latest such VACUUM.") @Nullable Instant vacuumedAt) {
 
+  // The index holds the first 100 characters of a user.
   private static final String QUERY =
       """
       SELECT c.*, v.at AS vacuumed_at, v.at IS NOT NULL AS vacuumed_since, %s ->> 'predicate' AS predicate,
              coalesce(operation_parameters ->> 'mode', operation_parameters ->> 'outputMode') AS mode,
              coalesce(%s, CASE WHEN operation = 'DELETE' THEN rows_removed - rows_added END) AS rows_deleted, %s AS rows_updated
-      FROM (SELECT * FROM commits WHERE (:operation = '' OR upper(operation) = :operation) AND (:user = '' OR lower("user") = lower(:user))
+      FROM (SELECT * FROM commits WHERE (:operation = '' OR upper(operation) = :operation)
+              AND (:user = '' OR left(lower("user"), 100) = left(lower(:user), 100) AND (length(:user) < 100 OR lower("user") = lower(:user)))
             ORDER BY timestamp DESC, puid, incarnation DESC, version DESC OFFSET :offset LIMIT :limit + 1) c,
            LATERAL (SELECT max(timestamp) AS at FROM oms_figure
                     WHERE (store_id, puid, incarnation) = (c.store_id, c.puid, c.incarnation) AND version > c.version AND upkeep = 'VACUUM END') v

@@ -39,7 +39,7 @@ record Growth(
   private static final String CHANGES =
       """
       SELECT database, day AS at, more_bytes, more_files FROM oms_day_size
-      WHERE store_id = :store AND :database IN ('', lower(database)) AND day < %1$s
+      WHERE store_id = :store AND (:database = '' OR lower(database) = :database) AND day < %1$s
       UNION ALL
       SELECT database, date_trunc(:interval, counts_from), sum(more_bytes), sum(more_files)
       FROM tables JOIN oms_figure USING (store_id, puid) WHERE counts_from >= %1$s AND counts_from < :to::timestamptz GROUP BY 1, 2

@@ -22,6 +22,10 @@ record Questions(JsonRows rows, Selection selection, Map<String, Object> paramet
     return "(SELECT coalesce(json_agg(item), '[]') FROM (" + query + ") AS item)";
   }
 
+  boolean ofWholeStore() {
+    return ofWholeDatabases() && (selection.database() == null || selection.database().isEmpty());
+  }
+
   /** The sums per day are kept per database, and so cannot answer for one table. */
   boolean ofWholeDatabases() {
     return selection.table() == null || selection.table().isEmpty();

@@ -42,7 +42,7 @@ final class Sums {
         counted.formatted("timestamp < " + FIRST_DAY),
         """
         SELECT date_trunc(:interval, day), database, operation, %s FROM oms_day_activity
-        WHERE store_id = :store AND :database IN ('', lower(database)) AND day >= %s AND day < %s
+        WHERE store_id = :store AND (:database = '' OR lower(database) = :database) AND day >= %s AND day < %s
         """
             .formatted(KEPT, FIRST_DAY, END_OF_DAYS),
         counted.formatted("timestamp >= greatest(%s, %s)".formatted(FIRST_DAY, END_OF_DAYS)));
@@ -55,10 +55,23 @@ final class Sums {
    */
   static String byWriter(Questions ask, String kind) {
     return coversAllHistory(ask)
-        ? "SELECT w.name, puid, last_commit_at, %s FROM oms_writer w JOIN tables USING (store_id, puid) WHERE kind = '%s'"
-            .formatted(KEPT, kind)
+        ? keptByWriter(kind)
         : "SELECT c.%s AS name, puid, max(timestamp) AS last_commit_at, %s FROM commits c GROUP BY 1, 2"
             .formatted(kind, COUNTED);
+  }
+
+  /** As {@link #byWriter}, but it may leave out all but the :limit busiest names. */
+  static String byBusyWriter(Questions ask, String kind) {
+    String busiest =
+        " AND key = ANY (ARRAY(SELECT key FROM oms_writer_total WHERE store_id = :store AND kind = '%s' ORDER BY commits DESC, name LIMIT :limit))";
+    return ask.ofWholeStore() && coversAllHistory(ask)
+        ? keptByWriter(kind) + busiest.formatted(kind)
+        : byWriter(ask, kind);
+  }
+
+  private static String keptByWriter(String kind) {
+    return "SELECT w.name, puid, last_commit_at, %s FROM oms_writer w JOIN tables USING (store_id, puid) WHERE kind = '%s'"
+        .formatted(KEPT, kind);
   }
 
   private record Period(boolean whole) {}
@@ -67,8 +80,9 @@ final class Sums {
     return ask.one(
             Period.class,
             """
-            SELECT coalesce(min(timestamp) >= :from::timestamptz AND max(timestamp) < :to::timestamptz, true) AS whole
-            FROM oms_commit WHERE store_id = :store
+            , times AS NOT MATERIALIZED (SELECT timestamp FROM oms_commit WHERE store_id = :store)
+            SELECT coalesce((SELECT * FROM times ORDER BY 1 LIMIT 1) >= :from::timestamptz
+                            AND (SELECT * FROM times ORDER BY 1 DESC LIMIT 1) < :to::timestamptz, true) AS whole
             """)
         .whole();
   }

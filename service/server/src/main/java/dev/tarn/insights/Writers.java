@@ -38,7 +38,8 @@ record Writers(
   static Writers of(Questions ask) {
     Function<String, List<WriterActivity>> by =
         kind ->
-            ask.list(WriterActivity.class, QUERY.formatted(Sums.byWriter(ask, kind), Sums.TOTALS));
+            ask.list(
+                WriterActivity.class, QUERY.formatted(Sums.byBusyWriter(ask, kind), Sums.TOTALS));
     return new Writers(by.apply("user"), by.apply("cluster"), by.apply("engine"));
   }
 }

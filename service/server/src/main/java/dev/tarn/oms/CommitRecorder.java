@@ -3,6 +3,7 @@ package dev.tarn.oms;
 import dev.tarn.contract.oms.OmsCommit;
 import dev.tarn.contract.oms.OmsSchemaChange;
 import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.database.LongStatements;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +22,11 @@ import org.springframework.stereotype.Repository;
 @Repository
 class CommitRecorder {
   private final JdbcClient jdbc;
+  private final LongStatements longStatements;
   private final Expiry expiry;
 
-  CommitRecorder(JdbcClient jdbc, Expiry expiry) {
+  CommitRecorder(JdbcClient jdbc, Expiry expiry, LongStatements longStatements) {
+    this.longStatements = longStatements;
     this.expiry = expiry;
     this.jdbc = jdbc;
   }
@@ -63,6 +66,7 @@ class CommitRecorder {
 
   /** A trigger on lake_id deletes the rest. */
   private void startAnew(long store, String lakeId) {
+    longStatements.allow();
     jdbc.sql(
             """
             WITH commits AS (DELETE FROM oms_commit WHERE store_id = :store),

@@ -1,6 +1,7 @@
 package dev.tarn.oms;
 
 import dev.tarn.contract.oms.OmsUpdate;
+import dev.tarn.database.LongStatements;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.springframework.stereotype.Repository;
 /** Deletes the history that has expired in the lake, and keeps what current figures need of it. */
 @Repository
 class Expiry {
-  /** Keeps each statement well within the socket's timeout, when years expire at once. */
+  /** Bounds what one statement sorts and joins, when years expire at once. */
   private static final int TABLES_AT_ONCE = 20;
 
   /** The rows of a table before one of the positions of the expiry "e", found by its index. */
@@ -95,8 +96,10 @@ class Expiry {
               any("oms_figure", "figures_from"));
 
   private final JdbcClient jdbc;
+  private final LongStatements longStatements;
 
-  Expiry(JdbcClient jdbc) {
+  Expiry(JdbcClient jdbc, LongStatements longStatements) {
+    this.longStatements = longStatements;
     this.jdbc = jdbc;
   }
 
@@ -114,6 +117,7 @@ class Expiry {
     List<String> due = on(DUE, store, puids).query((row, i) -> row.getString(1)).list();
     for (int first = 0; first < due.size(); first += TABLES_AT_ONCE) {
       List<String> some = due.subList(first, Math.min(due.size(), first + TABLES_AT_ONCE));
+      longStatements.allow();
       TRIM.forEach(statement -> on(statement, store, some).update());
     }
     List<String> whole =

@@ -4,6 +4,7 @@ import dev.tarn.api.ApiException;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.oms.StoreLocation;
+import dev.tarn.database.LongStatements;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,9 +17,11 @@ import org.springframework.transaction.annotation.Transactional;
 @Repository
 class Stores {
   private final JdbcClient jdbc;
+  private final LongStatements longStatements;
   private final JsonRows rows;
 
-  Stores(JdbcClient jdbc, JsonRows rows) {
+  Stores(JdbcClient jdbc, JsonRows rows, LongStatements longStatements) {
+    this.longStatements = longStatements;
     this.jdbc = jdbc;
     this.rows = rows;
   }
@@ -95,6 +98,7 @@ class Stores {
             "store",
             JsonRows.write(store));
     // A store that moves gets a new id, so that jobs on the old place no longer report into it.
+    longStatements.allow();
     jdbc.sql("DELETE FROM oms_store WHERE name = :name AND folder <> :folder")
         .params(parameters)
         .update();
@@ -117,7 +121,9 @@ class Stores {
     return get(store.name());
   }
 
+  @Transactional
   void delete(String name) {
+    longStatements.allow();
     if (jdbc.sql("DELETE FROM oms_store WHERE name = ?").param(name).update() == 0) {
       throw missing(name);
     }
