@@ -24,8 +24,8 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 @Component
 public class StoreReads {
-  /** Of the pool's 16 connections. */
-  static final int AT_ONCE = 4;
+  /** Of the pool's 16 connections. Postgres may share this machine's cores with the drivers. */
+  static final int AT_ONCE = Runtime.getRuntime().availableProcessors() < 8 ? 2 : 4;
 
   /** Of the server's 200 threads, running or waiting. */
   static final int ADMITTED = 64;
