@@ -42,7 +42,7 @@ export function table(items, columnList) {
 const TONES = {
   good: ['SUCCEEDED', 'SYNCED', 'UP_TO_DATE', 'OK', 'ACTIVE'],
   busy: ['STARTING', 'RUNNING', 'PLANNED'],
-  warn: ['SMALL_FILES', 'HIDDEN_ROWS', 'SILENCE', 'PAUSED'],
+  warn: ['SMALL_FILES', 'HIDDEN_ROWS', 'REMOVED_FILES', 'SILENCE', 'LAG', 'PAUSED'],
   bad: ['FAILED'],
 };
 
