@@ -36,6 +36,7 @@ public final class Benchmark {
     parts.put("s3", S3Requests::run);
     parts.put("store-growth", rig -> new Stores(rig).growth());
     parts.put("jobs", rig -> new JobLists(rig).run());
+    parts.put("insights", rig -> new Insights(rig).run());
 
     List<String> chosen = args.length == 0 ? List.copyOf(parts.keySet()) : List.of(args);
     if (!parts.keySet().containsAll(chosen)) {
