@@ -112,11 +112,10 @@ public final class Neighbours implements AutoCloseable {
   }
 
   /** Copies a folder into the bucket. */
-  void upload(Path local, String prefix) throws IOException {
+  public void upload(Path local, String prefix) throws IOException {
     try (S3Client client = s3Client();
         Stream<Path> files = Files.walk(local)) {
-      files
-          .filter(Files::isRegularFile)
+      files.filter(Files::isRegularFile).toList().parallelStream()
           .forEach(
               file ->
                   client.putObject(

@@ -45,7 +45,7 @@ public final class TarnProcess implements AutoCloseable {
     Awaitility.setDefaultPollDelay(Duration.ZERO);
   }
 
-  final Path home;
+  public final Path home;
   final int port = Ports.claim();
   public final Service api = new Service("http://127.0.0.1:" + port, TOKEN);
   final Map<String, String> environment =
@@ -192,7 +192,7 @@ public final class TarnProcess implements AutoCloseable {
   }
 
   /** The process that this replica launched, or reused, for the job's latest attempt. */
-  ProcessHandle processOf(Job job) {
+  public ProcessHandle processOf(Job job) {
     return ProcessHandle.of(
             Long.parseLong(
                 lastInLog("Launched driver " + driverOf(job) + " on \\S+ as process (\\d+)")))

@@ -35,6 +35,8 @@ public final class Benchmark {
     parts.put("string-keys", rig -> new ManyKeys(rig).strings());
     parts.put("s3", S3Requests::run);
     parts.put("store-growth", rig -> new Stores(rig).growth());
+    parts.put("poll", IdlePolls::run);
+    parts.put("soak", rig -> new Soak(rig).run());
     parts.put("jobs", rig -> new JobLists(rig).run());
     parts.put("insights", rig -> new Insights(rig).run());
 

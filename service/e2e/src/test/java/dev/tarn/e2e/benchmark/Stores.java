@@ -35,7 +35,7 @@ record Stores(Rig rig) {
       assertThat(digest(rig.data("stores/" + store + "/rawactions")))
           .isEqualTo(digest(baseline.table()));
     }
-    Report.compare("First ingest of 200 tables × 100 commits", tarn, fileStream, 20);
+    Report.compare("First ingest of 200 tables × 100 commits", tarn, fileStream, 10);
   }
 
   private Row digest(Path rawActions) {
@@ -71,6 +71,12 @@ record Stores(Rig rig) {
       onLarge.add(round, refresh(largeStore, 200).median());
     }
     Report.growth("Refresh of 200 new commits on those two stores", onLarge, onSmall, 2);
+    Report.row(
+        "The same, on the large store",
+        onLarge,
+        "",
+        "",
+        Report.target("1.5 s at most", onLarge.median() <= 1.5));
     Report.growth("First refresh of 3,000 tables, and of 300", first(3000, 10), first(300, 10), 12);
     Report.growth(
         "First refresh of one table with 50,000 commits, and 5,000",
@@ -121,7 +127,7 @@ record Stores(Rig rig) {
     return append(rig.data(rig.name()), tables, commits);
   }
 
-  private static Path append(Path lake, int tables, int commits) {
+  static Path append(Path lake, int tables, int commits) {
     LongFunction<List<DeltaLogWriter.DataFile>> file =
         version ->
             version < 0

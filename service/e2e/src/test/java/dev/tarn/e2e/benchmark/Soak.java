@@ -1,0 +1,192 @@
+package dev.tarn.e2e.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tarn.client.model.Job;
+import dev.tarn.client.model.OmsRequest;
+import dev.tarn.client.model.OmsSourceInput;
+import dev.tarn.client.model.OmsStoreRequest;
+import dev.tarn.e2e.Command;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Encoders;
+
+/**
+ * One continuous refresh for 30 minutes. Its driver is killed more often than it has attempts, and
+ * the last one is left to run, so that its memory can be watched.
+ */
+final class Soak {
+  private static final int MINUTES = 30;
+  private static final Set<Integer> KILLS = Set.of(3, 6, 9, 12);
+  private static final double FLAT = 1.25;
+
+  /**
+   * Sizes swing with each compaction and vacuum, so the peaks of two spans of this many minutes are
+   * compared.
+   */
+  private static final int SPAN = 7;
+
+  private final Rig rig;
+  private final String store;
+  private final Churn churn;
+  private final Set<String> inLake = new HashSet<>();
+  private final Set<String> inPostgres = new HashSet<>();
+  private final Map<String, List<Long>> sizes = new LinkedHashMap<>();
+
+  Soak(Rig rig) {
+    this.rig = rig;
+    this.store = rig.name();
+    this.churn = new Churn(rig.data(store).resolve("lake"));
+  }
+
+  void run() throws Exception {
+    rig.tarn
+        .api
+        .oms()
+        .putStore(
+            store,
+            new OmsStoreRequest()
+                .baseLocation(rig.data("stores").toString())
+                .retention("5m")
+                .addSourcesItem(
+                    new OmsSourceInput().path(rig.data(store).resolve("lake") + "/**")));
+    Job job =
+        rig.tarn
+            .api
+            .oms()
+            .refreshStore(store, null, new OmsRequest().triggerInterval("5s").conf(Rig.SMALL_HEAP));
+    long start = System.nanoTime();
+    for (int minute = 1; minute <= MINUTES; minute++) {
+      Churn.Retired retired = churn.retire();
+      while (System.nanoTime() - start < TimeUnit.MINUTES.toNanos(minute)) {
+        churn.commitToSome();
+        Thread.sleep(1000);
+      }
+      await().pollInterval(Duration.ofSeconds(2)).until(() -> count().contains(retired.lastUser()));
+      churn.replace(retired);
+      ProcessHandle driver = rig.tarn.processOf(job);
+      if (KILLS.contains(minute)) {
+        driver.destroyForcibly();
+      } else if (minute > MINUTES - 2 * SPAN) {
+        measure(driver);
+      }
+    }
+    await().pollInterval(Duration.ofSeconds(2)).until(() -> count().size() >= churn.written.size());
+    assertThat(inLake).isEqualTo(churn.written);
+    assertThat(inPostgres).isEqualTo(churn.written);
+    assertThat(rig.tarn.api.jobs().getJob(job.getId(), null).getAttempts())
+        .hasSize(KILLS.size() + 1);
+    rig.tarn.api.jobs().cancelJob(job.getId());
+    report();
+  }
+
+  /**
+   * Adds what is stored now to what was seen before it expired. Returns the commits seen in both
+   * places.
+   */
+  private Set<String> count() throws IOException, SQLException {
+    List<String> postgres = column("SELECT \"user\" FROM oms_commit WHERE cluster = 'soak'");
+    assertThat(postgres).doesNotHaveDuplicates();
+    inPostgres.addAll(postgres);
+    assertThat(users("commitinfosnapshots", "userName")).doesNotHaveDuplicates();
+    List<String> raw = users("rawactions", "commitInfo.userName");
+    assertThat(raw).doesNotHaveDuplicates();
+    inLake.addAll(raw);
+    return inPostgres;
+  }
+
+  private List<String> users(String table, String column) {
+    return rig.spark
+        .read()
+        .format("delta")
+        .load(rig.data("stores/" + store + "/" + table).toString())
+        .select(column)
+        .na()
+        .drop()
+        .as(Encoders.STRING())
+        .collectAsList();
+  }
+
+  private void measure(ProcessHandle driver) throws IOException, SQLException {
+    note("The driver's live heap", liveHeap(driver));
+    note("The service's live heap", liveHeap(driver.parent().orElseThrow()));
+    note("The store's folder", bytes(rig.data("stores/" + store)));
+    note("The drivers' work folders", bytes(rig.tarn.home.resolve("work")));
+    note(
+        "Postgres' database",
+        Long.parseLong(column("SELECT pg_database_size(current_database())").get(0)));
+  }
+
+  private void note(String what, long bytes) {
+    sizes.computeIfAbsent(what, key -> new ArrayList<>()).add(bytes);
+  }
+
+  // Files come and go meanwhile, and File takes one that has gone for empty.
+  private static long bytes(Path path) {
+    String[] names = path.toFile().list();
+    return names == null
+        ? path.toFile().length()
+        : Stream.of(names).map(path::resolve).mapToLong(Soak::bytes).sum();
+  }
+
+  private static long liveHeap(ProcessHandle jvm) throws IOException {
+    String histogram =
+        Command.run(
+                Map.of(),
+                List.of(
+                    Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                    String.valueOf(jvm.pid()),
+                    "GC.class_histogram"))
+            .expect(0)
+            .strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+
+  private List<String> column(String query) throws IOException, SQLException {
+    List<String> values = new ArrayList<>();
+    try (Connection postgres = rig.tarn.postgres();
+        Statement statement = postgres.createStatement();
+        ResultSet rows = statement.executeQuery(query)) {
+      while (rows.next()) {
+        values.add(rows.getString(1));
+      }
+    }
+    return values;
+  }
+
+  private void report() {
+    Report.row(
+        "A continuous refresh of %d minutes, with %d kills and %d dropped tables"
+            .formatted(MINUTES, KILLS.size(), churn.dropped),
+        inLake.size() + " commits stored once",
+        churn.written.size() + " written",
+        "",
+        "all");
+    sizes.forEach(
+        (what, samples) -> {
+          long early = Collections.max(samples.subList(0, SPAN));
+          long late = Collections.max(samples.subList(SPAN, 2 * SPAN));
+          Report.row(
+              "%s, at most, in the last %d minutes and the %d before".formatted(what, SPAN, SPAN),
+              Report.megabytes(late),
+              Report.megabytes(early),
+              Report.times((double) late / early),
+              Report.target(Report.times(FLAT) + " at most", late <= FLAT * early));
+        });
+  }
+}
