@@ -16,12 +16,16 @@ import dev.tarn.client.model.OmsRequest;
 import dev.tarn.client.model.OmsSourceInput;
 import dev.tarn.client.model.OmsStoreRequest;
 import dev.tarn.client.model.OmsTableState;
+import dev.tarn.samples.DeltaLogWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -114,7 +118,8 @@ class OmsIT {
 
   @Test
   @Tag("full")
-  void aContinuousRefreshShowsItsProgressAndStopsOnCancel() throws Exception {
+  void aContinuousRefreshShowsItsProgressOutlivesANewDeclarationAndStopsOnCancel()
+      throws Exception {
     Path table = DeltaTables.append(DATA.resolve("continuous/t"), 1);
     declare("continuous", "continuous/t");
     Job job =
@@ -125,9 +130,64 @@ class OmsIT {
 
     assertThat(TARN.now(job).getProgress().getCounts())
         .isEqualTo(Map.of("RUNNING", 1, "SUCCEEDED", 2));
+
+    OMS.deleteStore("continuous");
+    declare("continuous", "continuous/t");
+    DeltaTables.append(table, 1);
+    await().until(() -> versions("continuous").equals(List.of("t 3 400")));
+
     ProcessHandle driver = TARN.processOf(job);
     assertThat(TARN.api.jobs().cancelJob(job.getId()).getState()).isEqualTo(JobState.CANCELLED);
     TarnProcess.awaitGone(driver);
+  }
+
+  @Test
+  @Tag("full")
+  void historyExpiresOrIsForgottenAndTheFiguresStay() throws Exception {
+    Path table = DATA.resolve("expiry/t");
+    new DeltaLogWriter(table, StructType.fromDDL("id BIGINT").json())
+        .commit(
+            Instant.now().minus(Duration.ofDays(50)),
+            new DeltaLogWriter.Author("early", "c"),
+            List.of(new DeltaLogWriter.DataFile("old", 7, 1)),
+            List.of());
+    DeltaTables.append(table, 1);
+    Files.writeString(
+        table.resolve("_delta_log/00000000000000000002.json"),
+        """
+      {"commitInfo": {"operation": "ADD COLUMNS", "userName": "ann"}}
+      {"metaData": {"schemaString": "%s", "configuration": {"delta.enableDeletionVectors": "true"}}}
+      """
+            .formatted(StructType.fromDDL("id BIGINT, day DATE").json().replace("\"", "\\\"")));
+    Path store = DATA.resolve("stores/expiry");
+    OMS.putStore(
+        "expiry",
+        new OmsStoreRequest()
+            .baseLocation(store.getParent().toString())
+            .retention("30d")
+            .addSourcesItem(new OmsSourceInput().path(table.toString())));
+    String insights = "/api/v1/oms/stores/expiry/insights/";
+
+    TARN.awaitSuccess(OMS.refreshStore("expiry", null, new OmsRequest().conf(CONF)));
+    String puid = OMS.listStoreTables("expiry", null, null, null, null).getItems().get(0).getPuid();
+    assertThat(OMS.listTableCommits("expiry", puid, null, null, null, null).getItems())
+        .extracting(OmsCommit::getUser)
+        .containsExactly("ann", "etl");
+    assertThat(TARN.call("GET", insights + "schema-changes", "").body())
+        .contains("COLUMN_ADDED", "\"day\"", "\"ann\"");
+    assertThat(versions("expiry")).containsExactly("t 2 107");
+
+    TARN.awaitSuccess(OMS.forgetTableHistory("expiry", puid, null));
+    assertThat(TARN.call("GET", insights + "schema-changes", "").body()).contains("\"items\":[]");
+    assertThat(DeltaTables.query(store, "SELECT count(commitInfo), count(add) FROM {rawactions}"))
+        .containsExactly("0 2");
+
+    // Postgres catches up from a lake that holds no history.
+    OMS.deleteStore("expiry");
+    declare("expiry", "expiry/t");
+    TARN.awaitSuccess(OMS.refreshStore("expiry", null, new OmsRequest().conf(CONF)));
+    assertThat(OMS.listTableCommits("expiry", puid, null, null, null, null).getItems()).isEmpty();
+    assertThat(versions("expiry")).containsExactly("t 2 107");
   }
 
   @Test

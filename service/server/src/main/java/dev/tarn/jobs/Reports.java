@@ -61,13 +61,14 @@ public class Reports {
     if (!seen.running()) {
       return false;
     }
-    renew(report);
     if (report.load() != null) {
       suspects.note(jobId, report.attempt(), report.load());
     }
     log.append(jobId, report.log());
     results.store(jobId, report.attempt(), report.total(), report.results());
     warn(jobId, report.warnings());
+    // Last, and by the clock: storing results can take longer than a lease.
+    renew(report);
     DriverProtocol.Outcome outcome = report.outcome();
     if (outcome != null) {
       transitions.conclude(
@@ -79,7 +80,7 @@ public class Reports {
   private void renew(DriverProtocol.Report report) {
     jdbc.sql(
             """
-            UPDATE attempt SET last_report = :number, deadline = now() + :lease * interval '1 ms',
+            UPDATE attempt SET last_report = :number, deadline = clock_timestamp() + :lease * interval '1 ms',
                                first_report_at = coalesce(first_report_at, now()), last_report_at = now(),
                                spark_application_id = coalesce(:application, spark_application_id)
             WHERE job_id = :id AND number = :attempt

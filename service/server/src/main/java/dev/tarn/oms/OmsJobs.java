@@ -168,7 +168,7 @@ class OmsJobs implements JobType<StepRequest, OmsSpec> {
         items.stream().map(item -> json.readValue(item, OmsUpdate.class)).toList();
     recorder.record(updates);
     if (run.spec().continuous() && updates.stream().anyMatch(update -> update.caughtUp() != null)) {
-      runs.caughtUp(updates.get(0).key());
+      runs.caughtUp(updates.get(0).key(), run.jobId());
     }
   }
 

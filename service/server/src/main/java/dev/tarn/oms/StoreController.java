@@ -81,7 +81,7 @@ class StoreController {
   @DeleteMapping("/{store}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Forget a store; its tables in the lake stay")
-  void deleteStore(@PathVariable String store) {
-    stores.delete(store);
+  void deleteStore(@PathVariable String store, Caller caller) {
+    declarations.delete(store, caller);
   }
 }

@@ -119,13 +119,25 @@ class StoreDeclarations implements Declarations {
       return stores.put(store, scopes, caller.name());
     }
     if (earlier != null && !earlier.liesAt(store)) {
-      holdJobs(earlier);
+      release(earlier);
     }
     List<UUID> running = holdJobs(store);
     StoredStore saved = stores.put(store, scopes, caller.name());
     restarts.restart(
         running, "The store " + store.name() + " was declared anew by " + caller.name());
     return saved;
+  }
+
+  /**
+   * The jobs at a place that the store leaves go on, but must not expire its history any longer.
+   */
+  private void release(StoreDeclaration store) {
+    List<UUID> running = holdJobs(store);
+    if (store.retention() != null) {
+      restarts.restart(
+          running,
+          "The store " + store.name() + " was moved or forgotten, and its retention with it");
+    }
   }
 
   /** A continuous job knows the declaration only as it was when its attempt started. */
@@ -152,10 +164,11 @@ class StoreDeclarations implements Declarations {
   }
 
   @Override
+  @Transactional
   public void delete(String name, Caller caller) {
     caller.require(List.of(Scope.ofStore(name)), "forget the store");
     // A set-up may go on to declare another store at this place.
-    stores.find(name).ifPresent(known -> holdJobs(known.declaration()));
+    stores.find(name).ifPresent(known -> release(known.declaration()));
     stores.delete(name);
   }
 }

@@ -42,11 +42,20 @@ class StoreRuns {
         .update();
   }
 
-  /** A continuous refresh has brought in new commits. */
-  void caughtUp(long storeId) {
+  /**
+   * A continuous refresh has brought in new commits. It has seen all logs only if no table fails.
+   */
+  void caughtUp(long storeId, UUID jobId) {
+    jdbc.sql("UPDATE oms_store SET last_refreshed_at = now() WHERE id = ?").param(storeId).update();
     jdbc.sql(
-            "UPDATE oms_store SET last_refreshed_at = now(), ingested_at = now(), seen_at = now() WHERE id = ?")
-        .param(storeId)
+            """
+        UPDATE oms_store SET ingested_at = greatest(ingested_at, now() - trigger_ms * interval '1 ms'),
+                             seen_at = greatest(seen_at, now() - trigger_ms * interval '1 ms')
+        WHERE id = ? AND NOT EXISTS (
+          SELECT FROM job JOIN job_result result ON job_id = job.id AND result.attempt = job.attempt
+          WHERE job.id = ? AND status = 'FAILED')
+        """)
+        .params(storeId, jobId)
         .update();
   }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.TestService;
 import dev.tarn.contract.oms.OmsCommit;
+import dev.tarn.contract.oms.OmsUpdate;
 import dev.tarn.oms.PlayedStore;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -74,6 +75,20 @@ class SilenceTest {
 
     TestService.post("/api/v1/jobs/" + run.driver().jobId() + "/cancel", "");
     assertThat(findings("")).hasSize(3);
+  }
+
+  @Test
+  void aContinuousRefreshInWhichATableFailsHasNotSeenTheLogs() {
+    lastSaw("2026-03-01T14:30:00Z");
+    PlayedStore.Run run = PlayedStore.Run.of(store.submit("refresh", "{'triggerInterval': '30s'}"));
+    run.driver()
+        .report(
+            1, "'results': [{'key': 't', 'kind': 'oms-table', 'status': 'FAILED', 'body': '{}'}]");
+    run.tell(2, List.of(new OmsUpdate.CaughtUp(0, 9)));
+
+    assertThat(findings("")).isEmpty();
+    assertThat(notRefreshed()).isNotEmpty();
+    TestService.post("/api/v1/jobs/" + run.driver().jobId() + "/cancel", "");
   }
 
   @Test

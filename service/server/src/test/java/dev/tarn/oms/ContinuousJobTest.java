@@ -87,4 +87,17 @@ class ContinuousJobTest {
     assertThat(store.get("/tables").items("table")).containsExactly("second");
     post("/api/v1/jobs/" + id + "/cancel", "");
   }
+
+  @Test
+  void aStoreThatIsForgottenTakesItsRetentionAlong() {
+    PlayedStore store = PlayedStore.declare(name);
+    store.change(ADMIN, "'retention': '7d'");
+    String id = store.submit("refresh", "{'triggerInterval': '30s'}");
+    PlayedStore.Run.of(id);
+
+    call("DELETE", STORES + name, ADMIN, "");
+
+    assertThat(PlayedStore.Run.of(id, 2).spec().registration()).isNull();
+    post("/api/v1/jobs/" + id + "/cancel", "");
+  }
 }

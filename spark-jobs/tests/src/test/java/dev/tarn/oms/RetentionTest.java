@@ -146,6 +146,9 @@ class RetentionTest {
     assertThat(run.table(secret.path).message()).contains("history was removed");
     assertHistory(secret.history(4, ""), other.history(0, "WRITE"));
     assertThat(strings("rawactions", "commitInfo.userName")).containsOnly("other-writer");
+    assertThat(
+            store.table("rawactions").where("remove IS NOT NULL AND path LIKE '%secret'").count())
+        .isZero();
     assertThat(strings("commitinfosnapshots", "userName")).containsOnly("other-writer");
 
     secret.commit(1, YOUNG);

@@ -207,6 +207,17 @@ class StoreTest {
         .extracting(OmsUpdate.Seen::path)
         .containsExactlyInAnyOrder("file:" + managed, "file:" + staged);
 
+    // As the first release left it.
+    Path ingest = Logs.commit(store.folder("rawactions"), 1);
+    Files.write(
+        ingest,
+        Files.readAllLines(ingest).stream()
+            .filter(line -> !line.contains("tarn.managed"))
+            .toList());
+    Files.deleteIfExists(ingest.resolveSibling("00000000000000000001.crc"));
+    DeltaLog.clearCache();
+    assertThat(store.run(OmsStep.INGEST).table(managed).message()).contains("catalog-managed");
+
     Logs.write(managed, 2, "{\"protocol\":{\"minReaderVersion\":1,\"minWriterVersion\":2}}");
     assertThat(store.run(OmsStep.INGEST).table(managed).message()).isNull();
   }

@@ -66,7 +66,7 @@ final class Committer {
           group.stream()
               .flatMap(entry -> entry.files().stream())
               .collect(Collectors.toCollection(HashSet::new));
-      Change.retrying(() -> commit(group).forEach(unused::remove));
+      Change.retrying(() -> commit(group, unused));
       store.table(OmsTable.RAW_ACTIONS).discard(unused);
       group.forEach(entry -> entry.done().complete(entry.stored()));
     } catch (Throwable e) {
@@ -74,8 +74,11 @@ final class Committer {
     }
   }
 
-  /** Returns the files that it committed. */
-  private List<AddFile> commit(List<Waiting> group) {
+  /**
+   * Takes the files that it tries to commit out of the unused ones: a commit may land and still
+   * fail.
+   */
+  private void commit(List<Waiting> group, Set<AddFile> unused) {
     TableState raw = store.table(OmsTable.RAW_ACTIONS).now();
     Change change = raw.change();
     Set<String> moved = new HashSet<>();
@@ -104,7 +107,7 @@ final class Committer {
       }
     }
     if (moved.isEmpty()) {
-      return List.of();
+      return;
     }
     // Only a commit that adds no rows, such as a compaction, can get in before this one. So the new
     // rows' ingest versions are above the old watermark, and not above the new one.
@@ -113,8 +116,8 @@ final class Committer {
     if (raw.watermark() == 0) {
       change.mark(CatalogManaged.KNOWN, 1);
     }
+    files.forEach(unused::remove);
     change.add(files).commit(watermark);
-    return files;
   }
 
   /**
@@ -128,7 +131,8 @@ final class Committer {
           List.copyOf(ends.keySet()),
           files -> {
             try (RowWriter writer = raw.writer()) {
-              for (AddFile file : files) {
+              while (files.hasNext()) {
+                AddFile file = files.next();
                 Map<String, Long> last = requireNonNull(ends.get(file));
                 raw.read(List.of(file))
                     .forEachRemaining(
@@ -140,7 +144,7 @@ final class Committer {
                           }
                         });
               }
-              return writer.finish().iterator();
+              return writer.finish();
             }
           });
     }

@@ -74,10 +74,7 @@ record ChangeFeed(Store store, TableState raw) {
                           row.number("line"));
             });
     try (Tasks tasks = new Tasks(store.spark())) {
-      return tasks
-          .sort(List.of(definitions))
-          .mapPartitions(rows -> List.of(compare(rows, after)).iterator())
-          .collect();
+      return Tasks.collect(tasks.sort(List.of(definitions)), rows -> List.of(compare(rows, after)));
     }
   }
 

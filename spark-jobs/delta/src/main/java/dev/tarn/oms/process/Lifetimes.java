@@ -34,10 +34,8 @@ final class Lifetimes {
                               row.number("added_version"),
                               row.number("added_line"));
                     })));
-    return tasks
-        .sort(rows.union(held), Math.max(rows.getNumPartitions(), held.getNumPartitions()))
-        .mapPartitions(sorted -> merge(sorted, table).iterator())
-        .collect();
+    int count = Math.max(rows.getNumPartitions(), held.getNumPartitions());
+    return Tasks.collect(tasks.sort(rows.union(held), count), sorted -> merge(sorted, table));
   }
 
   private static List<AddFile> merge(Iterator<Packed> sorted, ParquetTable table) {

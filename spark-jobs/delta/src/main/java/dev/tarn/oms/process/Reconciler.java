@@ -143,7 +143,7 @@ final class Reconciler {
                           tables.merge(table.puid(), table, Changed::merge);
                         }
                       });
-              return tables.values().iterator();
+              return tables.values();
             })
         .stream()
         .collect(Collectors.toMap(Changed::puid, table -> table, Changed::merge))
@@ -165,9 +165,7 @@ final class Reconciler {
     ParquetTable files = commits.target();
     long stored = commits.watermark();
     List<NewCommits> parts =
-        replayed
-            .mapPartitions(rows -> List.of(NewCommits.write(rows, files, stored)).iterator())
-            .collect();
+        Tasks.collect(replayed, rows -> List.of(NewCommits.write(rows, files, stored)));
     if (raw.watermark() > stored) {
       Change change = commits.change();
       parts.forEach(part -> change.add(part.files()));

@@ -204,10 +204,7 @@ final class Snapshots {
             });
 
     try (Tasks tasks = new Tasks(store.spark())) {
-      return tasks
-          .sort(List.of(versions, lives))
-          .mapPartitions(rows -> write(rows, target).iterator())
-          .collect();
+      return Tasks.collect(tasks.sort(List.of(versions, lives)), rows -> write(rows, target));
     }
   }
 

@@ -53,6 +53,10 @@ public record ParquetTable(
 
   /** The rows of some files, one file after the other. Each row is valid until the next. */
   public RowReader read(List<AddFile> files) {
+    return read(files.iterator());
+  }
+
+  public RowReader read(Iterator<AddFile> files) {
     return new RowReader(this, files);
   }
 

@@ -4,7 +4,6 @@ import com.google.common.collect.AbstractIterator;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
-import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetReader;
@@ -29,9 +28,9 @@ public final class RowReader extends AbstractIterator<Fields> implements AutoClo
   private RoaringBitmapArray deleted = new RoaringBitmapArray();
   private long position;
 
-  RowReader(ParquetTable table, List<AddFile> files) {
+  RowReader(ParquetTable table, Iterator<AddFile> files) {
     this.table = table;
-    this.files = files.iterator();
+    this.files = files;
     this.conf = table.settings();
     conf.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), table.physical().json());
     TaskContext task = TaskContext.get();

@@ -1,17 +1,19 @@
 package dev.tarn.oms.rows;
 
 import com.google.common.collect.Iterators;
+import dev.tarn.driver.TaskData;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.spark.Partitioner;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.storage.StorageLevel;
@@ -33,6 +35,10 @@ public final class Tasks implements AutoCloseable {
     Function<Fields, @Nullable Packed> forFile(AddFile file);
   }
 
+  public interface Work<S, T> extends Serializable {
+    Collection<T> apply(Iterator<S> items);
+  }
+
   /** Files to read, and how. */
   public record Input(ParquetTable table, List<AddFile> files, Packing packing) {}
 
@@ -43,8 +49,18 @@ public final class Tasks implements AutoCloseable {
   }
 
   /** Gives each task some of the files, and returns what they make of them. */
-  public <T> List<T> collect(List<AddFile> files, FlatMapFunction<List<AddFile>, T> work) {
-    return files.isEmpty() ? List.of() : shares(files, file -> file).flatMap(work).collect();
+  public <T> List<T> collect(List<AddFile> files, Work<AddFile, T> work) {
+    return files.isEmpty() ? List.of() : collect(spread(files, file -> file), work);
+  }
+
+  /** Returns what each task makes of its rows. */
+  public static <S, T> List<T> collect(JavaRDD<S> rows, Work<S, T> work) {
+    return rows
+        .mapPartitions(part -> List.of(TaskData.pack(work.apply(part))).iterator())
+        .collect()
+        .stream()
+        .flatMap(bytes -> TaskData.<T>unpack(bytes).stream())
+        .toList();
   }
 
   public JavaRDD<Packed> read(List<Input> inputs) {
@@ -56,8 +72,7 @@ public final class Tasks implements AutoCloseable {
         pieces.add(new Piece(i, file));
       }
     }
-    return shares(pieces, Piece::file)
-        .flatMap(List::iterator)
+    return spread(pieces, Piece::file)
         .flatMap(
             piece ->
                 Iterators.filter(
@@ -88,7 +103,7 @@ public final class Tasks implements AutoCloseable {
     return rows.persist(StorageLevel.MEMORY_AND_DISK());
   }
 
-  private <T> JavaRDD<List<T>> shares(List<T> items, Function<T, AddFile> file) {
+  private <T> JavaRDD<T> spread(List<T> items, Function<T, AddFile> file) {
     long bytes = items.stream().map(file).mapToLong(AddFile::size).sum();
     long rows = items.stream().map(file).map(FileStats::of).mapToLong(FileStats::rows).sum();
     int count =
@@ -108,7 +123,9 @@ public final class Tasks implements AutoCloseable {
       shares.get(lightest).add(item);
       sizes[lightest] += file.apply(item).size();
     }
-    return spark.parallelize(shares, count);
+    return spark
+        .parallelize(shares.stream().map(TaskData::pack).toList(), count)
+        .flatMap(share -> TaskData.<T>unpack(share).iterator());
   }
 
   /** Frees what the sorts left on disk, which Spark would do only after a garbage collection. */

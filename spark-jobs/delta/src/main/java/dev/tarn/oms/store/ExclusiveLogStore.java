@@ -10,6 +10,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -82,10 +83,13 @@ public final class ExclusiveLogStore extends HadoopFileSystemLogStore {
     try (OutputStream out = file.build()) {
       out.write(bytes);
     } catch (IOException e) {
-      if (!overwrite && fs.exists(path)) {
+      if (overwrite || !fs.exists(path)) {
+        throw e;
+      }
+      // The write may have landed, and its answer been lost.
+      if (!Arrays.equals(new HadoopFiles(fs.getConf()).read(path), bytes)) {
         throw new FileAlreadyExistsException(path.toString(), null, e.getMessage());
       }
-      throw e;
     }
   }
 

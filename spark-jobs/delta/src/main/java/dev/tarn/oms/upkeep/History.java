@@ -63,6 +63,10 @@ record History(String puid, String path, Position last, @Nullable Position first
    * figures.
    */
   Position anchor(Position cut) {
-    return cut.incarnation() == last.incarnation() && last.isBefore(cut) ? last : cut;
+    if (cut.incarnation() > last.incarnation()) {
+      // Another job may have cut into an incarnation whose last commit is not known here.
+      return new Position(cut.incarnation(), 0);
+    }
+    return last.isBefore(cut) ? last : cut;
   }
 }

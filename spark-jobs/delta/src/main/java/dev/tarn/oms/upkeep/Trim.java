@@ -10,6 +10,7 @@ import static org.apache.spark.sql.functions.when;
 
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.oms.rows.ParquetTable;
+import dev.tarn.oms.rows.Tasks;
 import dev.tarn.oms.store.Change;
 import dev.tarn.oms.store.Position;
 import dev.tarn.oms.store.RowOrigin;
@@ -94,7 +95,7 @@ final class Trim {
 
   private void trimActions() {
     Dataset<Row> holding = holding().withColumn("holds", lit(true));
-    Map<String, Edit> edits = blanking("commitInfo", "unknown_action");
+    Map<String, Edit> edits = blanking("commitInfo", "remove", "cdc", "txn", "unknown_action");
     edits.put(
         "origin",
         new Edit(
@@ -183,12 +184,7 @@ final class Trim {
                             .as(name)
                         : col(name))
             .toArray(Column[]::new);
-    return rows.select(columns)
-        .queryExecution()
-        .toRdd()
-        .toJavaRDD()
-        .mapPartitions(part -> target.write(part).iterator())
-        .collect();
+    return Tasks.collect(rows.select(columns).queryExecution().toRdd().toJavaRDD(), target::write);
   }
 
   // On the newest version, since a continuous job commits more often than a large rewrite can end.
@@ -206,7 +202,7 @@ final class Trim {
               return true;
             });
     if (!done) {
-      store.table(table).discard(fresh);
+
       throw new ConcurrentModificationException(
           "Another job rewrote files of " + store.name(table));
     }

@@ -16,6 +16,8 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,8 @@ public final class Upkeep {
   /** The service's watermark when the job began. It has had the cuts that moved before that. */
   private long toldAt;
 
+  private boolean hasRun;
+
   public Upkeep(
       Store store,
       @Nullable Duration retention,
@@ -56,7 +60,7 @@ public final class Upkeep {
   }
 
   /**
-   * Runs if it is time, or if a commit that was just processed, given the oldest, has already
+   * Runs if it is time and, once in a job, if the oldest commit that was just processed has
    * expired.
    */
   public void runIfDue(Instant oldest) throws IOException {
@@ -69,9 +73,10 @@ public final class Upkeep {
         now.toEpochMilli() - history.mark(RAN_AT, history.createdAt().toEpochMilli())
                 > pause.toMillis()
             || history.mark(RETENTION, 0) != millis
-            || oldest.isBefore(horizon(now));
+            || (!hasRun && oldest.isBefore(horizon(now)));
     if (due) {
       run(now, null);
+      hasRun = true;
       Change.retrying(
           () -> {
             TableState state = store.table(OmsTable.PROCESSED_HISTORY).now();
@@ -95,7 +100,12 @@ public final class Upkeep {
   private void run(Instant now, @Nullable String forgotten) throws IOException {
     if (retention != null || forgotten != null || cuts().movedAt() >= 0) {
       List<History> tables = History.all(store, horizon(now));
-      Change.retrying(() -> cut(tables, forgotten));
+      // Asked once, since ingest may commit more often than all can be asked.
+      Set<History> gone =
+          tables.stream()
+              .filter(table -> ends(table, forgotten) && isGone(table.path()))
+              .collect(Collectors.toSet());
+      Change.retrying(() -> cut(tables, forgotten, gone));
       Map<String, Position> cuts = tell();
       if (!cuts.isEmpty()) {
         new Trim(store, tables, cuts).run();
@@ -111,14 +121,18 @@ public final class Upkeep {
     }
   }
 
-  private void cut(List<History> tables, @Nullable String forgotten) {
+  private boolean ends(History table, @Nullable String forgotten) {
+    return table.puid().equals(forgotten) || (retention != null && table.firstKept() == null);
+  }
+
+  private void cut(List<History> tables, @Nullable String forgotten, Set<History> gone) {
     Cuts cuts = cuts();
     Map<String, Position> wanted = new HashMap<>();
     for (History table : tables) {
-      if (table.puid().equals(forgotten) || (retention != null && table.firstKept() == null)) {
+      if (ends(table, forgotten)) {
         wanted.put(
             table.puid(),
-            table.end(cuts.endsAt(table.puid(), table.last()) && isGone(table.path())));
+            table.end(cuts.endsAt(table.puid(), table.last()) && gone.contains(table)));
       } else if (retention != null && table.firstKept() != null) {
         wanted.put(table.puid(), table.firstKept());
       }

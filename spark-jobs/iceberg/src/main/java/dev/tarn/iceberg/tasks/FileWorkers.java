@@ -1,9 +1,8 @@
 package dev.tarn.iceberg.tasks;
 
+import dev.tarn.driver.TaskData;
 import dev.tarn.iceberg.files.TableView;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,11 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToLongFunction;
-import org.apache.commons.io.input.ClassLoaderObjectInputStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.spark.source.SerializableTableWithSize;
 import org.apache.iceberg.util.BinPacking;
-import org.apache.iceberg.util.SerializationUtil;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
@@ -85,13 +82,13 @@ public final class FileWorkers implements AutoCloseable {
       for (long size = 0;
           shares.hasNext() && size < MAX_BATCH_BYTES;
           size += batch.get(batch.size() - 1).length) {
-        batch.add(pack(shares.next()));
+        batch.add(TaskData.pack(shares.next()));
       }
       spark
           .parallelize(batch, batch.size())
-          .map(share -> pack(run(unpack(share), task)))
+          .map(share -> TaskData.pack(run(TaskData.unpack(share), task)))
           .collect()
-          .forEach(packed -> results.addAll(unpack(packed)));
+          .forEach(packed -> results.addAll(TaskData.unpack(packed)));
     }
     return results;
   }
@@ -110,9 +107,9 @@ public final class FileWorkers implements AutoCloseable {
     if (!files.isEmpty()) {
       scattered(files, bytes, scatter)
           .groupByKey(buckets)
-          .map(bucket -> pack(List.of(gather.apply(bucket._2()))))
+          .map(bucket -> TaskData.pack(List.of(gather.apply(bucket._2()))))
           .collect()
-          .forEach(packed -> results.addAll(unpack(packed)));
+          .forEach(packed -> results.addAll(TaskData.unpack(packed)));
     }
     return results;
   }
@@ -135,10 +132,14 @@ public final class FileWorkers implements AutoCloseable {
             .mapPartitionsToPair(
                 chunks ->
                     gather.apply(chunks).entrySet().stream()
-                        .map(hits -> new Tuple2<>(hits.getKey(), pack(List.of(hits.getValue()))))
+                        .map(
+                            hits ->
+                                new Tuple2<>(
+                                    hits.getKey(), TaskData.pack(List.of(hits.getValue()))))
                         .iterator())
             .reduceByKey(
-                (one, other) -> pack(List.of(RoaringBitmap.or(bitmapIn(one), bitmapIn(other)))),
+                (one, other) ->
+                    TaskData.pack(List.of(RoaringBitmap.or(bitmapIn(one), bitmapIn(other)))),
                 cores());
     Map<Integer, RoaringBitmap> positions = new HashMap<>();
     found.collect().forEach(hits -> positions.put(hits._1(), bitmapIn(hits._2())));
@@ -148,15 +149,15 @@ public final class FileWorkers implements AutoCloseable {
   }
 
   private static RoaringBitmap bitmapIn(byte[] packed) {
-    return FileWorkers.<RoaringBitmap>unpack(packed).get(0);
+    return TaskData.<RoaringBitmap>unpack(packed).get(0);
   }
 
   private <F> JavaPairRDD<Integer, byte[]> scattered(
       List<F> files, ToLongFunction<F> bytes, Task<F, Iterator<Tuple2<Integer, byte[]>>> scatter) {
-    List<byte[]> shares = shares(files, bytes).stream().map(FileWorkers::pack).toList();
+    List<byte[]> shares = shares(files, bytes).stream().map(TaskData::pack).toList();
     return spark
         .parallelize(shares, shares.size())
-        .flatMap(share -> FileWorkers.<F>unpack(share).iterator())
+        .flatMap(share -> TaskData.<F>unpack(share).iterator())
         .flatMapToPair(scatter::apply);
   }
 
@@ -177,23 +178,6 @@ public final class FileWorkers implements AutoCloseable {
       }
     }
     return results;
-  }
-
-  // An engine may use Kryo, which cannot read records back.
-  private static byte[] pack(List<?> items) {
-    return SerializationUtil.serializeToBytes(items);
-  }
-
-  // The cluster's own Iceberg, which would choose the class loader, may not see Tarn's classes.
-  @SuppressWarnings("unchecked")
-  private static <T> List<T> unpack(byte[] bytes) {
-    try (ObjectInputStream items =
-        new ClassLoaderObjectInputStream(
-            FileWorkers.class.getClassLoader(), new ByteArrayInputStream(bytes))) {
-      return (List<T>) items.readObject();
-    } catch (IOException | ClassNotFoundException e) {
-      throw new IllegalStateException("Cannot read what a task was sent or sent back", e);
-    }
   }
 
   @Override
