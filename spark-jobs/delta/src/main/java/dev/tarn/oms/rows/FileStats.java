@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.types.DataTypes;
@@ -59,8 +60,8 @@ public record FileStats(JsonNode json) {
       long nulls;
       long least = Long.MAX_VALUE;
       long most = Long.MIN_VALUE;
-      @Nullable UTF8String first;
-      @Nullable UTF8String last;
+      UTF8String latest = UTF8String.EMPTY_UTF8;
+      final NavigableSet<String> texts = new TreeSet<>();
 
       Range(int column) {
         this.column = column;
@@ -68,8 +69,11 @@ public record FileStats(JsonNode json) {
 
       void add(Object value) {
         if (value instanceof UTF8String text) {
-          first = first == null || text.compareTo(first) < 0 ? text.copy() : first;
-          last = last == null || text.compareTo(last) > 0 ? text.copy() : last;
+          // Rows come table by table.
+          if (!text.equals(latest)) {
+            latest = text.copy();
+            texts.add(text.toString());
+          }
         } else {
           least = Math.min(least, ((Number) value).longValue());
           most = Math.max(most, ((Number) value).longValue());
@@ -104,16 +108,20 @@ public record FileStats(JsonNode json) {
         StructField field = table.physical().fields()[range.column];
         nulls.put(field.name(), range.nulls);
         if (range.nulls < rows) {
-          min.set(field.name(), value(field, range.first, range.least));
-          max.set(field.name(), value(field, range.last, range.most));
+          min.set(
+              field.name(),
+              value(field, range.texts.isEmpty() ? null : range.texts.first(), range.least));
+          max.set(
+              field.name(),
+              value(field, range.texts.isEmpty() ? null : range.texts.last(), range.most));
         }
       }
       return stats.toString();
     }
 
-    private static JsonNode value(StructField field, @Nullable UTF8String text, long number) {
+    private static JsonNode value(StructField field, @Nullable String text, long number) {
       if (text != null) {
-        return JSON.valueToTree(text.toString());
+        return JSON.valueToTree(text);
       }
       return JSON.valueToTree(
           field.dataType().equals(DataTypes.DateType)
