@@ -57,7 +57,10 @@ class AccessTest {
               Function<String, Integer> status =
                   token -> call(route.getKey(), route.getValue(), token, "{}").status();
               boolean adminOnly =
-                  route.getValue().matches("/api/v1/(tokens.*|conversions/drop|webhooks/secret)");
+                  route
+                      .getValue()
+                      .matches(
+                          "/api/v1/(tokens.*|conversions/drop|webhooks/secret|oms/.*/history)");
               assertThat(status.apply(null)).isEqualTo(401);
               assertThat(status.apply("tarn_unknown")).isEqualTo(401);
               assertThat(status.apply(viewer) == 403)
