@@ -86,7 +86,8 @@ class Suspects {
    */
   long uncountedAttempts(UUID jobId) {
     long restarts =
-        jdbc.sql("SELECT count(*) FROM attempt WHERE job_id = ? AND state = 'CANCELLED'")
+        jdbc.sql(
+                "SELECT count(*) FROM attempt JOIN job ON job.id = job_id WHERE job_id = ? AND attempt.state = 'CANCELLED' AND number > forgiven_attempts")
             .param(jobId)
             .query(Long.class)
             .single();

@@ -92,6 +92,7 @@ class Transitions {
   /** Ends a running attempt that has not failed; the next may start at once. */
   void restart(UUID jobId, JobError reason) {
     closeAttempt(jobId, JobState.CANCELLED, reason, JobEvents.Fate.KILL);
+    healthyRuns.credit(jobId);
     jdbc.sql(
             "UPDATE job SET state = 'QUEUED', run_after = now() WHERE id = ? AND state = 'RUNNING'")
         .param(jobId)

@@ -1,5 +1,6 @@
 package dev.tarn.contract.oms;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -26,7 +27,7 @@ public record OmsSpec(
     boolean truncatePathConfig,
     long maxSnapshotRows,
     IngestOptions ingest,
-    @Nullable String forget,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String forget,
     @Nullable Registration registration) {
 
   public OmsSpec {
