@@ -62,6 +62,19 @@ class CommitRecorder {
             .toList());
     advance(store, "reported_through", parts(updates, OmsUpdate::caughtUp));
     advance(store, "changes_through", parts(updates, OmsUpdate::changesCaughtUp));
+    if (parts(updates, OmsUpdate::caughtUp).stream().anyMatch(range -> range.after() == 0)) {
+      analyze();
+    }
+  }
+
+  /**
+   * Postgres takes a store that its statistics lack for one of a single row, and joins its rows
+   * each with each. Beside a larger store, autovacuum may not look for weeks.
+   */
+  private void analyze() {
+    jdbc.sql(
+            "ANALYZE (SKIP_LOCKED) oms_table, oms_commit, oms_figure, oms_writer, oms_day_activity, oms_day_size")
+        .update();
   }
 
   /** A trigger on lake_id deletes the rest. */

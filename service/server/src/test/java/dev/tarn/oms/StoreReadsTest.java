@@ -10,10 +10,12 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tarn.TestService;
 import dev.tarn.api.ApiException;
+import dev.tarn.contract.oms.OmsUpdate;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -102,5 +104,31 @@ class StoreReadsTest {
     return jdbc.sql("SELECT count(*) FROM pg_locks WHERE locktype = 'relation' AND NOT granted")
         .query(Long.class)
         .single();
+  }
+
+  @Test
+  void postgresKnowsTheSizeOfAStoreFromItsFirstFill() {
+    PlayedStore store = PlayedStore.declare(newName());
+    List<Record> parts = new ArrayList<>();
+    IntStream.range(0, 200)
+        .forEach(table -> parts.add(PlayedStore.commit("a.t" + table, 0, "2026-03-01T10", "")));
+    parts.add(new OmsUpdate.CaughtUp(0, 1));
+    String explain =
+        "EXPLAIN SELECT * FROM oms_table WHERE store_id = "
+            + TestService.bean(Stores.class).id(store.name());
+
+    // Again if autovacuum had the table at that moment.
+    await()
+        .untilAsserted(
+            () -> {
+              store.fill(parts);
+              assertThat(
+                      TestService.bean(JdbcClient.class)
+                          .sql(explain)
+                          .query(String.class)
+                          .list()
+                          .get(0))
+                  .contains("rows=200 ");
+            });
   }
 }

@@ -237,13 +237,13 @@ class StoreTest {
     TestStore.SPARK.sql(
         "ALTER TABLE " + store.sqlName("filelifetimes") + " ADD COLUMN note STRING");
     TestStore.SPARK.sql(
-        "DELETE FROM " + store.sqlName("commitinfosnapshots") + " WHERE commit_version = 0");
+        "DELETE FROM " + store.sqlName("filelifetimes") + " WHERE added_version = 0");
     Logs.append(table, 1);
     store.reportedThrough = 0;
 
     assertThat(store.refresh().commits())
         .extracting(OmsCommit::version, OmsCommit::numFiles)
-        .containsExactlyInAnyOrder(tuple(1L, 2L), tuple(2L, 3L));
+        .containsExactlyInAnyOrder(tuple(0L, 1L), tuple(1L, 2L), tuple(2L, 2L));
     assertThat(store.table("filelifetimes").where("is_live AND added_version = 2").count())
         .isEqualTo(1);
   }
