@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 
 /** History expires or is forgotten, and what a table is now stays right. */
 class RetentionTest {
-  private static final Instant OLD = Instant.now().minus(Duration.ofDays(100));
-  private static final Instant YOUNG = Instant.now().minus(Duration.ofDays(1));
+  private final Instant old = Instant.now().minus(Duration.ofDays(100));
+  private final Instant young = Instant.now().minus(Duration.ofDays(1));
 
   private final Path lake = SharedSpark.folder("lake");
   private final TestStore store = new TestStore(lake + "/**");
@@ -99,9 +99,9 @@ class RetentionTest {
 
   @Test
   void olderHistoryGoesAndTheRestCanStillBeCarriedOnAndMadeAnew() throws IOException {
-    Model busy = new Model("busy").commit(8, OLD).commit(1, YOUNG).commit(1, OLD);
-    Model quiet = new Model("quiet").commit(6, OLD);
-    Model dropped = new Model("dropped").commit(3, OLD);
+    Model busy = new Model("busy").commit(8, old).commit(1, young).commit(1, old);
+    Model quiet = new Model("quiet").commit(6, old);
+    Model dropped = new Model("dropped").commit(3, old);
     assertThat(store.refresh().fed(OmsUpdate::expired)).isEmpty();
     Path aside = Files.move(dropped.path, SharedSpark.folder("aside").resolve("dropped"));
 
@@ -117,8 +117,8 @@ class RetentionTest {
         .containsExactly("busy-writer", "busy-writer");
 
     Files.move(aside, dropped.path);
-    dropped.commit(1, YOUNG);
-    quiet.commit(3, YOUNG);
+    dropped.commit(1, young);
+    quiet.commit(3, young);
     store.refresh();
     assertHistory(busy.history(8, "WRITE"), quiet.history(6, "WRITE"), dropped.history(3, "WRITE"));
 
@@ -137,8 +137,8 @@ class RetentionTest {
   @Test
   @Tag("full")
   void aForgottenTableKeepsItsFilesAndNoWordOfWhoWroteThem() {
-    Model secret = new Model("secret").commit(5, YOUNG);
-    Model other = new Model("other").commit(2, YOUNG);
+    Model secret = new Model("secret").commit(5, young);
+    Model other = new Model("other").commit(2, young);
     store.run(OmsStep.INGEST).succeeded();
 
     TestStore.Run run = store.forget(secret.path);
@@ -151,7 +151,7 @@ class RetentionTest {
         .isZero();
     assertThat(strings("commitinfosnapshots", "userName")).containsOnly("other-writer");
 
-    secret.commit(1, YOUNG);
+    secret.commit(1, young);
     assertThat(store.refresh().commits()).extracting(OmsCommit::version).containsExactly(5L);
     assertHistory(
         secret.history(4, "").limit(1), secret.history(5, "WRITE"), other.history(0, "WRITE"));
@@ -162,13 +162,13 @@ class RetentionTest {
   void theVacuumDeletesWhatWasRemovedOrAbandonedAndNotWhatAJobIsWriting() throws IOException {
     Model table = new Model("table");
     for (int round = 0; round < 11; round++) {
-      table.commit(1, YOUNG);
+      table.commit(1, young);
       store.refresh();
     }
     Path lifetimes = store.folder("filelifetimes");
     Path beingWritten = Files.createFile(lifetimes.resolve("is_live=true/part-new.parquet"));
     Path abandoned = Files.createFile(lifetimes.resolve("is_live=true/part-old.parquet"));
-    Files.setLastModifiedTime(abandoned, FileTime.from(OLD));
+    Files.setLastModifiedTime(abandoned, FileTime.from(old));
     long before = dataFiles(lifetimes).size();
 
     store.retention = Duration.ofDays(30);
