@@ -94,12 +94,11 @@ class ClusterIT {
                 .formatted(
                     TARGET.resolve("comet.jar"), TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar")));
 
-    // With no room for keys, the cluster-mode engine resolves equality deletes by a shuffle. It
-    // also has Kryo.
+    // With no room for keys, the cluster-mode engine resolves equality deletes by a shuffle.
     Files.writeString(
         tarn.home.resolve("shuffled.conf"),
         Files.readString(tarn.home.resolve("spark-defaults.conf"))
-            + "spark.tarn.deleteKeyMemory 1\nspark.serializer org.apache.spark.serializer.KryoSerializer\n");
+            + "spark.tarn.deleteKeyMemory 1\n");
 
     refusing = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     refusing.createContext(
