@@ -58,21 +58,19 @@ record ChangeFeed(Store store, TableState raw) {
         new Tasks.Input(
             raw.parquet(COLUMNS),
             raw.files(file -> file.mayHold(since + 1, through)),
-            file -> {
-              Packed.Packer packer = new Packed.Packer(COLUMNS, 'd');
-              return row ->
-                  (row.get("metaData") == null && row.get("protocol") == null)
-                          || row.number("ingest_version") <= since
-                          || row.number("ingest_version") > through
-                          || row.string("origin").equals(RowOrigin.DETACHED.name())
-                      ? null
-                      : packer.pack(
-                          row.row(),
-                          row.string("puid"),
-                          row.number("incarnation"),
-                          row.number("commit_version"),
-                          row.number("line"));
-            });
+            'd',
+            (row, packer) ->
+                (row.get("metaData") == null && row.get("protocol") == null)
+                        || row.number("ingest_version") <= since
+                        || row.number("ingest_version") > through
+                        || row.string("origin").equals(RowOrigin.DETACHED.name())
+                    ? null
+                    : packer.pack(
+                        row.row(),
+                        row.string("puid"),
+                        row.number("incarnation"),
+                        row.number("commit_version"),
+                        row.number("line")));
     try (Tasks tasks = new Tasks(store.spark())) {
       return Tasks.collect(tasks.sort(List.of(definitions)), rows -> List.of(compare(rows, after)));
     }

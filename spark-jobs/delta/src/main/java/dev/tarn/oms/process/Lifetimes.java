@@ -24,16 +24,14 @@ final class Lifetimes {
                 new Tasks.Input(
                     table,
                     rewritten,
-                    file -> {
-                      Packed.Packer packer = new Packed.Packer(table.columns(), Replay.LIFETIME);
-                      return row ->
-                          packer.pack(
-                              row.row(),
-                              row.string("puid"),
-                              row.number("incarnation"),
-                              row.number("added_version"),
-                              row.number("added_line"));
-                    })));
+                    Replay.LIFETIME,
+                    (row, packer) ->
+                        packer.pack(
+                            row.row(),
+                            row.string("puid"),
+                            row.number("incarnation"),
+                            row.number("added_version"),
+                            row.number("added_line")))));
     int count = Math.max(rows.getNumPartitions(), held.getNumPartitions());
     return Tasks.collect(tasks.sort(rows.union(held), count), sorted -> merge(sorted, table));
   }

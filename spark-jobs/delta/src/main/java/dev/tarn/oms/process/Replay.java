@@ -4,6 +4,7 @@ import com.google.common.collect.AbstractIterator;
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.oms.rows.Fields;
 import dev.tarn.oms.rows.Packed;
+import dev.tarn.oms.rows.Reading;
 import dev.tarn.oms.rows.Tasks;
 import dev.tarn.oms.store.RowOrigin;
 import dev.tarn.oms.store.Schemas;
@@ -17,9 +18,7 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.delta.actions.AddFile;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.JavaConverters;
@@ -61,7 +60,7 @@ final class Replay extends AbstractIterator<Packed> implements TableReplay.Outpu
           "add_file.size",
           "add_file.partitionValues",
           "add_file.deletionVector.cardinality");
-  private static final StructType HELD = LIVE_COLUMNS.add("holder", DataTypes.StringType);
+  private static final StructType HELD = Reading.withHolder(LIVE_COLUMNS);
   private static final StructType ACTION_COLUMNS =
       Schemas.of(
           OmsTable.RAW_ACTIONS,
@@ -106,20 +105,18 @@ final class Replay extends AbstractIterator<Packed> implements TableReplay.Outpu
     return new Tasks.Input(
         raw.parquet(ACTION_COLUMNS),
         files,
-        file -> {
-          Packed.Packer packer = new Packed.Packer(ACTION_COLUMNS, ACTION);
-          return row ->
-              row.number("ingest_version") <= after
-                  ? null
-                  : packer.pack(
-                      row.row(),
-                      row.string("puid"),
-                      2,
-                      row.number("incarnation"),
-                      row.number("commit_version"),
-                      row.string("origin").equals(RowOrigin.CHECKPOINT.name()) ? 0 : 1,
-                      row.number("line"));
-        });
+        ACTION,
+        (row, packer) ->
+            row.number("ingest_version") <= after
+                ? null
+                : packer.pack(
+                    row.row(),
+                    row.string("puid"),
+                    2,
+                    row.number("incarnation"),
+                    row.number("commit_version"),
+                    row.string("origin").equals(RowOrigin.CHECKPOINT.name()) ? 0 : 1,
+                    row.number("line")));
   }
 
   /**
@@ -139,38 +136,35 @@ final class Replay extends AbstractIterator<Packed> implements TableReplay.Outpu
                     && versions.stream()
                         .anyMatch(
                             version -> file.mayHold(version, version == 0 ? through : version))),
-        file -> {
-          Packed.Packer packer = new Packed.Packer(LAST_COLUMNS, LAST);
-          return row -> {
-            long version = row.number("ingest_version");
-            return version > through
-                    || version < since.getOrDefault(row.string("puid"), Long.MAX_VALUE)
-                ? null
-                : packer.pack(
-                    row.row(),
-                    row.string("puid"),
-                    0,
-                    row.number("incarnation"),
-                    row.number("commit_version"));
-          };
+        LAST,
+        (row, packer) -> {
+          long version = row.number("ingest_version");
+          return version > through
+                  || version < since.getOrDefault(row.string("puid"), Long.MAX_VALUE)
+              ? null
+              : packer.pack(
+                  row.row(),
+                  row.string("puid"),
+                  0,
+                  row.number("incarnation"),
+                  row.number("commit_version"));
         });
   }
 
   /** The open lifetimes of those tables. */
   static Tasks.Input liveFiles(TableState lifetimes, NavigableSet<String> puids) {
     return new Tasks.Input(
-        lifetimes.parquet(LIVE_COLUMNS),
         lifetimes.files(file -> file.mayHoldAnyOf(puids)).stream()
             .filter(Replay::holdsLive)
             .toList(),
-        file -> {
-          Packed.Packer packer = new Packed.Packer(HELD, LIVE);
-          InternalRow holder = Fields.rowOf(file.path());
-          return row ->
-              puids.contains(row.string("puid"))
-                  ? packer.pack(new JoinedRow(row.row(), holder), row.string("puid"), 1)
-                  : null;
-        });
+        new Reading(
+            lifetimes.parquet(LIVE_COLUMNS),
+            LIVE,
+            true,
+            (row, packer) ->
+                puids.contains(row.string("puid"))
+                    ? packer.pack(row.row(), row.string("puid"), 1)
+                    : null));
   }
 
   /** Whether a file of {@code filelifetimes} is of the partition {@code is_live=true}. */

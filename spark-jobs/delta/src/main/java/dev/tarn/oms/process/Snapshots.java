@@ -76,7 +76,7 @@ final class Snapshots {
   }
 
   /** What a table's pending commits come to, and the first of them. */
-  private record Need(String path, long rows, Position first) implements Serializable {
+  private record Need(String path, long rows, Position first) {
     Need merge(Need other) {
       return new Need(path, rows + other.rows, first.isBefore(other.first) ? first : other.first);
     }
@@ -180,27 +180,23 @@ final class Snapshots {
         new Tasks.Input(
             commits.parquet(COMMITS),
             fresh,
-            file -> {
-              Packed.Packer packer = new Packed.Packer(COMMITS, COMMIT);
-              return row ->
-                  tables.containsKey(row.string("puid")) && pending.test(row)
-                      ? packer.pack(row.row(), row.string("puid"), 0)
-                      : null;
-            });
+            COMMIT,
+            (row, packer) ->
+                tables.containsKey(row.string("puid")) && pending.test(row)
+                    ? packer.pack(row.row(), row.string("puid"), 0)
+                    : null);
     Tasks.Input lives =
         new Tasks.Input(
             lifetimes.parquet(FILES),
             files.stream()
                 .filter(file -> FileStats.of(file).mayHoldAnyOf(tables.navigableKeySet()))
                 .toList(),
-            file -> {
-              Packed.Packer packer = new Packed.Packer(FILES, Replay.LIFETIME);
-              return row -> {
-                Position first = tables.get(row.string("puid"));
-                return first != null && first.isBefore(end(row))
-                    ? packer.pack(row.row(), row.string("puid"), 1)
-                    : null;
-              };
+            Replay.LIFETIME,
+            (row, packer) -> {
+              Position first = tables.get(row.string("puid"));
+              return first != null && first.isBefore(end(row))
+                  ? packer.pack(row.row(), row.string("puid"), 1)
+                  : null;
             });
 
     try (Tasks tasks = new Tasks(store.spark())) {

@@ -1,6 +1,5 @@
 package dev.tarn.oms.rows;
 
-import com.google.common.collect.Iterators;
 import dev.tarn.driver.TaskData;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -9,7 +8,6 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.apache.spark.Partitioner;
 import org.apache.spark.api.java.JavaRDD;
@@ -17,7 +15,6 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.storage.StorageLevel;
-import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** Spreads work on data files over Spark's tasks, and rows over tasks by their table. */
@@ -30,17 +27,16 @@ public final class Tasks implements AutoCloseable {
   private final JavaSparkContext spark;
   private final List<JavaRDD<Packed>> made = new ArrayList<>();
 
-  /** What a task makes of each row that it reads: a row to sort, or null. */
-  public interface Packing extends Serializable {
-    Function<Fields, @Nullable Packed> forFile(AddFile file);
-  }
-
   public interface Work<S, T> extends Serializable {
     Collection<T> apply(Iterator<S> items);
   }
 
   /** Files to read, and how. */
-  public record Input(ParquetTable table, List<AddFile> files, Packing packing) {}
+  public record Input(List<AddFile> files, Reading reading) {
+    public Input(ParquetTable table, List<AddFile> files, char kind, Reading.Packing packing) {
+      this(files, new Reading(table, kind, false, packing));
+    }
+  }
 
   private record Piece(int input, AddFile file) implements Serializable {}
 
@@ -64,8 +60,7 @@ public final class Tasks implements AutoCloseable {
   }
 
   public JavaRDD<Packed> read(List<Input> inputs) {
-    List<ParquetTable> tables = inputs.stream().map(Input::table).toList();
-    List<Packing> packings = inputs.stream().map(Input::packing).toList();
+    List<Reading> readings = inputs.stream().map(Input::reading).toList();
     List<Piece> pieces = new ArrayList<>();
     for (int i = 0; i < inputs.size(); i++) {
       for (AddFile file : inputs.get(i).files()) {
@@ -73,13 +68,7 @@ public final class Tasks implements AutoCloseable {
       }
     }
     return spread(pieces, Piece::file)
-        .flatMap(
-            piece ->
-                Iterators.filter(
-                    Iterators.transform(
-                        tables.get(piece.input()).read(List.of(piece.file())),
-                        packings.get(piece.input()).forFile(piece.file())::apply),
-                    Objects::nonNull));
+        .flatMap(piece -> readings.get(piece.input()).of(piece.file()));
   }
 
   /** Each table's rows together, in the order of their keys. They spill to disk. */

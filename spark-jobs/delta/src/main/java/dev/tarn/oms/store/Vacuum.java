@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -56,7 +57,7 @@ public final class Vacuum {
   private void deleteData(long horizon) throws IOException {
     Map<String, FileStatus> unlisted = new HashMap<>();
     collect(folder, unlisted);
-    state.files().forEach(file -> unlisted.remove(name(file.path())));
+    state.files().forEach(file -> unlisted.remove(FilenameUtils.getName(file.path())));
     if (unlisted.isEmpty()) {
       return;
     }
@@ -64,7 +65,10 @@ public final class Vacuum {
     Map<String, Long> removed =
         snapshot.tombstones().collectAsList().stream()
             .collect(
-                Collectors.toMap(file -> name(file.path()), RemoveFile::delTimestamp, Math::max));
+                Collectors.toMap(
+                    file -> FilenameUtils.getName(file.path()),
+                    RemoveFile::delTimestamp,
+                    Math::max));
     long abandoned = Math.min(forgotten, System.currentTimeMillis() - UNCOMMITTED.toMillis());
     for (Map.Entry<String, FileStatus> file : unlisted.entrySet()) {
       Long removedAt = removed.get(file.getKey());
@@ -118,9 +122,5 @@ public final class Vacuum {
                     && file.name().compareTo(known) < 0)
         .map(file -> StringUtils.substringBefore(file.name(), "."))
         .reduce("", (earlier, later) -> later);
-  }
-
-  private static String name(String path) {
-    return path.substring(path.lastIndexOf('/') + 1);
   }
 }

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -161,10 +162,12 @@ final class Trim {
                   .distinct()
                   .collectAsList()
                   .stream()
-                  .map(row -> name(row.getString(0)))
+                  .map(row -> FilenameUtils.getName(row.getString(0)))
                   .collect(Collectors.toSet());
           List<AddFile> old =
-              state.files().stream().filter(file -> names.contains(name(file.path()))).toList();
+              state.files().stream()
+                  .filter(file -> names.contains(FilenameUtils.getName(file.path())))
+                  .toList();
           if (!old.isEmpty()) {
             Dataset<Row> kept = join.apply(state.query(old)).where(not(drop.eqNullSafe(true)));
             replace(table, old, write(state.target(), kept, edits));
@@ -202,7 +205,6 @@ final class Trim {
               return true;
             });
     if (!done) {
-
       throw new ConcurrentModificationException(
           "Another job rewrote files of " + store.name(table));
     }
@@ -210,9 +212,5 @@ final class Trim {
 
   private static String identity(AddFile file) {
     return file.path() + file.deletionVector();
-  }
-
-  private static String name(String path) {
-    return path.substring(path.lastIndexOf('/') + 1);
   }
 }

@@ -41,7 +41,9 @@ public final class Upkeep {
   private final ServiceFeed feed;
 
   /** The service's watermark when the job began. It has had the cuts that moved before that. */
-  private long toldAt;
+  private final long toldAt;
+
+  private boolean hasTold;
 
   private boolean hasRun;
 
@@ -86,7 +88,7 @@ public final class Upkeep {
                 .mark(RETENTION, millis)
                 .commit(state.watermark() + 1);
           });
-    } else if (toldAt <= cuts().movedAt()) {
+    } else if (!hasTold && toldAt <= cuts().movedAt()) {
       // The service may have missed them, or was restored from a back-up.
       tell();
     }
@@ -164,7 +166,7 @@ public final class Upkeep {
   private Map<String, Position> tell() {
     Map<String, Position> cuts = cuts().all();
     cuts.forEach(feed::expired);
-    toldAt = Long.MAX_VALUE;
+    hasTold = true;
     return cuts;
   }
 
