@@ -20,8 +20,9 @@ import org.apache.commons.io.FileUtils;
 final class Churn {
   private static final int TABLES = 20;
 
-  final Set<String> written = new HashSet<>();
   int dropped;
+
+  private final Set<String> written = new HashSet<>();
 
   private final Path lake;
   private final Random random = new Random(30);
@@ -39,17 +40,21 @@ final class Churn {
     }
   }
 
-  void commitToSome() {
+  synchronized Set<String> written() {
+    return Set.copyOf(written);
+  }
+
+  synchronized void commitToSome() {
     tables.stream().filter(table -> random.nextInt(4) == 0).forEach(this::commit);
   }
 
-  Retired retire() {
+  synchronized Retired retire() {
     Table oldest = tables.remove();
     return new Retired(oldest.folder(), commit(oldest));
   }
 
   /** Every third new table takes the place of the dropped one at once. */
-  void replace(Retired table) throws IOException {
+  synchronized void replace(Retired table) throws IOException {
     FileUtils.deleteDirectory(Files.move(table.folder(), lake.resolveSibling("dropped")).toFile());
     make(++dropped % 3 == 0 ? table.folder() : lake.resolve("t" + (TABLES + dropped)));
   }

@@ -22,8 +22,8 @@ record IdlePolls(Rig rig, Neighbours neighbours, SlowProxy proxy) {
     try (Neighbours neighbours = new Neighbours(rig.data(rig.name()));
         SlowProxy proxy = new SlowProxy(neighbours.s3())) {
       IdlePolls part = new IdlePolls(rig, neighbours, proxy);
-      Map<String, Long> many = part.requests(100_000);
       Map<String, Long> few = part.requests(100);
+      Map<String, Long> many = part.requests(100_000);
       Report.row(
           "Requests of an idle poll, with 100,000 commits and with 100",
           many,
@@ -51,6 +51,7 @@ record IdlePolls(Rig rig, Neighbours neighbours, SlowProxy proxy) {
         .putStore(
             name,
             new OmsStoreRequest()
+                .engine("bucket")
                 .baseLocation(rig.data("stores").toString())
                 .addSourcesItem(new OmsSourceInput().path("s3a://lake/" + name + "/t0")));
     Timings.Work refresh =

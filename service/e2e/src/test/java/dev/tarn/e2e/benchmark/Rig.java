@@ -51,7 +51,9 @@ final class Rig implements AutoCloseable {
         tarn.engines:
           local: {keep-warm: 30m}
           cold: {properties-file: lake.conf}
-        """)
+          bucket: {properties-file: spark-defaults.conf, allowed-roots: ['s3a://lake', '%s']}
+        """
+                    .formatted(folder))
             .start();
     SparkSession.Builder builder =
         Procedures.session()

@@ -22,6 +22,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Encoders;
@@ -34,6 +37,7 @@ final class Soak {
   private static final int MINUTES = 30;
   private static final Set<Integer> KILLS = Set.of(3, 6, 9, 12);
   private static final double FLAT = 1.25;
+  private static final String SNAPSHOT_PARTITIONS = "spark.databricks.delta.snapshotPartitions";
 
   /**
    * Sizes swing with each compaction and vacuum, so the peaks of two spans of this many minutes are
@@ -70,13 +74,33 @@ final class Soak {
             .api
             .oms()
             .refreshStore(store, null, new OmsRequest().triggerInterval("5s").conf(Rig.SMALL_HEAP));
+    // With Delta's 50 partitions, counting would take the cores from the job.
+    rig.spark.conf().set(SNAPSHOT_PARTITIONS, 1);
+    ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+    try {
+      Future<?> writes = clock.scheduleAtFixedRate(churn::commitToSome, 0, 1, TimeUnit.SECONDS);
+      follow(job);
+      assertThat(writes.cancel(false)).as("the writer ran to the end").isTrue();
+    } finally {
+      clock.shutdown();
+    }
+    await()
+        .pollInterval(Duration.ofSeconds(2))
+        .until(() -> count().size() >= churn.written().size());
+    assertThat(inLake).isEqualTo(churn.written());
+    assertThat(inPostgres).isEqualTo(churn.written());
+    assertThat(rig.tarn.api.jobs().getJob(job.getId(), null).getAttempts())
+        .hasSize(KILLS.size() + 1);
+    rig.tarn.api.jobs().cancelJob(job.getId());
+    rig.spark.conf().unset(SNAPSHOT_PARTITIONS);
+    report();
+  }
+
+  private void follow(Job job) throws Exception {
     long start = System.nanoTime();
     for (int minute = 1; minute <= MINUTES; minute++) {
       Churn.Retired retired = churn.retire();
-      while (System.nanoTime() - start < TimeUnit.MINUTES.toNanos(minute)) {
-        churn.commitToSome();
-        Thread.sleep(1000);
-      }
+      TimeUnit.NANOSECONDS.sleep(start + TimeUnit.MINUTES.toNanos(minute) - System.nanoTime());
       await().pollInterval(Duration.ofSeconds(2)).until(() -> count().contains(retired.lastUser()));
       churn.replace(retired);
       ProcessHandle driver = rig.tarn.processOf(job);
@@ -86,13 +110,6 @@ final class Soak {
         measure(driver);
       }
     }
-    await().pollInterval(Duration.ofSeconds(2)).until(() -> count().size() >= churn.written.size());
-    assertThat(inLake).isEqualTo(churn.written);
-    assertThat(inPostgres).isEqualTo(churn.written);
-    assertThat(rig.tarn.api.jobs().getJob(job.getId(), null).getAttempts())
-        .hasSize(KILLS.size() + 1);
-    rig.tarn.api.jobs().cancelJob(job.getId());
-    report();
   }
 
   /**
@@ -174,7 +191,7 @@ final class Soak {
         "A continuous refresh of %d minutes, with %d kills and %d dropped tables"
             .formatted(MINUTES, KILLS.size(), churn.dropped),
         inLake.size() + " commits stored once",
-        churn.written.size() + " written",
+        churn.written().size() + " written",
         "",
         "all");
     sizes.forEach(
