@@ -27,6 +27,10 @@ final class SharedTarn {
   /** Jobs with the same conf share a driver. */
   static final Map<String, String> CONF = Map.of("spark.hadoop.wxd.apikey", "Basic " + API_KEY);
 
+  /** Many platforms set it for every job. It cannot read records. */
+  static final Map<String, String> KRYO =
+      Map.of("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
+
   static final TarnProcess TARN = start();
   static final Lake LAKE = new Lake(TARN.home.resolve("lake.conf"));
 
