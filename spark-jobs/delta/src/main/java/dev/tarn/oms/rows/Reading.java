@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.delta.actions.AddFile;
@@ -33,12 +34,11 @@ public record Reading(ParquetTable table, char kind, boolean held, Packing packi
     StructType schema = held ? withHolder(table.columns()) : table.columns();
     InternalRow holder = Fields.rowOf(file.path());
     Packed.Packer packer = new Packed.Packer(schema, kind);
+    Function<Fields, @Nullable Packed> pack =
+        row ->
+            packing.apply(
+                held ? new Fields(new JoinedRow(row.row(), holder), schema) : row, packer);
     return Iterators.filter(
-        Iterators.transform(
-            table.read(List.of(file)),
-            row ->
-                packing.apply(
-                    held ? new Fields(new JoinedRow(row.row(), holder), schema) : row, packer)),
-        Objects::nonNull);
+        Iterators.transform(table.read(List.of(file)), pack::apply), Objects::nonNull);
   }
 }
