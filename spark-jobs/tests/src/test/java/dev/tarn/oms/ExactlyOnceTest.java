@@ -2,6 +2,7 @@ package dev.tarn.oms;
 
 import static dev.tarn.oms.TestStore.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.tarn.contract.oms.OmsSource;
@@ -18,6 +19,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -163,14 +166,44 @@ class ExactlyOnceTest {
           .extracting(OmsStreamResult::status)
           .containsExactly(OmsStatus.RUNNING);
     } finally {
-      job.interrupt();
-      job.join();
+      stop(job);
     }
 
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().startsWith("stream execution thread"));
     store.run(OmsStep.PROCESS).succeeded();
     Logs.assertHolds(store, Map.of("a", 4, "b", 3, "later", 1));
+  }
+
+  @Test
+  @Tag("full")
+  void aContinuousRefreshEndsThoughItsWorkSwallowsTheInterrupt() throws InterruptedException {
+    CountDownLatch processing = new CountDownLatch(1);
+    RecordingReporter deaf =
+        new RecordingReporter() {
+          @Override
+          public synchronized void result(String key, String kind, Enum<?> status, Record body) {
+            if (body instanceof OmsTableResult table
+                && table.commitsProcessed() > 0
+                && processing.getCount() > 0) {
+              processing.countDown();
+              catchThrowable(() -> Thread.sleep(Long.MAX_VALUE));
+            }
+          }
+        };
+    Thread job = new Thread(() -> store.run(deaf, OmsStep.REFRESH, "--triggerInterval=500ms"));
+    job.start();
+    try {
+      assertThat(processing.await(4, TimeUnit.MINUTES)).isTrue();
+    } finally {
+      stop(job);
+    }
+  }
+
+  private static void stop(Thread job) throws InterruptedException {
+    job.interrupt();
+    job.join(TimeUnit.MINUTES.toMillis(2));
+    assertThat(job.isAlive()).as("the job goes on").isFalse();
   }
 
   private static void awaitProcessed(RecordingReporter reporter, long commits) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Keeps what a job reports. */
-public final class RecordingReporter implements Reporter {
+public class RecordingReporter implements Reporter {
   private final Map<String, Record> results = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private final List<Record> fed = new ArrayList<>();

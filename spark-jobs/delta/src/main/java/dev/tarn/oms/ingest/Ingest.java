@@ -54,6 +54,7 @@ public final class Ingest implements AutoCloseable {
   private final Shared job;
   private final List<WildcardQuery> queries = new ArrayList<>();
   private final ExecutorService threads = Executors.newFixedThreadPool(MAX_RUNNING);
+  private final ExecutorService rounds = Executors.newSingleThreadExecutor();
   private final CompletionService<Boolean> running = new ExecutorCompletionService<>(threads);
 
   public Ingest(Store store, IngestOptions options, Watchlist watchlist, Results results)
@@ -101,12 +102,12 @@ public final class Ingest implements AutoCloseable {
     Duration interval = job.options().interval();
     if (interval == null || queries.isEmpty()) {
       catchUp();
-      afterRound.run();
+      finish(afterRound);
     } else if (queries.size() <= MAX_RUNNING) {
       queries.forEach(query -> running.submit(() -> query.run(interval)));
       Future<Boolean> ended;
       while ((ended = running.poll(interval.toMillis(), TimeUnit.MILLISECONDS)) == null) {
-        afterRound.run();
+        finish(afterRound);
       }
       if (outcome(ended)) {
         throw new JobFailure(
@@ -118,7 +119,7 @@ public final class Ingest implements AutoCloseable {
     } else {
       // Too many to keep open, so they take turns.
       while (catchUp()) {
-        afterRound.run();
+        finish(afterRound);
         Thread.sleep(interval.toMillis());
       }
     }
@@ -133,6 +134,16 @@ public final class Ingest implements AutoCloseable {
     return allWell;
   }
 
+  // The job's own thread only waits. Delta and Hadoop can swallow an interrupt that reaches them.
+  private void finish(Round round) throws InterruptedException {
+    outcome(
+        rounds.submit(
+            () -> {
+              round.run();
+              return true;
+            }));
+  }
+
   private static boolean outcome(Future<Boolean> ended) throws InterruptedException {
     try {
       return ended.get();
@@ -144,11 +155,13 @@ public final class Ingest implements AutoCloseable {
   @Override
   public void close() {
     threads.shutdownNow();
+    rounds.shutdownNow();
     // An interrupt is how a continuous job is ended, and its streams must stop all the same.
     boolean interrupted = Thread.interrupted();
     try {
-      if (!threads.awaitTermination(1, TimeUnit.MINUTES)) {
-        job.results().warn("A stream did not stop within a minute.");
+      if (!threads.awaitTermination(1, TimeUnit.MINUTES)
+          || !rounds.awaitTermination(1, TimeUnit.MINUTES)) {
+        job.results().warn("A stream or its processing did not stop within a minute.");
       }
     } catch (InterruptedException e) {
       interrupted = true;
