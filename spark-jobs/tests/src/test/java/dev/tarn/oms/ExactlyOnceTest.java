@@ -2,7 +2,7 @@ package dev.tarn.oms;
 
 import static dev.tarn.oms.TestStore.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.tarn.contract.oms.OmsSource;
@@ -187,7 +187,8 @@ class ExactlyOnceTest {
                 && table.commitsProcessed() > 0
                 && processing.getCount() > 0) {
               processing.countDown();
-              catchThrowable(() -> Thread.sleep(Long.MAX_VALUE));
+              assertThatThrownBy(() -> Thread.sleep(Long.MAX_VALUE))
+                  .isInstanceOf(InterruptedException.class);
             }
           }
         };
