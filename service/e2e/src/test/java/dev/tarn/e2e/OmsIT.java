@@ -168,7 +168,7 @@ class OmsIT {
             .addSourcesItem(new OmsSourceInput().path(table.toString())));
     String insights = "/api/v1/oms/stores/expiry/insights/";
 
-    TARN.awaitSuccess(OMS.refreshStore("expiry", null, new OmsRequest().conf(SharedTarn.KRYO)));
+    TARN.awaitSuccess(OMS.refreshStore("expiry", null, new OmsRequest().conf(CONF)));
     String puid = OMS.listStoreTables("expiry", null, null, null, null).getItems().get(0).getPuid();
     assertThat(OMS.listTableCommits("expiry", puid, null, null, null, null).getItems())
         .extracting(OmsCommit::getUser)

@@ -27,10 +27,6 @@ final class SharedTarn {
   /** Jobs with the same conf share a driver. */
   static final Map<String, String> CONF = Map.of("spark.hadoop.wxd.apikey", "Basic " + API_KEY);
 
-  /** Many platforms set it for every job. It cannot read records. */
-  static final Map<String, String> KRYO =
-      Map.of("spark.serializer", "org.apache.spark.serializer.KryoSerializer");
-
   static final TarnProcess TARN = start();
   static final Lake LAKE = new Lake(TARN.home.resolve("lake.conf"));
 
@@ -99,7 +95,8 @@ final class SharedTarn {
                   """
                   tarn.engines:
                     held: {max-running: 0}
-                    spark35: {spark-home: '%s', properties-file: spark-defaults.conf, keep-warm: 5s, allowed-roots: ['%s']}
+                    spark35: {spark-home: '%s', properties-file: spark-defaults.conf, keep-warm: 5s, allowed-roots: ['%s'],
+                              allowed-conf: [spark.serializer]}
                   """
                       .formatted(SparkHomes.installed("3.5"), folder))
               .sparkDefaults(
