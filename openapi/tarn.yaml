@@ -140,9 +140,18 @@ paths:
           items:
             $ref: "#/components/schemas/HealthState"
           nullable: true
-      - description: "A part of either table's name, in any letter case."
+      - description: "A part of either table's catalog.schema.name, in any letter\
+          \ case."
         in: query
         name: name
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "source, cowTable, health, lastSyncedAt, oldestPinAt, retainedBytes,\
+          \ method, deletes or engine. A leading - reverses the order."
+        in: query
+        name: sort
         required: false
         schema:
           type: string
@@ -385,6 +394,13 @@ paths:
         schema:
           type: string
           nullable: true
+      - description: Those that work on this store.
+        in: query
+        name: store
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -429,6 +445,30 @@ paths:
         "5XX":
           $ref: "#/components/responses/Problem"
       summary: "Get a job, or wait for its end"
+      tags:
+      - Jobs
+  /api/v1/jobs/{id}/can-rerun:
+    get:
+      operationId: canRerunJob
+      parameters:
+      - in: path
+        name: id
+        required: true
+        schema:
+          type: string
+          format: uuid
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Permission"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Say whether the caller could rerun a job now, and if not, why"
       tags:
       - Jobs
   /api/v1/jobs/{id}/cancel:
@@ -553,6 +593,22 @@ paths:
         schema:
           type: string
           nullable: true
+      - description: "A part of the name or path of what a result is about, in any\
+          \ letter case."
+        in: query
+        name: name
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "name, status, or a field that holds a number, such as durationMs.\
+          \ A leading - reverses the order."
+        in: query
+        name: sort
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -623,6 +679,27 @@ paths:
       - description: "A part of its name, in any letter case."
         in: query
         name: name
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "name, health or lastRefreshedAt. A leading - reverses the order."
+        in: query
+        name: sort
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "Default: all of them."
+        in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
         required: false
         schema:
           type: string
@@ -710,6 +787,30 @@ paths:
         "5XX":
           $ref: "#/components/responses/Problem"
       summary: "Declare a store, or replace its settings and sources"
+      tags:
+      - Oms
+  /api/v1/oms/stores/{store}/can-edit:
+    get:
+      operationId: canEditStore
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Permission"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Say whether the caller could change a store's settings, and if not,\
+        \ why"
       tags:
       - Oms
   /api/v1/oms/stores/{store}/configure-paths:
@@ -1072,6 +1173,12 @@ paths:
           type: integer
           format: int32
           nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -1399,6 +1506,26 @@ paths:
         schema:
           type: string
           nullable: true
+      - description: "A part of its database.table or its path, in any letter case."
+        in: query
+        name: name
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - in: query
+        name: condition
+        required: false
+        schema:
+          $ref: "#/components/schemas/TableCondition"
+      - description: "name, version, lastCommitAt, numFiles, totalBytes or numRows.\
+          \ A leading - reverses the order."
+        in: query
+        name: sort
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -1566,6 +1693,35 @@ paths:
         schema:
           type: string
           nullable: true
+      - description: Those that work on this store.
+        in: query
+        name: store
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "name, health, nextTickAt or lastSucceededAt. A leading - reverses\
+          \ the order."
+        in: query
+        name: sort
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "Default: all of them."
+        in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -1674,6 +1830,31 @@ paths:
         "5XX":
           $ref: "#/components/responses/Problem"
       summary: "Replace a schedule, or create one by name"
+      tags:
+      - Schedules
+  /api/v1/schedules/{id}/can-edit:
+    get:
+      operationId: canEditSchedule
+      parameters:
+      - description: The schedule's id or name.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Permission"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Say whether the caller could save a schedule as it is, and if not,\
+        \ why"
       tags:
       - Schedules
   /api/v1/schedules/{id}/pause:
@@ -2687,6 +2868,10 @@ components:
           description: When the store last saw the tables' logs. Silence is judged
             as of then.
           nullable: true
+        next:
+          type: string
+          description: The cursor of the next tables; null at the end.
+          nullable: true
         notRefreshed:
           type: string
           description: Says so if that is longer ago than it should be; otherwise
@@ -3532,6 +3717,12 @@ components:
           type: string
           description: The cursor of the next part; null at the end.
           nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
       required:
       - items
     PageConvertedTable:
@@ -3544,6 +3735,12 @@ components:
         next:
           type: string
           description: The cursor of the next part; null at the end.
+          nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
           nullable: true
       required:
       - items
@@ -3558,6 +3755,12 @@ components:
           type: string
           description: The cursor of the next part; null at the end.
           nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
       required:
       - items
     PageJob:
@@ -3570,6 +3773,12 @@ components:
         next:
           type: string
           description: The cursor of the next part; null at the end.
+          nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
           nullable: true
       required:
       - items
@@ -3584,6 +3793,12 @@ components:
           type: string
           description: The cursor of the next part; null at the end.
           nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
       required:
       - items
     PageOmsCommit:
@@ -3596,6 +3811,12 @@ components:
         next:
           type: string
           description: The cursor of the next part; null at the end.
+          nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
           nullable: true
       required:
       - items
@@ -3610,6 +3831,12 @@ components:
           type: string
           description: The cursor of the next part; null at the end.
           nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
       required:
       - items
     PageOmsTableState:
@@ -3622,6 +3849,12 @@ components:
         next:
           type: string
           description: The cursor of the next part; null at the end.
+          nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
           nullable: true
       required:
       - items
@@ -3636,6 +3869,12 @@ components:
           type: string
           description: The cursor of the next part; null at the end.
           nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
       required:
       - items
     PageSchedule:
@@ -3648,6 +3887,12 @@ components:
         next:
           type: string
           description: The cursor of the next part; null at the end.
+          nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
           nullable: true
       required:
       - items
@@ -3662,6 +3907,12 @@ components:
           type: string
           description: The cursor of the next part; null at the end.
           nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
       required:
       - items
     PageTableLayout:
@@ -3675,6 +3926,12 @@ components:
           type: string
           description: The cursor of the next part; null at the end.
           nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
       required:
       - items
     PageToken:
@@ -3687,6 +3944,12 @@ components:
         next:
           type: string
           description: The cursor of the next part; null at the end.
+          nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
           nullable: true
       required:
       - items
@@ -3739,6 +4002,17 @@ components:
       - jobId
       - startedAt
       - status
+    Permission:
+      type: object
+      properties:
+        allowed:
+          type: boolean
+        reason:
+          type: string
+          description: What the refusal would say; null if it is allowed.
+          nullable: true
+      required:
+      - allowed
     Problem:
       type: object
       properties:
@@ -4433,6 +4707,13 @@ components:
       - database
       - puid
       - table
+    TableCondition:
+      type: string
+      enum:
+      - OK
+      - FAILING
+      - GONE
+      nullable: true
     TableGrowth:
       type: object
       properties:

@@ -101,7 +101,7 @@ final class Demo implements Callable<Integer> {
     TextTable findings = new TextTable("NEEDS ATTENTION", "WHY");
     for (TableHealth table :
         new InsightsApi(service.client())
-            .getHealth(STORE, null, null, null, null, null)
+            .getHealth(STORE, null, null, null, null, null, null)
             .getItems()) {
       table
           .getFindings()

@@ -31,7 +31,11 @@ final class ForgetHistory implements Callable<Integer> {
         table.isEmpty()
             ? List.of()
             : run.remote
-                .call(service -> service.oms().listStoreTables(store, null, table, null, null))
+                .call(
+                    service ->
+                        service
+                            .oms()
+                            .listStoreTables(store, null, table, null, null, null, null, null))
                 .getItems();
     String puid = choose(matches);
     return run.run((service, key) -> service.oms().forgetTableHistory(store, puid, key));

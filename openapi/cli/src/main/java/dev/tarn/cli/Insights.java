@@ -151,7 +151,7 @@ final class Insights {
 
   @Command(description = "Tables that need upkeep, with the reason and the SQL.")
   void health() throws ApiException, InterruptedException, JsonProcessingException {
-    Health answer = ask((api, name) -> api.getHealth(name, from, to, database, table, limit));
+    Health answer = ask((api, name) -> api.getHealth(name, from, to, database, table, limit, null));
     output.print(answer, InsightTables.health(answer));
   }
 

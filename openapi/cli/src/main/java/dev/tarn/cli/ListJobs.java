@@ -50,7 +50,7 @@ final class ListJobs implements Callable<Integer> {
                         .jobs()
                         .listJobs(
                             states, null, null, null, null, labels, null, null, limit, null,
-                            catalog, schema, name))
+                            catalog, schema, name, null))
             .getItems();
     TextTable table =
         new TextTable(

@@ -30,7 +30,11 @@ final class Schedules implements Callable<Integer> {
   void list() throws ApiException, InterruptedException, JsonProcessingException {
     List<Schedule> schedules =
         remote
-            .call(service -> service.schedules().listSchedules(null, null, null, null))
+            .call(
+                service ->
+                    service
+                        .schedules()
+                        .listSchedules(null, null, null, null, null, null, null, null))
             .getItems();
     TextTable table =
         new TextTable("NAME", "CRON", "ZONE", "HEALTH", "LAST TICK", "NEXT TICK", "WORKS ON");

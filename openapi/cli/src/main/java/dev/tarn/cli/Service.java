@@ -96,7 +96,7 @@ public final class Service {
     List<JobResult> results = new ArrayList<>();
     String cursor = null;
     do {
-      PageJobResult page = jobs().listJobResults(job.getId(), null, PAGE, cursor);
+      PageJobResult page = jobs().listJobResults(job.getId(), null, PAGE, cursor, null, null);
       results.addAll(page.getItems());
       cursor = page.getNext();
     } while (cursor != null);
@@ -111,7 +111,8 @@ public final class Service {
     String cursor = null;
     do {
       PageConvertedTable page =
-          conversions().listConvertedTables(null, catalog, schema, null, PAGE, cursor, null, name);
+          conversions()
+              .listConvertedTables(null, catalog, schema, null, PAGE, cursor, null, name, null);
       pairs.addAll(page.getItems());
       cursor = page.getNext();
     } while (cursor != null);

@@ -40,7 +40,10 @@ final class Status implements Callable<Integer> {
     if (within == null) {
       return new StatusReport(
           service.pairs(null, null, null),
-          service.schedules().listSchedules(null, null, null, null).getItems(),
+          service
+              .schedules()
+              .listSchedules(null, null, null, null, null, null, null, null)
+              .getItems(),
           Stores.all(service));
     }
     List<String> parts = LakeName.parts(within.replaceFirst("\\.\\*$", ""));
@@ -52,7 +55,7 @@ final class Status implements Callable<Integer> {
             service.pairs(catalog, schema, null),
             service
                 .schedules()
-                .listSchedules(null, Namespace.quote(catalog), schema, null)
+                .listSchedules(null, Namespace.quote(catalog), schema, null, null, null, null, null)
                 .getItems(),
             List.of());
     // A check with a mistyped name would otherwise pass for ever.

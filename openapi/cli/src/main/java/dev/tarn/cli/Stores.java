@@ -9,7 +9,7 @@ final class Stores {
   private Stores() {}
 
   static List<OmsStore> all(Service service) throws ApiException {
-    return service.oms().listStores(null, null).getItems();
+    return service.oms().listStores(null, null, null, null, null).getItems();
   }
 
   /** The name of the only store that there is. */

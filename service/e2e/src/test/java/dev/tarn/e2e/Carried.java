@@ -66,7 +66,8 @@ final class Carried {
 
     tarn.awaitSuccess(oms.refreshStore(NAME, null, new OmsRequest().conf(conf).maxAttempts(1)));
 
-    List<OmsTableState> tables = oms.listStoreTables(NAME, null, null, null, null).getItems();
+    List<OmsTableState> tables =
+        oms.listStoreTables(NAME, null, null, null, null, null, null, null).getItems();
     assertThat(tables)
         .extracting(OmsTableState::getVersion, OmsTableState::getTotalBytes)
         .as(engine)

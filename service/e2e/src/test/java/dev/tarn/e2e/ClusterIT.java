@@ -233,7 +233,7 @@ class ClusterIT {
             .addSourcesItem(new OmsSourceInput().path("s3a://lake/delta/" + engine + "/**")));
     Job job = oms.refreshStore(engine, null, new OmsRequest().maxAttempts(1));
     tarn.awaitSuccess(job);
-    assertThat(oms.listStoreTables(engine, null, null, null, null).getItems())
+    assertThat(oms.listStoreTables(engine, null, null, null, null, null, null, null).getItems())
         .extracting(OmsTableState::getVersion, OmsTableState::getTotalBytes)
         .containsExactly(tuple(2L, 300L));
     return job;

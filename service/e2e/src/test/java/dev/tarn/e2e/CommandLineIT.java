@@ -145,7 +145,8 @@ class CommandLineIT {
             tarn.api
                 .jobs()
                 .listJobs(
-                    null, null, "held", null, null, null, null, null, null, null, null, null, null)
+                    null, null, "held", null, null, null, null, null, null, null, null, null, null,
+                    null)
                 .getItems();
     await().until(held, jobs -> !jobs.isEmpty());
 

@@ -219,7 +219,7 @@ class ConversionIT {
         () ->
             tarn.api
                 .conversions()
-                .listConvertedTables(null, "lake", "pairs", null, null, null, null, null)
+                .listConvertedTables(null, "lake", "pairs", null, null, null, null, null, null)
                 .getItems();
     assertThat(tarn.success(submit(request("pairs", "t").dryRun(true))).get(0).getStatus())
         .isEqualTo(SyncStatus.PLANNED);

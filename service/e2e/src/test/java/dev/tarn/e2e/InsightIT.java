@@ -120,7 +120,8 @@ class InsightIT {
 
   @Test
   void health() throws Exception {
-    List<TableHealth> tables = INSIGHTS.getHealth(NAME, null, null, null, null, null).getItems();
+    List<TableHealth> tables =
+        INSIGHTS.getHealth(NAME, null, null, null, null, null, null).getItems();
     List<Map.Entry<String, Finding>> findings =
         tables.stream()
             .flatMap(

@@ -50,7 +50,7 @@ class OmsIT {
   }
 
   private static List<String> versions(String store) throws ApiException {
-    return OMS.listStoreTables(store, null, null, null, null).getItems().stream()
+    return OMS.listStoreTables(store, null, null, null, null, null, null, null).getItems().stream()
         .map(table -> table.getTable() + " " + table.getVersion() + " " + table.getTotalBytes())
         .sorted()
         .toList();
@@ -80,7 +80,9 @@ class OmsIT {
 
     assertThat(versions("refresh")).containsExactly("broken 1 200", "good 2 300", "late 0 100");
     OmsTableState mended =
-        OMS.listStoreTables("refresh", null, "broken", null, null).getItems().get(0);
+        OMS.listStoreTables("refresh", null, "broken", null, null, null, null, null)
+            .getItems()
+            .get(0);
     assertThat(mended.getError()).isNull();
     assertThat(OMS.listTableCommits("refresh", mended.getPuid(), null, null, null, null).getItems())
         .extracting(OmsCommit::getVersion, OmsCommit::getUser)
@@ -169,7 +171,11 @@ class OmsIT {
     String insights = "/api/v1/oms/stores/expiry/insights/";
 
     TARN.awaitSuccess(OMS.refreshStore("expiry", null, new OmsRequest().conf(CONF)));
-    String puid = OMS.listStoreTables("expiry", null, null, null, null).getItems().get(0).getPuid();
+    String puid =
+        OMS.listStoreTables("expiry", null, null, null, null, null, null, null)
+            .getItems()
+            .get(0)
+            .getPuid();
     assertThat(OMS.listTableCommits("expiry", puid, null, null, null, null).getItems())
         .extracting(OmsCommit::getUser)
         .containsExactly("ann", "etl");

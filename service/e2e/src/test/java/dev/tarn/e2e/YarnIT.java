@@ -115,7 +115,7 @@ class YarnIT extends ClusterContract {
     Yarn.change(id, "queue", "default");
 
     tarn.awaitSuccess(job);
-    assertThat(oms.listStoreTables("ops", null, null, null, null).getItems())
+    assertThat(oms.listStoreTables("ops", null, null, null, null, null, null, null).getItems())
         .extracting(OmsTableState::getVersion, OmsTableState::getTotalBytes)
         .containsExactly(tuple(2L, 300L));
   }

@@ -10,11 +10,8 @@ import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.data.domain.Limit;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,16 +27,20 @@ import org.springframework.web.bind.annotation.RestController;
 class PairController {
   static final String DESCRIPTION = "Iceberg merge-on-read tables to copy-on-write tables.";
 
-  /** Scopes and health are judged here, so a page may take several reads. */
-  private static final int READ_AT_ONCE = 1001;
-
   private final StoredPairs pairs;
+  private final PairList list;
   private final PairHealth health;
   private final PairHistory history;
   private final PairRecorder recorder;
 
-  PairController(StoredPairs pairs, PairHealth health, PairHistory history, PairRecorder recorder) {
+  PairController(
+      StoredPairs pairs,
+      PairList list,
+      PairHealth health,
+      PairHistory history,
+      PairRecorder recorder) {
     this.pairs = pairs;
+    this.list = list;
     this.health = health;
     this.history = history;
     this.recorder = recorder;
@@ -55,35 +56,17 @@ class PairController {
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
       @RequestParam(name = "health", required = false) @Nullable List<HealthState> wanted,
-      @Parameter(description = "A part of either table's name, in any letter case.")
+      @Parameter(description = "A part of either table's catalog.schema.name, in any letter case.")
           @RequestParam(required = false)
           @Nullable String name,
+      @Parameter(description = PairList.SORTS) @RequestParam(required = false)
+          @Nullable String sort,
       Caller caller) {
+    PairList.Filter filter =
+        new PairList.Filter(
+            engine, catalog, schema, morTable, requireNonNullElse(name, ""), wanted, caller);
     Paging paging = Paging.of(limit, cursor);
-    Function<StoredPair, ConvertedTable> judge = health.judge();
-    List<ConvertedTable> found = new ArrayList<>();
-    long after = requireNonNullElse(paging.after(), 0L);
-    while (true) {
-      List<StoredPair> read =
-          pairs.list(
-              engine,
-              catalog,
-              schema,
-              morTable,
-              requireNonNullElse(name, ""),
-              after,
-              Limit.of(READ_AT_ONCE));
-      read.stream()
-          .filter(pair -> caller.reaches(pair.schemas()))
-          .map(judge)
-          .filter(pair -> pair.status().isAmong(wanted))
-          .limit(paging.fetch() - found.size())
-          .forEach(found::add);
-      if (read.size() < READ_AT_ONCE || found.size() == paging.fetch()) {
-        return paging.page(found, ConvertedTable::id);
-      }
-      after = read.get(read.size() - 1).id;
-    }
+    return sort == null ? list.byId(filter, paging) : list.sorted(filter, sort, paging);
   }
 
   @GetMapping("/{id}")

@@ -25,7 +25,8 @@ interface StoredPairs extends Repository<StoredPair, Long> {
       select p from StoredPair p
       where p.id > :after and p.engine = coalesce(:engine, p.engine) and p.catalog = coalesce(:catalog, p.catalog)
         and p.morSchema = coalesce(:schema, p.morSchema) and p.morTable = coalesce(:morTable, p.morTable)
-        and (locate(lower(:name), lower(p.morTable)) > 0 or locate(lower(:name), lower(p.cowTable)) > 0)
+        and (locate(lower(:name), lower(p.catalog || '.' || p.morSchema || '.' || p.morTable)) > 0
+          or locate(lower(:name), lower(p.cowCatalog || '.' || p.cowSchema || '.' || p.cowTable)) > 0)
       order by p.id
       """)
   List<StoredPair> list(

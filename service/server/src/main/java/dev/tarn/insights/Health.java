@@ -2,6 +2,8 @@ package dev.tarn.insights;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
 import dev.tarn.oms.Watch;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
@@ -21,7 +23,9 @@ record Health(
         @Nullable Instant logsSeenAt,
     @Schema(description = "Says so if that is longer ago than it should be; otherwise null.")
         @Nullable String notRefreshed,
-    List<TableHealth> items) {
+    List<TableHealth> items,
+    @Schema(description = "The cursor of the next tables; null at the end.")
+        @Nullable String next) {
 
   record TableHealth(
       String puid,
@@ -58,7 +62,7 @@ record Health(
                       "l", "greatest(l.cleared, :seen::timestamptz - ms * interval '1 ms')"));
 
   /** The tables as they were at a time, or when the store last saw them if that is earlier. */
-  static Health of(Questions ask, Instant time, Watch watch) {
+  static Health of(Questions ask, Instant time, Watch watch, long offset) {
     Instant seen = watch.seenAt() == null || watch.seenAt().isBefore(time) ? watch.seenAt() : time;
     ask.parameters().put("seen", requireNonNullElse(seen, time).toString());
     List<Examined> tables = ask.list(Examined.class, QUERY);
@@ -71,12 +75,14 @@ record Health(
                     .reversed()
                     .thenComparing(TableHealth::path))
             .toList();
+    Page<TableHealth> page = new Paging(ask.limit(), offset).cut(ranked);
     return new Health(
         tables.size(),
         ranked.size(),
         watch.seenAt(),
         notRefreshed(watch, time),
-        ranked.stream().limit(ask.limit()).toList());
+        page.items(),
+        page.next());
   }
 
   private static @Nullable String notRefreshed(Watch watch, Instant time) {

@@ -162,10 +162,12 @@ class InsightController {
   Health getHealth(
       @PathVariable String store,
       Selection selection,
-      @RequestParam(required = false) @Nullable Integer limit) {
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor) {
     Instant now = clock.instant();
     Instant time = selection.to() != null && selection.to().isBefore(now) ? selection.to() : now;
-    return ask(store, selection, limit, ask -> Health.of(ask, time, stores.watch(store)));
+    return ask(
+        store, selection, limit, ask -> Health.of(ask, time, stores.watch(store), offset(cursor)));
   }
 
   private <T> T ask(
@@ -192,6 +194,6 @@ class InsightController {
   }
 
   private static long offset(@Nullable String cursor) {
-    return requireNonNullElse(Paging.of(null, cursor).after(), 0L);
+    return Paging.of(null, cursor).offset();
   }
 }

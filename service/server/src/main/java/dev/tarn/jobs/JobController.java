@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
+import dev.tarn.api.Permission;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.input.InvalidInputException;
@@ -42,7 +43,7 @@ class JobController {
 
   private final JobReader jobs;
   private final JobWaits waits;
-  private final JobResults results;
+  private final ResultList results;
   private final JobLog log;
   private final Cancellation cancellation;
   private final Submissions submissions;
@@ -50,7 +51,7 @@ class JobController {
   JobController(
       JobReader jobs,
       JobWaits waits,
-      JobResults results,
+      ResultList results,
       JobLog log,
       Cancellation cancellation,
       Submissions submissions) {
@@ -127,13 +128,22 @@ class JobController {
 
   @GetMapping("/{id}/results")
   @Operation(summary = "List a job's results, one per table")
-  Page<JobResults.JobResult> listJobResults(
+  Page<ResultList.JobResult> listJobResults(
       @PathVariable UUID id,
       @RequestParam(required = false) @Nullable String status,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
+      @Parameter(
+              description =
+                  "A part of the name or path of what a result is about, in any letter case.")
+          @RequestParam(required = false)
+          @Nullable String name,
+      @Parameter(description = ResultList.SORTS) @RequestParam(required = false)
+          @Nullable String sort,
       Caller caller) {
-    return results.list(jobs.get(id, caller).id(), status, Paging.of(limit, cursor));
+    ResultList.Filter filter = new ResultList.Filter(jobs.get(id, caller).id(), status, name);
+    Paging paging = Paging.of(limit, cursor);
+    return sort == null ? results.byArrival(filter, paging) : results.sorted(filter, sort, paging);
   }
 
   @GetMapping("/{id}/logs")
@@ -163,6 +173,13 @@ class JobController {
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       Caller caller) {
     return Submissions.accepted(submissions.rerun(id, caller, idempotencyKey));
+  }
+
+  @GetMapping("/{id}/can-rerun")
+  @Operation(summary = "Say whether the caller could rerun a job now, and if not, why")
+  Permission canRerunJob(@PathVariable UUID id, Caller caller) {
+    jobs.requireReach(id, caller, "read");
+    return submissions.canRerun(jobs.get(id), caller);
   }
 
   private static Map<String, String> labels(String[] pairs, Faults faults) {

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.api.ApiException;
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.security.Caller;
 import java.sql.ResultSet;
@@ -113,6 +114,12 @@ public class JobReader {
     where.accept(
         "EXISTS (SELECT FROM unnest(works_on) AS name WHERE strpos(lower(name), lower(?)) > 0)",
         filter.subject().name());
+    Scope store = filter.subject().storeScope();
+    if (store != null) {
+      // The first follows from the second, and has an index.
+      where.accept("terms @> ?::text[]", new String[] {store.key()});
+      where.accept("? = ANY (works_on)", store.name());
+    }
     if (!filter.reader().unlimited()) {
       String[] held = filter.reader().keys().toArray(String[]::new);
       // The first follows from the second, and has an index.

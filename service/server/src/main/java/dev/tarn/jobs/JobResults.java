@@ -1,11 +1,5 @@
 package dev.tarn.jobs;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.annotation.JsonRawValue;
-import com.fasterxml.jackson.annotation.JsonValue;
-import dev.tarn.api.Page;
-import dev.tarn.api.Paging;
 import dev.tarn.contract.driver.DriverProtocol;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +11,7 @@ import org.springframework.stereotype.Repository;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The per-table results of jobs. */
+/** Stores the results that drivers report. */
 @Repository
 class JobResults {
   private final JdbcClient jdbc;
@@ -29,9 +23,6 @@ class JobResults {
     this.json = json;
     this.types = types;
   }
-
-  /** A result of any kind. {@link ResultSchemas} describes the kinds. */
-  record JobResult(@JsonValue @JsonRawValue String body) {}
 
   void store(
       UUID jobId, int attempt, @Nullable Integer total, List<DriverProtocol.Result> reported) {
@@ -89,18 +80,5 @@ class JobResults {
         .put("kind", result.kind())
         .setAll((ObjectNode) json.readTree(result.body()))
         .toString();
-  }
-
-  Page<JobResult> list(UUID jobId, @Nullable String status, Paging paging) {
-    List<Map.Entry<Long, JobResult>> rows =
-        jdbc.sql(
-                "SELECT seq, body FROM job_result WHERE job_id = :id AND seq > :after AND status = coalesce(upper(:status), status) ORDER BY seq LIMIT :fetch")
-            .param("id", jobId)
-            .param("after", requireNonNullElse(paging.after(), 0L))
-            .param("status", status)
-            .param("fetch", paging.fetch())
-            .query((row, i) -> Map.entry(row.getLong(1), new JobResult(row.getString(2))))
-            .list();
-    return paging.page(rows, Map.Entry::getKey).map(Map.Entry::getValue);
   }
 }

@@ -3,6 +3,7 @@ package dev.tarn.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
+import dev.tarn.api.Permission;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.Secrets;
 import dev.tarn.contract.input.Faults;
@@ -124,7 +125,15 @@ public class Submissions {
   @Transactional
   public Job rerun(UUID id, Caller caller, @Nullable String idempotencyKey) {
     jobs.requireReach(id, caller, "rerun");
-    Job job = jobs.get(id);
+    return submit(again(jobs.get(id)), new Origin(caller, idempotencyKey, id, null, null));
+  }
+
+  Permission canRerun(Job job, Caller caller) {
+    return Permission.of(() -> permits.require(again(job), caller));
+  }
+
+  private Submission again(Job job) {
+    UUID id = job.id();
     if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
       throw ApiException.conflict(
           "NOTHING_TO_RERUN",
@@ -151,7 +160,7 @@ public class Submissions {
                             columns.webhook(row))))
             .single();
     admission.recheck(again.options());
-    return submit(again, new Origin(caller, idempotencyKey, id, null, null));
+    return again;
   }
 
   private boolean insert(

@@ -3,14 +3,21 @@ package dev.tarn.oms;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.api.Permission;
+import dev.tarn.api.Sort;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.health.HealthState;
 import dev.tarn.security.Caller;
+import dev.tarn.security.Role;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -29,6 +36,12 @@ import org.springframework.web.bind.annotation.RestController;
     name = "Oms",
     description = "Operational metrics stores of Delta tables, and the jobs on them.")
 class StoreController {
+  private static final Map<String, Comparator<OmsStore>> ORDERS =
+      Map.of(
+          "name", Sort.byName(store -> store.declaration().name()),
+          "health", Sort.by(store -> store.status().health()),
+          "lastRefreshedAt", Sort.by(OmsStore::lastRefreshedAt));
+
   private final Stores stores;
   private final StoreDeclarations declarations;
   private final StoreHealth health;
@@ -46,17 +59,25 @@ class StoreController {
       @Parameter(description = "A part of its name, in any letter case.")
           @RequestParam(required = false)
           @Nullable String name,
+      @Parameter(description = "name, health or lastRefreshedAt." + Sort.HOW)
+          @RequestParam(required = false)
+          @Nullable String sort,
+      @Parameter(description = "Default: all of them.") @RequestParam(required = false)
+          @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor,
       Caller caller) {
+    Paging paging = Paging.orAll(limit, cursor);
     String part = requireNonNullElse(name, "").toLowerCase(Locale.ROOT);
-    return Page.whole(
+    Stream<OmsStore> found =
         stores.list().stream()
             .filter(
                 store ->
                     caller.reaches(store.subjects())
                         && store.name().toLowerCase(Locale.ROOT).contains(part))
             .map(health.judge())
-            .filter(store -> store.status().isAmong(wanted))
-            .toList());
+            .filter(store -> store.status().isAmong(wanted));
+    return paging.cut(
+        (sort == null ? found : found.sorted(Sort.comparator(sort, ORDERS))).toList());
   }
 
   @PutMapping("/{store}")
@@ -76,6 +97,17 @@ class StoreController {
   @Operation(summary = "Get a store")
   OmsStore getStore(@PathVariable String store) {
     return health.judge().apply(stores.get(store));
+  }
+
+  @GetMapping("/{store}/can-edit")
+  @Operation(summary = "Say whether the caller could change a store's settings, and if not, why")
+  Permission canEditStore(@PathVariable String store, Caller caller) {
+    StoreDeclaration declared = stores.get(store).declaration();
+    return Permission.of(
+        () -> {
+          caller.require(Role.OPERATOR, "change the store");
+          caller.require(declared.reach(), "change the store");
+        });
   }
 
   @DeleteMapping("/{store}")

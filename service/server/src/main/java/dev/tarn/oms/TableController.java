@@ -28,23 +28,13 @@ class TableController {
   /** A commit's place in a list is its incarnation times this, plus its version. */
   private static final long VERSIONS = 1_000_000_000_000L;
 
-  private static final String TABLES =
-      Selection.WITH
-          + """
-      SELECT t.*, c.incarnation, c.version, c.timestamp AS last_commit_at, c.num_files, c.total_bytes, c.num_rows
-      FROM tables t LEFT JOIN LATERAL (
-          SELECT * FROM oms_figure WHERE store_id = t.store_id AND puid = t.puid
-          ORDER BY incarnation DESC, version DESC LIMIT 1) c ON true
-      WHERE t.seq > :after ORDER BY t.seq LIMIT :fetch
-      """;
-
-  private record Listed(long seq, OmsTableState state) {}
-
   private final Stores stores;
   private final StoreReads reads;
   private final JsonRows rows;
+  private final TableList list;
 
-  TableController(Stores stores, StoreReads reads, JsonRows rows) {
+  TableController(Stores stores, StoreReads reads, JsonRows rows, TableList list) {
+    this.list = list;
     this.reads = reads;
     this.stores = stores;
     this.rows = rows;
@@ -59,26 +49,27 @@ class TableController {
           @RequestParam(required = false)
           @Nullable String table,
       @RequestParam(required = false) @Nullable Integer limit,
-      @RequestParam(required = false) @Nullable String cursor) {
+      @RequestParam(required = false) @Nullable String cursor,
+      @Parameter(description = "A part of its database.table or its path, in any letter case.")
+          @RequestParam(required = false)
+          @Nullable String name,
+      @RequestParam(required = false) TableList.@Nullable TableCondition condition,
+      @Parameter(description = TableList.SORTS) @RequestParam(required = false)
+          @Nullable String sort) {
     Paging paging = Paging.of(limit, cursor);
+    TableList.Filter filter = new TableList.Filter(database, table, name, condition);
     return reads.read(
-        store, id -> tables(new Selection(null, null, database, table).parameters(id), paging));
-  }
-
-  private Page<OmsTableState> tables(Map<String, Object> parameters, Paging paging) {
-    parameters.put("after", requireNonNullElse(paging.after(), 0L));
-    parameters.put("fetch", paging.fetch());
-    return paging
-        .page(
-            rows.list(Listed.class, "SELECT seq, state FROM (" + TABLES + ") AS state", parameters),
-            Listed::seq)
-        .map(Listed::state);
+        store,
+        id ->
+            sort == null
+                ? list.byArrival(id, filter, paging)
+                : list.sorted(id, filter, sort, paging));
   }
 
   @GetMapping("/{puid}")
   @Operation(summary = "Get a table that a store follows")
   OmsTableState getStoreTable(@PathVariable String store, @PathVariable String puid) {
-    return listStoreTables(store, null, puid, null, null).items().stream()
+    return listStoreTables(store, null, puid, null, null, null, null, null).items().stream()
         .filter(table -> table.puid().equals(puid))
         .findFirst()
         .orElseThrow(() -> Stores.missingTable(store, puid));

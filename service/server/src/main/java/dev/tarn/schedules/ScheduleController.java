@@ -1,6 +1,8 @@
 package dev.tarn.schedules;
 
 import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
+import dev.tarn.api.Permission;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.health.HealthState;
 import dev.tarn.jobs.SubjectFilter;
@@ -31,8 +33,10 @@ class ScheduleController {
   private static final String KEY = "The schedule's id or name.";
 
   private final Schedules schedules;
+  private final ScheduleList list;
 
-  ScheduleController(Schedules schedules) {
+  ScheduleController(Schedules schedules, ScheduleList list) {
+    this.list = list;
     this.schedules = schedules;
   }
 
@@ -50,17 +54,25 @@ class ScheduleController {
   Page<Schedule> listSchedules(
       @RequestParam(required = false) @Nullable List<HealthState> health,
       SubjectFilter subject,
+      @Parameter(description = ScheduleList.SORTS) @RequestParam(required = false)
+          @Nullable String sort,
+      @Parameter(description = "Default: all of them.") @RequestParam(required = false)
+          @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor,
       Caller caller) {
-    return Page.whole(
-        schedules.list(caller, subject).stream()
-            .filter(schedule -> schedule.status().isAmong(health))
-            .toList());
+    return list.page(caller, subject, health, sort, Paging.orAll(limit, cursor));
   }
 
   @GetMapping("/{id}")
   @Operation(summary = "Get a schedule")
   Schedule getSchedule(@Parameter(description = KEY) @PathVariable String id, Caller caller) {
     return schedules.get(id, caller);
+  }
+
+  @GetMapping("/{id}/can-edit")
+  @Operation(summary = "Say whether the caller could save a schedule as it is, and if not, why")
+  Permission canEditSchedule(@Parameter(description = KEY) @PathVariable String id, Caller caller) {
+    return schedules.canEdit(id, caller);
   }
 
   @PutMapping("/{id}")

@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
+import dev.tarn.api.Permission;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.input.Limit;
 import dev.tarn.contract.input.Names;
 import dev.tarn.health.HealthState;
 import dev.tarn.jobs.JobTypes;
 import dev.tarn.jobs.Permits;
-import dev.tarn.jobs.SubjectFilter;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
@@ -24,14 +25,12 @@ import jakarta.persistence.EntityManager;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -70,39 +69,30 @@ class Schedules implements Declarations {
 
   private record Checked(Draft draft, Submission submission) {}
 
-  List<Schedule> list(Caller caller, SubjectFilter filter) {
-    String term = filter.term();
-    String part = requireNonNullElse(filter.name(), "").toLowerCase(Locale.ROOT);
-    return visible(caller)
-        .filter(
-            schedule ->
-                term == null
-                    || schedule.subjects().stream().anyMatch(scope -> scope.terms().contains(term)))
-        .filter(
-            schedule ->
-                Stream.concat(
-                        Stream.of(schedule.name),
-                        Stream.ofNullable(schedule.worksOn).flatMap(List::stream))
-                    .anyMatch(name -> name.toLowerCase(Locale.ROOT).contains(part)))
-        .map(views::show)
-        .toList();
-  }
-
   @Override
   public SortedMap<String, Definition> list(Caller caller) {
     SortedMap<String, Definition> byName = new TreeMap<>();
-    visible(caller).forEach(schedule -> byName.put(schedule.name, views.definition(schedule)));
+    stored
+        .visibleTo(caller)
+        .forEach(schedule -> byName.put(schedule.name, views.definition(schedule)));
     return byName;
   }
 
   Schedule get(String key, Caller caller) {
-    StoredSchedule schedule =
-        id(key)
-            .flatMap(stored::findById)
-            .or(() -> stored.findByName(Names.composed(key)))
-            .orElseThrow(() -> missing(key));
-    caller.require(schedule.subjects(), "read the schedule " + key);
-    return views.show(schedule);
+    return views.show(readable(key, caller));
+  }
+
+  Permission canEdit(String key, Caller caller) {
+    StoredSchedule schedule = readable(key, caller);
+    return Permission.of(
+        () -> {
+          requireChangeable(schedule, caller);
+          try {
+            permits.require(scheduled.open(schedule.sealedJob).check(caller, new Faults()), caller);
+          } catch (InvalidInputException ignored) {
+            // An edit is how such a job is mended.
+          }
+        });
   }
 
   Schedule create(ScheduleRequest request, Faults faults, Caller caller) {
@@ -163,9 +153,14 @@ class Schedules implements Declarations {
     stored.flush();
   }
 
-  private Stream<StoredSchedule> visible(Caller caller) {
-    return stored.findAllByOrderByName().stream()
-        .filter(schedule -> caller.reaches(schedule.subjects()));
+  private StoredSchedule readable(String key, Caller caller) {
+    StoredSchedule schedule =
+        id(key)
+            .flatMap(stored::findById)
+            .or(() -> stored.findByName(Names.composed(key)))
+            .orElseThrow(() -> missing(key));
+    caller.require(schedule.subjects(), "read the schedule " + key);
+    return schedule;
   }
 
   private Optional<StoredSchedule> locked(String key) {

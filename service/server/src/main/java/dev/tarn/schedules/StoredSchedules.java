@@ -1,16 +1,23 @@
 package dev.tarn.schedules;
 
+import dev.tarn.security.Caller;
 import jakarta.persistence.LockModeType;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.Lock;
 import org.springframework.data.jpa.repository.Query;
 
 interface StoredSchedules extends JpaRepository<StoredSchedule, UUID> {
   List<StoredSchedule> findAllByOrderByName();
+
+  /** By name. */
+  default Stream<StoredSchedule> visibleTo(Caller caller) {
+    return findAllByOrderByName().stream().filter(schedule -> caller.reaches(schedule.subjects()));
+  }
 
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<StoredSchedule> findLockedById(UUID id);

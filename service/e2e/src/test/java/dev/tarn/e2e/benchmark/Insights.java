@@ -182,7 +182,7 @@ record Insights(Rig rig) {
             rig.tarn
                 .api
                 .oms()
-                .listStoreTables(store, null, "t0", null, null)
+                .listStoreTables(store, null, "t0", null, null, null, null, null)
                 .getItems()
                 .get(0)
                 .getVersion())
