@@ -1,52 +1,99 @@
 // Shows the page that the address names.
 
-import { signedIn, signOut } from './api.js';
-import { card, empty, fill, link, notify, stack } from './dom.js';
-import { conversionPage, conversionsPage } from './pages/conversions.js';
-import { convertPage } from './pages/convert.js';
-import { jobPage } from './pages/job.js';
-import { jobsPage } from './pages/jobs.js';
-import { newSchedulePage, schedulesPage } from './pages/schedules.js';
-import { signInPage } from './pages/sign-in.js';
-import { storePage, storesPage } from './pages/store.js';
-import { tablePage } from './pages/table.js';
+import { leavePage, route, whileShown } from './address.js';
+import { hasToken, signOut } from './api.js';
+import { identify, may, me } from './caller.js';
+import { convertPage } from './conversions/convert.js';
+import { dropPage } from './conversions/drop.js';
+import { pairPage } from './conversions/pair.js';
+import { pairsPage } from './conversions/pairs.js';
+import { surveyPage } from './conversions/survey.js';
+import { jobPage } from './jobs/job.js';
+import { jobsPage } from './jobs/jobs.js';
+import { editSchedulePage, newSchedulePage } from './schedules/edit.js';
+import { schedulePage } from './schedules/schedule.js';
+import { schedulesPage } from './schedules/schedules.js';
+import { enginesPage } from './service/engines.js';
+import { setupPage } from './service/setup.js';
+import { tokensPage } from './service/tokens.js';
+import { signInPage } from './sign-in.js';
+import { statusPage } from './status.js';
+import { editStorePage, newStorePage } from './stores/declare.js';
+import { stepPage } from './stores/step.js';
+import { storePage } from './stores/store.js';
+import { storesPage } from './stores/stores.js';
+import { tablePage } from './stores/table.js';
+import { button, card, empty, fill, h, heading, notify, stack, tabs } from './ui/dom.js';
 
-const ROUTES = [
-  ['jobs', jobsPage],
-  ['jobs/new', convertPage],
-  ['jobs/*', jobPage],
-  ['conversions', conversionsPage],
-  ['conversions/*', conversionPage],
-  ['stores', storesPage],
-  ['stores/*', storePage],
-  ['stores/*/tables/*', tablePage],
-  ['schedules', schedulesPage],
-  ['schedules/new', newSchedulePage],
-];
+/** The pages under each tab, as [route, page, who is offered it]. A tab opens its first. */
+const TABS = {
+  Status: [['', statusPage]],
+  Conversions: [
+    ['conversions', pairsPage],
+    ['conversions/*', pairPage],
+    ['jobs/new', convertPage, may.convert],
+    ['new/survey', surveyPage, may.convert],
+    ['new/drop', dropPage, may.drop],
+  ],
+  Stores: [
+    ['stores', storesPage],
+    ['new/store', newStorePage, may.declareStores],
+    ['stores/*/edit', editStorePage, may.operate],
+    ['stores/*/step', stepPage, may.operate],
+    ['stores/*(?:/*)?', storePage],
+    ['stores/*/tables/*(?:/*)?', tablePage],
+  ],
+  Schedules: [
+    ['schedules', schedulesPage],
+    ['schedules/new', newSchedulePage, may.schedule],
+    ['schedules/*', schedulePage],
+    ['schedules/*/edit', editSchedulePage, may.operate],
+  ],
+  Jobs: [['jobs', jobsPage], ['jobs/*', jobPage]],
+  Engines: [['engines', enginesPage]],
+  'Set-up': [['setup', setupPage]],
+  Tokens: [['tokens', tokensPage, may.administer]],
+};
 
-async function pageAt(route) {
-  for (const [pattern, page] of ROUTES) {
-    const match = route.match(`^${pattern.replaceAll('*', '([^/]+)')}$`);
-    if (match) return page(...match.slice(1).map(decodeURIComponent));
+function find(wanted) {
+  for (const [tab, pages] of Object.entries(TABS)) {
+    for (const [pattern, page, offered = may.read] of pages) {
+      const match = wanted.match(`^${pattern.replaceAll('*', '([^/]+)')}$`);
+      if (match) return { tab, offered, open: () => page(...match.slice(1).filter(Boolean).map(decodeURIComponent)) };
+    }
   }
-  throw new Error('There is no page at this address.');
+  return null;
 }
 
-let latest = 0;
+function showHeader(current) {
+  const offered = Object.entries(TABS).filter(([, [[, , allowed = may.read]]]) => allowed());
+  fill(document.querySelector('nav'), tabs(offered.map(([tab, [[first]]]) => [first, tab, tab === current])));
+  const scopes = me.scopes.join(', ');
+  fill(document.getElementById('who'), h('span', { title: scopes }, [me.name, me.role ?? 'no role', scopes].filter(Boolean).join(' · ')));
+}
+
+async function signedInPage() {
+  await identify();
+  const found = find(route());
+  showHeader(found?.tab);
+  if (!found) throw new Error('There is no page at this address.');
+  if (!found.offered()) throw new Error(`The role and scopes of ${me.name} do not allow it.`);
+  return found.open();
+}
+
+const refusal = (error) => [heading('Cannot show this page'), card(null, empty(null, error.message, button('Try again', show)))];
 
 async function show() {
-  const turn = ++latest;
-  const route = location.hash.slice(2) || 'jobs';
-  const page = signedIn()
-    ? await pageAt(route).catch((error) => card(null, empty('Cannot show this page', error.message, link('jobs', 'Go to the jobs'))))
-    : signInPage(show);
-  if (turn !== latest) return;
+  leavePage();
+  const visit = whileShown();
+  const main = document.querySelector('main');
+  main.inert = true;
   notify(null);
-  document.body.classList.toggle('signed-out', !signedIn());
-  for (const tab of document.querySelectorAll('nav a')) {
-    tab.ariaCurrent = `#/${route}`.startsWith(tab.hash) ? 'page' : null;
-  }
-  fill(document.querySelector('main'), stack(page));
+  const page = hasToken() ? await signedInPage().catch((error) => !visit.aborted && refusal(error)) : signInPage(show);
+  if (visit.aborted) return;
+  document.body.classList.toggle('signed-out', !hasToken());
+  main.inert = false;
+  fill(main, stack(page));
   scrollTo(0, 0);
 }
 

@@ -71,7 +71,7 @@ public final class Service {
     return new SetupApi(client);
   }
 
-  TokensApi tokens() {
+  public TokensApi tokens() {
     return new TokensApi(client);
   }
 

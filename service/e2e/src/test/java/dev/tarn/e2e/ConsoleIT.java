@@ -1,199 +1,432 @@
 package dev.tarn.e2e;
 
-import static dev.tarn.e2e.SharedTarn.TARN;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.tarn.client.model.Job;
-import dev.tarn.client.model.JobState;
-import java.io.File;
-import java.time.Duration;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.client.model.Role;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import org.openqa.selenium.By;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
-import org.openqa.selenium.logging.LogType;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
-/** The console in headless Chromium. The variable names its chromedriver. */
+/**
+ * The console's lists, forms, roles and outages, on a service that has 5,000 pairs and starts no
+ * job.
+ */
 @Tag("full")
-@EnabledIfEnvironmentVariable(named = ConsoleIT.DRIVER, matches = ".+")
+@EnabledIfEnvironmentVariable(named = Browser.DRIVER, matches = ".+")
 class ConsoleIT {
-  static final String DRIVER = "TARN_TEST_CHROMEDRIVER";
+  private static final String LONG = "x".repeat(200);
+  private static final String PAIRS =
+      """
+      INSERT INTO conversion_pair (engine, catalog, mor_schema, mor_table, cow_catalog, cow_schema, cow_table, method,
+          last_job_id, last_synced_at, oldest_pin_at, retained_bytes, last_error_at, last_error_message, failures)
+      SELECT 'local', 'lake', schema, name, 'lake', schema, name || '_cow', 'REGISTER', gen_random_uuid(), now() - interval '20 minutes',
+             now() - interval '20 minutes', n * 1000, CASE WHEN n %% 200 = 0 THEN now() END, 'It broke. ' || repeat('y', 900), 1
+      FROM generate_series(1, 5000) AS n,
+           LATERAL (SELECT 's' || n %% 10 AS schema, CASE n WHEN 200 THEN '%s' ELSE 't' || lpad(n::text, 4, '0') END AS name) AS named
+      """
+          .formatted(LONG);
 
-  private static ChromeDriver browser;
+  @TempDir private static Path home;
+  private static TarnProcess tarn;
+
+  @RegisterExtension final Browser browser = new Browser();
 
   @BeforeAll
-  static void signIn() {
-    ChromeOptions options =
-        new ChromeOptions()
-            .addArguments(
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--disable-dev-shm-usage",
-                "--window-size=1280,1000");
-    if (System.getProperty("user.name").equals("root")) {
-      options.addArguments("--no-sandbox");
+  static void start() throws Exception {
+    tarn =
+        new TarnProcess(home)
+            .settings(
+                "tarn.engines.local: {max-running: 0, allowed-roots: ['s3a://lake']}\ntarn.webhooks.allowed-hosts: [hooks.example]")
+            .start();
+    try (Connection postgres = tarn.postgres();
+        Statement statement = postgres.createStatement()) {
+      statement.execute(PAIRS);
     }
-    browser =
-        new ChromeDriver(
-            new ChromeDriverService.Builder()
-                .usingDriverExecutable(new File(System.getenv(DRIVER)))
-                .build(),
-            options);
-    browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
-    browser.get(TARN.api.url());
-    type("token", TarnProcess.TOKEN);
-    click("Sign in");
-    awaitText("Newest first");
-  }
-
-  @AfterEach
-  void theBrowserLoggedNoError() {
-    assertThat(browser.manage().logs().get(LogType.BROWSER).getAll()).isEmpty();
-    assertThat(
-            browser.executeScript(
-                "return performance.getEntriesByType('resource').filter(load => !load.name.startsWith(location.origin)).length"))
-        .isEqualTo(0L);
   }
 
   @AfterAll
-  static void quit() {
-    browser.quit();
+  static void stop() throws Exception {
+    tarn.close();
+  }
+
+  /** Single quotes stand for double ones. */
+  private static JsonNode call(String method, String route, String body) throws Exception {
+    HttpResponse<String> answer = tarn.call(method, "/api/v1/" + route, body.replace('\'', '"'));
+    assertThat(answer.statusCode()).as(answer.body()).isLessThan(300);
+    return new ObjectMapper().readTree(answer.body());
+  }
+
+  private Browser asAdmin() {
+    return browser.signIn(tarn, TarnProcess.TOKEN).awaitText("Running jobs");
+  }
+
+  private void awaitFirstRow(String text) {
+    browser.eventually(
+        () -> assertThat(browser.texts("tbody tr")).first().asString().contains(text));
   }
 
   @Test
-  void aConversionIsSubmittedWatchedAndFoundAgain() throws Exception {
-    Lake lake = SharedTarn.LAKE;
-    lake.create("console", DemoStore.MARKUP, Lake.Delete.POSITION);
+  void fiveThousandPairsAreSearchedFilteredSortedAndPagedInTheAddress() {
+    asAdmin()
+        .awaitText("Failing or stale: 25 tables")
+        .click("All 25 tables that are failing or stale");
+    browser.eventually(
+        () -> assertThat(browser.texts("td .badge")).hasSize(25).containsOnly("Failing"));
+    browser.choose("Health", "Any").awaitText("1–50 of 5,000").click("Retained");
+    awaitFirstRow("t5000");
+    browser
+        .type("Search", "LAKE.S7.")
+        .awaitText("1–50 of 500")
+        .click("Next")
+        .awaitText("51–100 of 500");
+    awaitFirstRow("t4497");
 
-    click("Jobs");
-    click("New conversion");
-    type("catalog", "lake");
-    type("schema", "console");
-    click("Convert");
-
-    awaitText("Succeeded", "1 of 1", "lake.console." + DemoStore.MARKUP, "Starting attempt 1");
-    assertThat(browser.findElement(By.tagName("progress")).getDomProperty("position"))
-        .isEqualTo("1");
-    lake.assertConverted("console", DemoStore.MARKUP);
-    click("Conversions");
-    click("lake.console." + DemoStore.MARKUP);
-    awaitText("History", "Synced", String.valueOf(Lake.LIVE_ROWS));
+    browser
+        .click("lake.s7.t4497")
+        .awaitText("Converted to")
+        .back()
+        .awaitValue("Search", "LAKE.S7.");
+    awaitFirstRow("t4497");
+    browser.reload().click("Previous");
+    awaitFirstRow("t4997");
+    browser.click("Retained");
+    awaitFirstRow("t0007");
+    assertThat(browser.address()).endsWith("#/conversions?sort=retainedBytes&name=LAKE.S7.");
+    assertThat(
+            browser.script(
+                "return Math.max(...performance.getEntriesByType('resource').filter(load => load.name.includes('/api/')).map(load => load.decodedBodySize))"))
+        .isInstanceOfSatisfying(Long.class, size -> assertThat(size).isLessThan(200_000));
   }
 
   @Test
-  void aMirrorIsShownWithItsCatalog() {
-    SharedTarn.LAKE.create("shown", "t", Lake.Delete.POSITION);
-    SharedTarn.SERVING.createSchema("shown");
+  void aLongNameLeavesEveryColumnInView() throws Exception {
+    String conversion =
+        "{'syncs': [{'catalog': 'lake', 'schema': 'long', 'morTable': '%s'}]}".formatted(LONG);
+    String job = call("POST", "conversions", conversion).path("id").asText();
+    call(
+        "PUT",
+        "schedules/" + LONG.substring(100),
+        "{'cron': '@yearly', 'conversion': %s}".formatted(conversion));
+    call(
+        "PUT",
+        "oms/stores/" + LONG.substring(140),
+        "{'baseLocation': 's3a://lake/%s'}".formatted(LONG));
 
-    click("Jobs");
-    click("New conversion");
-    type("catalog", "lake");
-    type("schema", "shown");
-    browser.findElement(By.cssSelector("select[name=method] option[value=MIRROR]")).click();
-    type("cowCatalog", "serving");
-    click("Convert");
-
-    awaitText("Succeeded", "serving.shown.t_cow");
-    click("Conversions");
-    click("lake.shown.t");
-    awaitText("Converted to serving.shown.t_cow", "MIRROR");
+    asAdmin();
+    for (String page :
+        List.of("conversions", "jobs", "jobs/" + job, "schedules", "stores", "conversions/200")) {
+      browser.open(page).awaitText(LONG).assertNothingIsPushedOff();
+    }
+    browser.tab("Status").awaitText("It broke").assertNothingIsPushedOff();
   }
 
   @Test
-  void aJobIsCancelledAndRetried() throws Exception {
-    Job job = TARN.submit(Lake.request("console", "t").engine("held"));
-    click("Jobs");
-    browser.findElement(By.cssSelector("select[name=engine] option[value=held]")).click();
-    await()
-        .ignoreExceptions()
-        .until(() -> browser.findElements(By.cssSelector("tbody tr")).size() == 1);
+  void aWrongValueIsExplainedAtItsFieldInTheWordsOfTheForm() {
+    asAdmin()
+        .expectFailedCalls()
+        .click("New conversion")
+        .click("Convert")
+        .awaitFault("Catalog", "Catalog: is required");
+    browser
+        .type("Catalog", "lake")
+        .type("Schema", "a..b")
+        .type("CoW table", "c")
+        .type("Freshness", "soon");
+    browser.choose("Deletes", "Vectors").click("Storage and speed").type("Tables at a time", "0");
+    browser
+        .click("Also commit the rewritten files to the source")
+        .click("Storage and speed")
+        .click("Convert");
 
-    click(job.getId().toString().substring(0, 8));
-    click("Cancel");
-    click("Retry what is left");
+    browser.awaitFault("Schema", "Schema: has an empty part or an unpaired backtick: 'a..b'");
+    browser.awaitFault(
+        "CoW table", "CoW table: cannot be given for several tables; each is named {Table}_cow");
+    browser.awaitFault(
+        "Freshness", "Freshness: must be a duration such as 30s, 5m or 24h, but is 'soon'");
+    browser.awaitFault(
+        "Tables at a time", "Tables at a time: must be between 1 and 1000, but is 0");
+    browser.awaitText("cannot be combined with deletes Vectors");
+    assertThat(browser.texts("main").get(0))
+        .doesNotContain("syncs", "morTable", "compactSource", "parallelism", "Catalog:");
 
-    awaitText("Queued", "Retry of");
-    assertThat(TARN.now(job).getState()).isEqualTo(JobState.CANCELLED);
+    browser
+        .open("schedules/new")
+        .type("Name", "wrong")
+        .type("Time zone", "Europe/Pariss")
+        .type("Catalog", "lake")
+        .type("Schema", "s");
+    browser
+        .click("Add a table or schema")
+        .type("Catalog", "lake")
+        .type("Schema", "s")
+        .click("Job options")
+        .type("Labels", "team")
+        .click("Create");
+    browser
+        .awaitFault("Labels", "Labels: needs name=value on each line, but has 'team'")
+        .type("Labels", "team=a")
+        .click("Create");
+    browser.awaitFault(
+        "Time zone",
+        "Time zone: 'Europe/Pariss' is not a known time zone; did you mean Europe/Paris?");
+    browser.awaitFault("Schema", "Schema: an earlier entry already converts the schema s");
   }
 
   @Test
-  void aStoreHasChartsAndItsTablesNamesStayText() throws Exception {
-    DemoStore.make();
+  void aNewStoreDoesNotReplaceOneOfItsName() throws Exception {
+    call("PUT", "oms/stores/taken", "{'baseLocation': 's3a://lake/first'}");
 
-    click("Stores");
-    click(DemoStore.NAME);
-    awaitText("Commits per day", "Deletion vectors hide", "nightly-etl");
-    awaitCharts();
-    click("web." + DemoStore.MARKUP);
-    awaitText("History", "6 of its 6 files");
-    awaitCharts();
+    asAdmin()
+        .open("new/store")
+        .type("Name", "taken")
+        .type("Base location", "s3a://lake/second")
+        .type("Source", "sales")
+        .click("Declare");
 
-    assertThat(browser.findElement(By.tagName("h1")).getText())
-        .isEqualTo("web." + DemoStore.MARKUP);
-    assertThat(browser.executeScript("return document.querySelectorAll('main img').length"))
-        .isEqualTo(0L);
+    browser.awaitFault("Name", "Name: is taken. To change that store, open it and choose Edit");
+    assertThat(call("GET", "oms/stores/taken", "").path("baseLocation").asText())
+        .isEqualTo("s3a://lake/first");
   }
 
   @Test
-  void aScheduleIsCreatedPausedAndDeleted() {
-    click("Schedules");
-    click("New schedule");
-    type("name", "nightly");
-    type("catalog", "lake");
-    type("schema", "console");
-    click("Create");
-    click("Pause");
-    awaitText("Paused", "Conversion of lake.console.*");
+  void anEditOfAScheduleChangesOnlyWhatWasEdited() throws Exception {
+    String entries = "{'catalog': 'lake', 'schema': 'e%d', 'exclude': ['a,b']}";
+    String syncs = String.join(",", IntStream.range(0, 30).mapToObj(entries::formatted).toList());
+    ObjectNode expected =
+        (ObjectNode)
+            call(
+                "PUT",
+                "schedules/edited",
+                """
+                {'cron': '@yearly', 'paused': true, 'scopes': ['lake'], 'conversion': {'syncs': [%s], 'engine': 'local', 'retainCount': 0,
+                 'verify': false, 'conf': {'spark.hadoop.wxd.apikey': 'hidden'}, 'webhook': 'https://hooks.example/hidden'}}"""
+                    .formatted(syncs));
 
-    click("Delete");
-    browser.switchTo().alert().accept();
-    awaitText("No schedules yet");
+    asAdmin().tab("Schedules").click("edited").click("Edit").type("Cron", "0 4 * * *");
+    browser
+        .choose("Method", "Mirror")
+        .choose("Deletes", "Vectors")
+        .type("Freshness", "2d")
+        .click("Save")
+        .awaitText("Paused", "0 4 * * *");
+
+    JsonNode saved = call("GET", "schedules/edited", "");
+    expected.put("cron", "0 4 * * *").set("updatedAt", saved.get("updatedAt"));
+    expected
+        .withObjectProperty("conversion")
+        .put("method", "MIRROR")
+        .put("deletes", "VECTORS")
+        .put("freshness", "2d");
+    assertThat(saved).isEqualTo(expected);
   }
 
-  private static void awaitCharts() {
-    await()
-        .until(
-            () ->
+  @Test
+  void aScheduleIsMadeOfEachKindOfJob() throws Exception {
+    call("PUT", "oms/stores/nightly", "{'baseLocation': 's3a://lake/oms'}");
+
+    asAdmin()
+        .open("stores/nightly")
+        .click("Schedule")
+        .type("Name", "kinds")
+        .click("Create")
+        .awaitText("Store refresh of store:nightly");
+    browser
+        .click("Edit")
+        .choose("Submits", "A survey")
+        .type("Catalog", "lake")
+        .type("Schema", "k")
+        .click("Save")
+        .awaitText("Survey of lake.k.*");
+    browser
+        .click("Edit")
+        .choose("Submits", "A drop")
+        .type("Catalog", "lake")
+        .type("Schema", "k")
+        .type("Table", "t")
+        .click("Save")
+        .awaitText("Drop of lake.k.t_cow");
+    browser.click("Edit").choose("Submits", "An engine").click("Save").awaitText("Engine check of");
+    browser
+        .click("Edit")
+        .choose("Submits", "A conversion")
+        .type("Catalog", "lake")
+        .type("Schema", "k")
+        .type("Table", "t")
+        .type("CoW table", "fast")
+        .click("Save");
+
+    browser.awaitText("Conversion of lake.k.t");
+    assertThat(call("GET", "schedules/kinds", "").at("/conversion/syncs/0/cowTable").asText())
+        .isEqualTo("fast");
+  }
+
+  @Test
+  void aTokenIsCreatedUsedAndRevoked() {
+    asAdmin()
+        .expectFailedCalls()
+        .tab("Tokens")
+        .type("Name", "sales-ci")
+        .choose("Role", "Operator")
+        .type("Scopes", "lake.s1\nlake.*")
+        .click("Create");
+    browser.awaitFault(
+        "Scopes",
+        "Scopes, entry 2: must not hold a *, since a scope covers all below it, but is 'lake.*'");
+    String token =
+        browser
+            .type("Scopes", "lake.s1")
+            .click("Create")
+            .awaitText("Copy the token sales-ci now")
+            .texts(".secret")
+            .get(0);
+    browser
+        .type("Name", "sales-ci")
+        .click("Create")
+        .awaitFault("Name", "Name: the name sales-ci is taken");
+
+    browser
+        .signIn(tarn, token)
+        .awaitText("sales-ci · operator · lake.s1")
+        .tab("Conversions")
+        .awaitText("1–50 of 500");
+    asAdmin().tab("Tokens").clickInRow("sales-ci", "button").confirm();
+    browser
+        .awaitNoText("sales-ci")
+        .signIn(tarn, token)
+        .awaitFault("Token", "Token: is unknown, revoked or expired");
+  }
+
+  /** Every button of the pages, without those that only sort, page or unfold. */
+  private List<String> offered(String token, List<String> pages) {
+    browser.signIn(tarn, token).awaitText("Running jobs");
+    return pages.stream()
+        .flatMap(
+            page ->
                 browser
-                    .executeScript(
-                        """
-        return [...document.querySelectorAll('.chart canvas')].filter(canvas => canvas.width > 400
-            && canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)).length""")
-                    .equals(4L));
+                    .open(page)
+                    .awaitNoText("Cannot show")
+                    .texts("main :is(button, .button):not(.sort, .plain)")
+                    .stream())
+        .filter(label -> !label.equals("Next"))
+        .distinct()
+        .toList();
   }
 
-  private static void type(String field, String text) {
-    browser.findElement(By.name(field)).sendKeys(text);
+  @Test
+  void eachCallerIsOfferedWhatTheirRoleAndScopesAllow() throws Exception {
+    String conversion = "{'syncs': [{'catalog': 'lake', 'schema': 's2'}]}";
+    String queued = call("POST", "conversions", conversion).path("id").asText();
+    String cancelled = call("POST", "conversions", conversion).path("id").asText();
+    call("POST", "jobs/" + cancelled + "/cancel", "");
+    call("PUT", "oms/stores/team", "{'baseLocation': 's3a://lake/team'}");
+    call(
+        "PUT",
+        "schedules/drops",
+        "{'cron': '@yearly', 'drop': {'catalog': 'lake', 'schema': 's2', 'morTable': 't'}}");
+    List<String> ofTables =
+        List.of(
+            "conversions",
+            "conversions/2",
+            "jobs/" + queued,
+            "jobs/" + cancelled,
+            "schedules/drops",
+            "engines",
+            "stores",
+            "");
+    List<String> ofStores =
+        List.of("stores", "stores/team", "conversions", "schedules", "jobs", "setup", "");
+
+    assertThat(offered(tarn.token(Role.VIEWER), ofTables)).isEmpty();
+    assertThat(offered(tarn.token(Role.VIEWER), ofStores)).isEmpty();
+    assertThat(browser.texts("nav a")).contains("Jobs").doesNotContain("Tokens");
+    browser.open("jobs/new").awaitText("do not allow it");
+    assertThat(offered(tarn.token(Role.OPERATOR, "lake.s2"), ofTables))
+        .containsExactlyInAnyOrder(
+            "Survey a schema",
+            "New conversion",
+            "Forget",
+            "Schedule",
+            "Sync",
+            "Cancel",
+            "Retry what is left");
+    assertThat(offered(tarn.token(Role.OPERATOR, "store:team"), ofStores))
+        .containsExactlyInAnyOrder(
+            "Forget", "Schedule", "Run a step", "Refresh", "New schedule", "Apply");
+    assertThat(offered(TarnProcess.TOKEN, ofTables))
+        .contains("Drop the CoW table", "Edit", "Pause", "Check", "New store");
   }
 
-  // A live list may be drawn anew between finding and clicking.
-  private static void click(String text) {
-    await()
-        .ignoreExceptions()
-        .until(
-            () -> {
-              browser
-                  .findElement(By.xpath("//*[self::a or self::button][.='" + text + "']"))
-                  .click();
-              return true;
-            });
+  @Test
+  void theSetUpIsTriedAndApplied() throws Exception {
+    browser
+        .expectFailedCalls()
+        .signIn(tarn, tarn.token(Role.OPERATOR, "lake.applied"))
+        .tab("Set-up");
+    String setup =
+        "{\"schedules\": [{\"name\": \"applied\", \"cron\": \"%s\", \"survey\": {\"catalog\": \"lake\", \"schema\": \"applied\"}}]}";
+    browser
+        .type("Document", setup.formatted("often"))
+        .click("Apply")
+        .awaitText("schedules[0].cron");
+    browser
+        .type("Document", setup.formatted("@yearly"))
+        .click("Apply")
+        .awaitText("What it would change", "1 change");
+    assertThat(call("GET", "schedules?name=applied", "").path("items")).isEmpty();
+
+    browser
+        .click("Dry run")
+        .click("Apply")
+        .awaitText("What it changed")
+        .tab("Schedules")
+        .awaitText("Survey of lake.applied.*");
   }
 
-  private static void awaitText(String... texts) {
-    await()
-        .untilAsserted(
-            () -> assertThat(browser.findElement(By.tagName("main")).getText()).contains(texts));
+  @Test
+  void aSubmissionWhoseReplyIsLostMakesOneJob() throws Exception {
+    String loseReplies =
+        """
+        const real = fetch;
+        window.fetch = (request) => real(request).then((reply) => (request.method === 'POST' ? Promise.reject(new TypeError()) : reply));""";
+    asAdmin().open("jobs/new?catalog=lake&schema=lost").script(loseReplies);
+    browser
+        .click("Convert")
+        .awaitText("Tarn did not answer")
+        .click("Convert")
+        .awaitText("Tarn did not answer");
+
+    browser.reload().click("Convert").awaitState("Queued");
+    assertThat(call("GET", "jobs?schema=lost", "").path("items")).hasSize(1);
+    browser.back().click("Convert").awaitState("Queued");
+    assertThat(call("GET", "jobs?schema=lost", "").path("items")).hasSize(2);
+  }
+
+  @Test
+  void aPageRecoversFromARestartOfTheService() throws Exception {
+    asAdmin().expectFailedCalls().open("jobs?name=restarted").awaitText("Nothing matches");
+
+    tarn.terminate().onExit().join();
+    browser.awaitText("Cannot reach Tarn");
+    tarn.start();
+    call("POST", "conversions", "{'syncs': [{'catalog': 'lake', 'schema': 'restarted'}]}");
+    browser.awaitText("lake.restarted.*").awaitNoText("Cannot reach Tarn");
+
+    tarn.terminate().onExit().join();
+    browser.tab("Engines");
+    tarn.start();
+    browser.awaitText("Allowed roots").awaitNoText("Cannot reach Tarn");
   }
 }

@@ -117,6 +117,12 @@ public final class Lake {
     catalog.dropTable(TableIdentifier.of(schema, name), false);
   }
 
+  /** With all its tables. */
+  void dropSchema(String name) {
+    catalog.listTables(Namespace.of(name)).forEach(table -> catalog.dropTable(table, false));
+    ((SupportsNamespaces) catalog).dropNamespace(Namespace.of(name));
+  }
+
   boolean exists(String schema, String name) {
     return catalog.tableExists(TableIdentifier.of(schema, name));
   }

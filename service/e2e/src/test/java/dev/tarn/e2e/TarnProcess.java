@@ -9,6 +9,8 @@ import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
+import dev.tarn.client.model.Role;
+import dev.tarn.client.model.TokenRequest;
 import dev.tarn.samples.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 
@@ -140,6 +143,17 @@ public final class TarnProcess implements AutoCloseable {
       request.setHeader(headers[i], headers[i + 1]);
     }
     return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  }
+
+  /** A new token. With no scopes it reaches everything. */
+  String token(Role role, String... scopes) throws ApiException {
+    return api.tokens()
+        .createToken(
+            new TokenRequest()
+                .name(UUID.randomUUID().toString())
+                .role(role)
+                .scopes(List.of(scopes)))
+        .getToken();
   }
 
   public Job submit(ConversionRequest request) throws ApiException {

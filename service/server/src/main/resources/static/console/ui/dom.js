@@ -13,16 +13,22 @@ export function fill(element, ...children) {
 }
 
 export const link = (route, ...children) => h('a', { href: `#/${route}` }, children);
+export const linkButton = (route, label, style) => h(style ? `a.button.${style}` : 'a.button', { href: `#/${route}` }, label);
 export const row = (...children) => h('div.row', {}, children);
 export const stack = (...children) => h('div.stack', {}, children);
 export const columns = (...children) => h('div.columns', {}, children);
 export const card = (title, ...children) => h('section.card', {}, title && h('h2', {}, title), children);
 export const note = (tone, text) => h(`p.note.${tone}`, {}, text);
-export const empty = (title, advice, next) => h('div.empty', {}, h('h2', {}, title), h('p', {}, advice), next);
+export const muted = (text) => h('div.muted', {}, text);
+export const empty = (title, advice, ...next) => h('div.empty', {}, title && h('h2', {}, title), h('p', {}, advice), row(next));
+
+/** Each is [route, label, whether it is the current one]. */
+export const tabs = (entries) => h('div.tabs', {}, entries.map(([route, label, current]) =>
+  h('a', { href: `#/${route}`, ariaCurrent: current ? 'page' : null }, label)));
 
 export function heading(title, subtitle, ...actions) {
   document.title = `${title} · Tarn`;
-  return h('div.row.spread', {}, h('div', {}, h('h1', {}, title), h('div.muted', {}, subtitle)), row(actions));
+  return h('div.row.spread', {}, h('div', {}, h('h1', {}, title), muted(subtitle)), row(actions));
 }
 
 export function facts(entries, size = 'small') {
@@ -30,28 +36,22 @@ export function facts(entries, size = 'small') {
     h('div', {}, h('dt', {}, name), h('dd', {}, value ?? '–'))));
 }
 
-/** A column is [heading, item => content, kind], where kind is "number", "prose" or absent. */
-export function table(items, columnList) {
-  const cell = (tag, kind, content) => h(kind ? `${tag}.${kind}` : tag, {}, content);
-  return h('div.scroll', {}, h('table', {},
-    h('thead', {}, h('tr', {}, columnList.map(([title, , kind]) => cell('th', kind, title)))),
-    h('tbody', {}, items.map((item) =>
-      h('tr', {}, columnList.map(([, content, kind]) => cell('td', kind, content(item) ?? '–')))))));
-}
-
 const TONES = {
-  good: ['SUCCEEDED', 'SYNCED', 'UP_TO_DATE', 'OK', 'ACTIVE'],
-  busy: ['STARTING', 'RUNNING', 'PLANNED'],
-  warn: ['SMALL_FILES', 'HIDDEN_ROWS', 'REMOVED_FILES', 'SILENCE', 'LAG', 'PAUSED'],
-  bad: ['FAILED'],
+  good: ['SUCCEEDED', 'SYNCED', 'UP_TO_DATE', 'SURVEYED', 'OK', 'CREATE'],
+  busy: ['STARTING', 'RUNNING', 'PLANNED', 'UPDATE'],
+  warn: ['STALE', 'SMALL_FILES', 'HIDDEN_ROWS', 'REMOVED_FILES', 'SILENCE', 'LAG', 'PAUSED', 'GONE'],
+  bad: ['FAILED', 'FAILING', 'DELETE', 'EXPIRED'],
 };
 
 export const tone = (state) => Object.keys(TONES).find((name) => TONES[name].includes(state)) ?? 'idle';
-export const words = (name) => name[0] + name.slice(1).toLowerCase().replaceAll('_', ' ');
+
+/** A constant of the API, as people write it. */
+export const words = (name) => (!name || ['OK', 'CDC'].includes(name) ? name : name[0] + name.slice(1).toLowerCase().replaceAll('_', ' '));
 export const badge = (state) => h(`span.badge.${tone(state)}`, {}, words(state));
 
 /** Shows a failure above the page; with none, takes it away. */
 export function notify(error) {
+  if (error?.name === 'AbortError') return;
   Object.assign(document.getElementById('notice'), { hidden: !error, textContent: error?.message ?? '' });
 }
 
@@ -65,3 +65,6 @@ export function button(label, action, style) {
     },
   }, label);
 }
+
+/** For what cannot be undone. */
+export const confirming = (label, question, action) => button(label, () => confirm(question) && action(), 'danger');

@@ -8,6 +8,8 @@ const relative = new Intl.RelativeTimeFormat('en');
 const UNITS = [['day', 86400], ['hour', 3600], ['minute', 60]];
 
 export const count = orNull((value) => value.toLocaleString('en'));
+export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+export const percent = orNull((share) => `${Math.round(share * 100)}%`);
 export const compact = orNull((value) => short.format(value));
 
 export const bytes = orNull((value) => {
@@ -24,7 +26,11 @@ export const duration = orNull((millis) => {
 export const took = ({ startedAt, finishedAt }) =>
   (startedAt && finishedAt ? duration(new Date(finishedAt) - new Date(startedAt)) : null);
 
-export const when = orNull((time) => h('time', { dateTime: time, title: new Date(time).toLocaleString() }, ago(time)));
+const utc = (time) => new Date(time).toISOString().replace('T', ' ').replace('Z', '');
+
+/** To the millisecond, for a column whose heading says UTC. */
+export const exact = orNull((time) => h('time', { dateTime: time }, utc(time)));
+export const when = orNull((time) => h('time.relative', { dateTime: time, title: `${utc(time)} UTC` }, ago(time)));
 
 function ago(time) {
   const seconds = (new Date(time) - Date.now()) / 1000;
@@ -34,5 +40,5 @@ function ago(time) {
 }
 
 setInterval(() => {
-  for (const time of document.querySelectorAll('time')) time.textContent = ago(time.dateTime);
+  for (const time of document.querySelectorAll('time.relative')) time.textContent = ago(time.dateTime);
 }, 15_000);

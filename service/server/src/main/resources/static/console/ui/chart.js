@@ -1,41 +1,53 @@
-import uPlot from '../webjars/uplot/dist/uPlot.esm.js';
+import uPlot from '../../webjars/uplot/dist/uPlot.esm.js';
 import { card, h } from './dom.js';
 
-const HEIGHT = 190;
+const HEIGHT = 200;
+const DAY = 86400;
+
+// For ticks this far apart: the label, and what it adds where the year, the month or the day changes.
+const TICKS = [
+  [365 * DAY, '{YYYY}', null, null, null],
+  [28 * DAY, '{MMM}', '\n{YYYY}', null, null],
+  [DAY, '{MMM} {D}', '\n{YYYY}', null, null],
+  [60, '{HH}:{mm}', '\n{MMM} {D}', null, '\n{MMM} {D}'],
+  [0.001, '{HH}:{mm}:{ss}', '\n{MMM} {D}', null, '\n{MMM} {D}'],
+].map((formats) => [...formats, null, null, null, 1]);
 const WHOLE_STEPS = Array.from({ length: 17 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
+const PATHS = { bars: uPlot.paths.bars({ size: [0.7, 28] }), steps: uPlot.paths.stepped({ align: 1 }), points: uPlot.paths.linear() };
 const color = (name, alpha = '') => () => getComputedStyle(document.documentElement).getPropertyValue(name).trim() + alpha;
 const utc = (seconds) => uPlot.tzDate(new Date(seconds * 1000), 'Etc/UTC');
 
 /**
- * A card with series over time: bars for amounts per period, steps for levels.
+ * A card with series over time, whose shape is "bars" for amounts per period, "steps" for levels or "points" for events.
  * Each series is {label, values}, with a value for each of the times, in seconds.
  */
-export function chart(title, times, series, { format, bars = false }) {
+export function chart(title, times, series, { format, shape }) {
+  const bars = shape === 'bars';
   const element = h('div.chart', { role: 'img', ariaLabel: title });
   const axis = { stroke: color('--muted'), font: '11px system-ui', ticks: { show: false }, grid: { stroke: color('--line'), width: 1 } };
-  const step = times.length > 1 ? times[1] - times[0] : 86400;
+  const margin = times.length > 1 ? (times.at(-1) - times[0]) / (times.length - 1) / 2 : 60;
   const plot = new uPlot({
     width: 400,
     height: HEIGHT,
     tzDate: utc,
     cursor: { drag: { x: false }, y: false },
     scales: {
-      x: { range: (_, first, last) => [first - step / 2, last + step / 2] },
+      x: { range: [times[0] - margin, times.at(-1) + margin] },
       y: { range: (_, __, most) => [0, Math.max(1, most) * 1.1] },
     },
     axes: [
-      { ...axis, grid: { show: false }, size: 28, space: 70, values: (_, ticks, __, ___, apart) => ticks.map((time) => label(time, apart)) },
+      { ...axis, grid: { show: false }, size: 40, space: 70, values: TICKS },
       { ...axis, size: 58, incrs: WHOLE_STEPS, values: (_, ticks) => ticks.map(format) },
     ],
     series: [
-      { label: 'UTC', value: (_, time) => (time == null ? '–' : label(time, step)) },
+      { label: 'UTC', value: shape === 'points' ? '{YYYY}-{MM}-{DD} {HH}:{mm}:{ss}' : '{YYYY}-{MM}-{DD} {HH}:{mm}' },
       ...series.map(({ label: name }, index) => ({
         label: name,
         stroke: color(`--series-${index % 5}`),
         fill: color(`--series-${index % 5}`, bars ? 'cc' : '14'),
         width: bars ? 0 : 2,
-        paths: bars ? uPlot.paths.bars({ size: [0.7, 28] }) : uPlot.paths.stepped({ align: 1 }),
-        points: { show: !bars && times.length === 1 },
+        paths: PATHS[shape],
+        points: { show: shape === 'points' },
         value: (_, value) => format(value) ?? '–',
       })),
     ],
@@ -56,9 +68,4 @@ export function chart(title, times, series, { format, bars = false }) {
   });
   sizes.observe(element);
   return card(title, element);
-}
-
-function label(seconds, apart) {
-  const parts = apart < 86400 ? { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } : { month: 'short', day: 'numeric' };
-  return new Date(seconds * 1000).toLocaleString('en', { ...parts, timeZone: 'UTC' });
 }

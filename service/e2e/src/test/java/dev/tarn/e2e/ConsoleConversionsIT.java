@@ -1,0 +1,196 @@
+package dev.tarn.e2e;
+
+import static dev.tarn.e2e.SharedTarn.LAKE;
+import static dev.tarn.e2e.SharedTarn.TARN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.client.model.ConversionRequest;
+import dev.tarn.client.model.Job;
+import dev.tarn.client.model.JobState;
+import dev.tarn.client.model.Role;
+import dev.tarn.client.model.SyncInput;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Conversions in the console, on real Spark. A scope keeps other tests' tables out of view. */
+@Tag("full")
+@EnabledIfEnvironmentVariable(named = Browser.DRIVER, matches = ".+")
+class ConsoleConversionsIT {
+  @RegisterExtension final Browser browser = new Browser();
+
+  private Browser signIn(String... scopes) throws Exception {
+    return browser.signIn(TARN, TARN.token(Role.ADMIN, scopes)).awaitText("Running jobs");
+  }
+
+  @Test
+  void aConversionIsSubmittedWatchedFoundAgainAndDropped() throws Exception {
+    String name = "lake.console." + DemoStore.MARKUP;
+    LAKE.create("console", DemoStore.MARKUP, Lake.Delete.POSITION);
+
+    signIn("lake.console").click("New conversion").awaitValue("Schema", "console").click("Convert");
+    browser.awaitState("Succeeded").awaitText("1 of 1", name, "Starting attempt 1");
+    LAKE.assertConverted("console", DemoStore.MARKUP);
+
+    browser.tab("Jobs").awaitText("Works on", "lake.console.*");
+    browser.tab("Conversions").click(name);
+    browser.awaitText(
+        "Sync time", "Bytes written", "Retained bytes", "Synced", String.valueOf(Lake.LIVE_ROWS));
+    browser.awaitCharts(3);
+
+    assertThat(browser.click("Drop the CoW table").confirm()).startsWith("Drop " + name + "_cow?");
+    browser
+        .awaitState("Succeeded")
+        .awaitText("1 dropped")
+        .tab("Conversions")
+        .awaitText("Nothing is converted yet");
+    assertThat(LAKE.exists("console", DemoStore.MARKUP + "_cow")).isFalse();
+  }
+
+  @Test
+  void theFormSetsTheMethodTheDeletesTheCowTableAndTheFreshness() throws Exception {
+    LAKE.create("shown", "t", Lake.Delete.POSITION);
+    SharedTarn.SERVING.createSchema("shown");
+
+    signIn("lake.shown", "serving.shown").click("New conversion");
+    browser
+        .type("Catalog", "lake")
+        .type("Schema", "shown")
+        .type("Table", "t")
+        .type("CoW table", "served");
+    browser.choose("Method", "Mirror").type("CoW catalog", "serving");
+    browser.choose("Deletes", "Positions").type("Freshness", "90m").click("Convert");
+
+    browser
+        .awaitState("Succeeded")
+        .awaitText("serving.shown.served")
+        .tab("Conversions")
+        .click("lake.shown.t");
+    browser.awaitText("Converted to serving.shown.served", "Mirror", "Positions", "90m");
+    assertThat(Lake.rows(SharedTarn.SERVING.load("shown", "served"))).hasSize(Lake.LIVE_ROWS);
+
+    browser
+        .click("Sync")
+        .awaitValue("CoW catalog", "serving")
+        .click("Convert")
+        .awaitText("1 up to date");
+  }
+
+  @Test
+  void aSchemaIsSurveyedAndConvertedFromTheSurvey() throws Exception {
+    LAKE.create("surveyed", "one", Lake.Delete.POSITION);
+    LAKE.create("surveyed", "two", Lake.Delete.VECTOR);
+
+    signIn("lake.surveyed").tab("Conversions").click("Survey a schema").click("Survey");
+    browser
+        .awaitState("Succeeded")
+        .awaitText("2 surveyed", "Register, Rewrite")
+        .assertNothingIsPushedOff();
+    browser
+        .clickInRow("surveyed.two", "a[.='Convert']")
+        .awaitValue("Table", "two")
+        .awaitValue("Deletes", "REWRITE");
+
+    assertThat(browser.back().click("Convert all as recommended").confirm())
+        .endsWith("Register, Rewrite: 2 tables");
+    browser.awaitState("Succeeded").awaitText("2 synced");
+    LAKE.assertConverted("surveyed", "one");
+    LAKE.assertConverted("surveyed", "two");
+  }
+
+  @Test
+  void theFirstPageShowsADroppedSourceAFailedSchemaAndAFailingSchedule() throws Exception {
+    LAKE.create("ailing", "dropped", Lake.Delete.POSITION);
+    LAKE.create("ailing", "kept", Lake.Delete.POSITION);
+    ConversionRequest schema =
+        new ConversionRequest().addSyncsItem(new SyncInput().catalog("lake").schema("ailing"));
+    TARN.awaitSuccess(TARN.submit(schema));
+    signIn("lake.ailing").awaitText("No table, schedule or store is failing or stale.");
+
+    LAKE.drop("ailing", "dropped");
+    Job missed = TARN.run(schema);
+    browser.awaitText("Failing or stale: 1 table.", "lake.ailing.dropped", "Failing");
+    browser.clickInRow("ailing.dropped", "a[code]").awaitText(missed.getId().toString());
+
+    LAKE.dropSchema("ailing");
+    browser
+        .tab("Schedules")
+        .click("New schedule")
+        .type("Name", "ailing")
+        .type("Cron", "*/2 * * * * *")
+        .click("Create");
+    browser
+        .awaitText("Failing", "Its last job failed", "failures in a row")
+        .click("Pause")
+        .awaitText("Paused");
+    browser.tab("Schedules").awaitText("Failing", "has no schema ailing");
+    browser
+        .tab("Conversions")
+        .eventually(
+            () -> assertThat(browser.texts("td .badge")).containsExactly("Failing", "Failing"));
+    browser.tab("Status").awaitText("Failing or stale: 2 tables, 1 schedule.");
+    browser
+        .clickInRow("Its last job failed", "a[code]")
+        .awaitState("Failed")
+        .awaitText("schedule:ailing");
+
+    browser.tab("Schedules").click("Delete").confirm();
+    browser
+        .awaitText("No schedules yet")
+        .tab("Conversions")
+        .click("lake.ailing.kept")
+        .click("Forget")
+        .confirm();
+    browser.click("lake.ailing.dropped").click("Forget").confirm();
+    browser.awaitText("Nothing is converted yet");
+  }
+
+  @Test
+  void aRunningJobIsOnTheFirstPageAndAStaleTableBeforeIt() throws Exception {
+    LAKE.create("late", "t", Lake.Delete.POSITION);
+    TARN.awaitSuccess(TARN.submit(Lake.request("late", "t").freshness("1ms")));
+    String store = "{\"baseLocation\": \"%1$s/stores\", \"sources\": [{\"path\": \"%2$s\"}]}";
+    TARN.call(
+        "PUT",
+        "/api/v1/oms/stores/late",
+        store.formatted(SharedTarn.DATA, DeltaTables.append(SharedTarn.DATA.resolve("late/t"), 1)));
+
+    signIn("lake.late", "store:late").tab("Stores").click("late").click("Run a step");
+    browser.type("Run continuously, every", "1h").click("Run").awaitState("Running").tab("Status");
+    browser.eventually(
+        () ->
+            assertThat(browser.texts("main").get(0))
+                .containsSubsequence(
+                    "lake.late.t", "Stale", "No good sync since", "Running jobs", "store:late"));
+
+    browser.clickInRow("store:late", "a[code]").click("Cancel").awaitText("Cancelled by");
+    TARN.awaitSuccess(TARN.submit(Lake.request("late", "t").freshness("default")));
+  }
+
+  @Test
+  void aJobIsCancelledAndRetriedButADropIsNot() throws Exception {
+    Job job = TARN.submit(Lake.request("retried", "t").engine("held"));
+
+    signIn("lake.retried")
+        .click("Jobs that are waiting")
+        .click(job.getId().toString().substring(0, 8));
+    browser
+        .click("Cancel")
+        .click("Retry what is left")
+        .awaitState("Queued")
+        .awaitText("Retry of")
+        .click("Cancel")
+        .awaitText("Cancelled by");
+    assertThat(TARN.now(job).getState()).isEqualTo(JobState.CANCELLED);
+
+    LAKE.create("retried", "foreign", Lake.Delete.POSITION);
+    browser
+        .tab("Conversions")
+        .click("Drop a CoW table")
+        .type("CoW table", "foreign")
+        .click("Drop")
+        .confirm();
+    browser.awaitState("Failed").awaitText("Cannot rerun a drop").awaitNoText("Retry what is left");
+  }
+}

@@ -1,0 +1,35 @@
+// Who is signed in, and what to offer them. The service decides; this only spares them a refusal.
+
+import { get } from './api.js';
+
+export let me = null;
+
+export async function identify() {
+  me = await get('me');
+}
+
+const unlimited = () => me.scopes.length === 0;
+const isFolder = (scope) => scope.includes('/');
+const isStore = (scope) => scope.startsWith('store:');
+
+export const storeScopes = () => me.scopes.filter(isStore).map((scope) => scope.slice('store:'.length));
+export const folderScopes = () => me.scopes.filter(isFolder);
+
+/** Each as {catalog, schema}, with no schema for a whole catalog. */
+export const tableScopes = () => me.scopes.filter((scope) => !isFolder(scope) && !isStore(scope)).map((scope) => {
+  const [, catalog, schema] = scope.match(/^((?:`[^`]*`|[^.])+)(?:\.(.*))?$/s);
+  return { catalog, schema };
+});
+
+export const may = {
+  read: () => me.role !== null,
+  operate: () => ['operator', 'admin'].includes(me.role),
+  administer: () => me.role === 'admin',
+  convert: () => may.operate() && (unlimited() || tableScopes().length > 0),
+  drop: () => may.administer() && may.convert(),
+  nameFolders: () => unlimited() || folderScopes().length > 0,
+  declareStores: () => may.operate() && may.nameFolders() && (unlimited() || storeScopes().length > 0),
+  schedule: () => may.convert() || (may.operate() && storeScopes().length > 0),
+  checkEngines: () => may.operate() && unlimited(),
+  readWebhookSecret: () => may.administer() && unlimited(),
+};

@@ -1,0 +1,34 @@
+import { startJob } from '../jobs/names.js';
+import { engineField, engineOptions, jobOptions } from '../jobs/options.js';
+import { card, heading } from '../ui/dom.js';
+import { grid, text } from '../ui/fields.js';
+import { form } from '../ui/form.js';
+import { schemaFields } from './names.js';
+
+export const dropQuestion = (name) =>
+  `Drop ${name}? Its own files are deleted, and its readers will fail. The source stays. A schedule that covers it will make it again.`;
+
+export const dropFields = (job, engines) => [
+  grid(
+    schemaFields(job),
+    text(job, 'morTable', 'Table', { hint: 'The source. Give this, the CoW table, or both.' }),
+    text(job, 'cowTable', 'CoW table', { hint: 'Default: the table’s name with _cow.' }),
+    text(job, 'cowCatalog', 'CoW catalog', { hint: 'Default: the source’s.' }),
+    text(job, 'cowSchema', 'CoW schema', { hint: 'Default: the source’s.' }),
+    engineField(job, engines)),
+  jobOptions(job, { retried: false }),
+];
+
+export async function dropPage() {
+  const job = {};
+  const name = () => `${job.cowCatalog ?? job.catalog}.${job.cowSchema ?? job.schema}.${job.cowTable ?? `${job.morTable}_cow`}`;
+  const send = async () => {
+    // With no table named there is nothing to confirm, and the service says what is missing.
+    if (!(job.cowTable || job.morTable) || confirm(dropQuestion(name()))) await startJob('conversions/drop', job);
+  };
+  const fields = dropFields(job, await engineOptions());
+  return [
+    heading('Drop a CoW table', 'It also frees the table’s pins on the source. A table that Tarn did not make is refused.'),
+    card(null, form('Drop', job, send, fields)),
+  ];
+}

@@ -1,0 +1,69 @@
+import { may } from '../caller.js';
+import { shortTarget } from '../conversions/names.js';
+import { surveyColumns, convertAllButton } from '../conversions/survey.js';
+import { badge, card, muted, row, words } from '../ui/dom.js';
+import { choice, search } from '../ui/fields.js';
+import { bytes, count, duration } from '../ui/format.js';
+import { list } from '../ui/list.js';
+import { table } from '../ui/table.js';
+
+const status = ['Status', (result) => badge(result.status), { sort: 'status' }];
+const message = ['Note', (result) => result.message, { kind: 'prose' }];
+const figure = (title, field, format = count) => [title, (result) => format(result[field]), { kind: 'number', sort: `-${field}` }];
+
+const COLUMNS = {
+  conversion: () => [
+    ['Source', (result) => `${result.catalog}.${result.schema}.${result.morTable ?? '*'}`, { sort: 'name' }],
+    status,
+    ['CoW table', shortTarget],
+    figure('Rows', 'rowCount'),
+    figure('Files reused', 'filesReused'),
+    figure('Rewritten', 'filesRewritten'),
+    figure('Written', 'bytesWritten', bytes),
+    figure('Retained', 'retainedBytes', bytes),
+    ['Deletes', (result) => words(result.deletes)],
+    figure('Took', 'durationMs', duration),
+    message,
+  ],
+  survey: surveyColumns,
+  'oms-table': () => [
+    ['Delta table', (result) => [result.qualifiedName && `${result.qualifiedName}: `, result.path], { sort: 'name' }],
+    status,
+    figure('Version', 'version'),
+    figure('Ingested', 'commitsIngested'),
+    figure('Processed', 'commitsProcessed'),
+    message,
+  ],
+  'oms-source': () => [['Source', (result) => result.source], status, figure('Tables', 'tables'), message],
+  'oms-stream': () => [['Stream', (result) => `${result.number}. ${result.wildCardPath}`], status, message],
+  'oms-store': () => [['Store', (result) => result.location], status, ['Tables made', (result) => result.tablesCreated.join(', ') || null]],
+  check: () => [['Check', (result) => result.item], status, message],
+};
+
+const STATUSES = {
+  CONVERSION: ['SYNCED', 'UP_TO_DATE', 'PLANNED', 'SKIPPED'],
+  SURVEY: ['SURVEYED', 'SKIPPED'],
+  DROP: ['DROPPED'],
+  CHECK: ['OK'],
+};
+const STORE_STATUSES = ['SUCCEEDED', 'UNCHANGED', 'RUNNING', 'SKIPPED'];
+
+/** latest() gives the job as it was last seen. */
+export async function resultsCard(path, latest) {
+  const { type } = latest();
+  const results = await list({
+    path,
+    sort: type === 'SURVEY' ? '-dataBytes' : 'status',
+    filters: (query) => [search(query), choice(query, 'status', 'Status', [['', 'Any'], 'FAILED', ...STATUSES[type] ?? STORE_STATUSES])],
+    settled: () => Boolean(latest().finishedAt),
+    draw: (items, order) => [
+      Object.entries(COLUMNS).map(([kind, columns]) => {
+        const ofKind = items.filter((result) => result.kind === kind);
+        return ofKind.length > 0 && table(ofKind, columns(latest()), order);
+      }),
+      type === 'SURVEY' && latest().finishedAt && may.convert() && row(convertAllButton(path, () => results.chosen(), latest())),
+    ],
+    none: muted('There are none so far. Each table shows here as it ends.'),
+  });
+  return card('Results', results);
+}

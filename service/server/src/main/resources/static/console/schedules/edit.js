@@ -1,0 +1,74 @@
+// The form of a schedule: when it ticks, and the form of the job that it submits.
+
+import { go, path, query } from '../address.js';
+import { get, post, put } from '../api.js';
+import { may } from '../caller.js';
+import { conversionFields, conversionInAddress } from '../conversions/convert.js';
+import { dropFields } from '../conversions/drop.js';
+import { surveyFields } from '../conversions/survey.js';
+import { engineField, engineOptions } from '../jobs/options.js';
+import { stepFields } from '../stores/step.js';
+import { card, fill, heading, stack } from '../ui/dom.js';
+import { choice, grid, lines, more, text } from '../ui/fields.js';
+import { form } from '../ui/form.js';
+import { kindOf } from './schedules.js';
+
+export async function newSchedulePage() {
+  const { store } = query();
+  const schedule = {
+    cron: '0 3 * * *',
+    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    ...(store ? { oms: { store } } : may.convert() && { conversion: conversionInAddress() }),
+  };
+  const fields = await scheduleForm('Create', schedule, () => post('schedules', schedule).then(({ id }) => go(`schedules/${id}`)));
+  return [heading('New schedule', 'A tick is skipped while the job of an earlier one still runs.'), card(null, fields)];
+}
+
+export async function editSchedulePage(id) {
+  const route = path`schedules/${id}`;
+  // Someone may pause or resume it while the form is open.
+  const schedule = { ...await get(route), paused: undefined };
+  const fields = await scheduleForm('Save', schedule, () => put(route, schedule).then(() => go(route)));
+  return [heading(`Edit ${schedule.name}`, 'A job that it has submitted goes on as it is.'), card(null, fields)];
+}
+
+async function scheduleForm(action, schedule, send) {
+  const [engines, { items }] = await Promise.all([engineOptions(), get('oms/stores')]);
+  const stores = items.map(({ name }) => [name, name]);
+  const kinds = [
+    may.convert() && ['conversion', 'A conversion', (job) => conversionFields(job, engines)],
+    (stores.length > 0 || schedule.oms) && ['oms', 'A refresh or step of a store', (job) => stepFields(job, choice(job, 'store', 'Store', stores))],
+    may.convert() && ['survey', 'A survey', (job) => surveyFields(job, engines)],
+    may.drop() && ['drop', 'A drop of a CoW table', (job) => dropFields(job, engines)],
+    may.checkEngines() && ['check', 'An engine check', (job) => grid(engineField(job, engines))],
+  ].filter(Boolean);
+  if (!kinds.length) throw new Error('There is no store to refresh yet.');
+
+  const picked = { kind: kindOf(schedule) };
+  const chooser = choice(picked, 'kind', 'Submits', kinds);
+  const drafts = new Map(kinds.map(([kind, , draw]) => {
+    const job = schedule[kind] ?? {};
+    return [kind, { job, fields: draw(job) }];
+  }));
+  const details = stack();
+  const pick = (chosen) => {
+    if (!drafts.has(chosen)) throw new Error('Your role and scopes do not allow its job.');
+    drafts.forEach(({ job }, kind) => {
+      schedule[kind] = kind === chosen ? job : undefined;
+    });
+    fill(details, drafts.get(chosen).fields);
+  };
+  chooser.onchange = ({ target }) => pick(target.value);
+  pick(picked.kind);
+
+  return form(action, schedule, send,
+    grid(
+      text(schedule, 'name', 'Name', { required: true, placeholder: 'nightly-sales' }),
+      text(schedule, 'cron', 'Cron', { required: true, hint: 'Minute, hour, day, month, weekday; or @hourly, @daily.' }),
+      text(schedule, 'timeZone', 'Time zone', { hint: 'Default: UTC.', suggest: Intl.supportedValuesOf('timeZone') }),
+      chooser),
+    details,
+    more('Schedule options', grid(
+      choice(schedule, 'webhookOn', 'Call the webhook', [['JOB_END', 'When each job ends'], ['HEALTH_CHANGE', 'When the health changes']]),
+      lines(schedule, 'scopes', 'Scopes', { hint: 'What its jobs may reach, one per line; * is everything. Default: as before, or else yours.' }))));
+}

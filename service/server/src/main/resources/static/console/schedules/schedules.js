@@ -1,0 +1,55 @@
+import { get, post, remove } from '../api.js';
+import { may } from '../caller.js';
+import { healthColumns, healthFilter } from '../health.js';
+import { jobLink, subject, typeName } from '../jobs/names.js';
+import { badge, button, card, confirming, empty, h, heading, link, linkButton, muted } from '../ui/dom.js';
+import { search } from '../ui/fields.js';
+import { when } from '../ui/format.js';
+import { list } from '../ui/list.js';
+
+const newButton = () => may.schedule() && linkButton('schedules/new', 'New schedule', 'primary');
+
+export const scheduleLink = ({ id, name }) => link(`schedules/${id}`, name);
+export const nextTick = (schedule) => (schedule.paused ? badge('PAUSED') : when(schedule.nextTickAt));
+
+/** The field that holds its job. */
+export const kindOf = (schedule) => ['conversion', 'oms', 'survey', 'drop', 'check'].find((kind) => schedule[kind]);
+
+export function describe(schedule) {
+  const type = schedule.oms ? `OMS_${schedule.oms.step ?? 'REFRESH'}` : kindOf(schedule).toUpperCase();
+  return `${typeName(type)} of ${subject(schedule) ?? 'something unknown'}`;
+}
+
+/** The job that explains its health. Its last one may have been submitted since the failure. */
+export async function jobOfSchedule({ id, health, lastJobId, lastError }) {
+  if (health !== 'FAILING' || lastError || !lastJobId) return lastJobId;
+  const { items } = await get('jobs', { scheduleId: id, limit: 2 });
+  return items.find((job) => job.state === 'FAILED' || job.progress.counts.FAILED)?.id ?? lastJobId;
+}
+
+export function scheduleActions({ id, name, paused, drop, oms }, changed, deleted = changed) {
+  return (drop || oms?.reset ? may.administer() : may.operate()) && [
+    confirming('Delete', `Delete the schedule ${name}? Its jobs stay.`, () => remove(`schedules/${id}`).then(deleted)),
+    button(paused ? 'Resume' : 'Pause', () => post(`schedules/${id}/${paused ? 'resume' : 'pause'}`).then(changed)),
+  ];
+}
+
+export async function schedulesPage() {
+  const schedules = await list({
+    path: 'schedules',
+    sort: '-health',
+    filters: (query) => [search(query), healthFilter(query)],
+    columns: [
+      ['Name', scheduleLink, { sort: 'name' }],
+      ...healthColumns(),
+      ['Submits', describe],
+      ['When', (schedule) => [h('code', {}, schedule.cron), muted(schedule.timeZone)]],
+      ['Next', nextTick, { sort: 'nextTickAt' }],
+      ['Last good job', (schedule) => when(schedule.lastSucceededAt), { sort: 'lastSucceededAt' }],
+      ['Last job', (schedule) => jobLink(schedule.lastJobId)],
+      may.operate() && ['', (schedule) => scheduleActions(schedule, () => schedules.reload()), { kind: 'whole' }],
+    ],
+    none: empty('No schedules yet', 'A schedule keeps a conversion or a store fresh.', newButton()),
+  });
+  return [heading('Schedules', 'Jobs that are submitted by cron.', newButton()), card(null, schedules)];
+}

@@ -1,0 +1,51 @@
+// The stores and schedules as one document, which an operator may change and apply.
+
+import { get, post } from '../api.js';
+import { may } from '../caller.js';
+import { badge, card, fill, h, heading, muted, row, stack, words } from '../ui/dom.js';
+import { area, tick } from '../ui/fields.js';
+import { form, wrong } from '../ui/form.js';
+import { counted } from '../ui/format.js';
+import { table } from '../ui/table.js';
+
+export async function setupPage() {
+  const given = { document: JSON.stringify(await get('setup'), null, 2), dryRun: true };
+  const title = heading('Set-up', 'The stores and schedules in your scopes, as JSON. For YAML, use tarn export and tarn apply.');
+  if (!may.operate()) return [title, card(null, h('pre', {}, given.document))];
+
+  const outcome = stack();
+  const send = async () => {
+    fill(outcome);
+    const { dryRun, prune } = given;
+    const request = { ...parse(given.document), dryRun, prune };
+    if (prune && !dryRun && !confirm('Delete every store and schedule in your scopes that the document does not name?')) return;
+    const { changes } = await post('setup/apply', request).catch((error) => {
+      // The document is written in the API's own names.
+      throw error.errors?.length ? wrong('document', error.errors.map(({ field, message }) => `'${field}: ${message}'`).join('; ')) : error;
+    });
+    fill(outcome, card(dryRun ? 'What it would change' : 'What it changed', changeTable(changes)));
+  };
+  return [title, card(null, form('Apply', given, send,
+    area(given, 'document', 'Document', { required: true, rows: 18, hint: 'All of it is applied, or none. A secret that shows as *** stays as it is.' }),
+    row(tick(given, 'dryRun', 'Dry run'), tick(given, 'prune', 'Delete what it does not name')))), outcome];
+}
+
+function parse(text) {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw wrong('document', `is not JSON (${error.message})`);
+  }
+}
+
+function changeTable(all) {
+  const changes = all.filter(({ action }) => action !== 'UNCHANGED');
+  return stack(
+    changes.length > 0 && table(changes, [
+      ['Change', (change) => badge(change.action)],
+      ['Kind', (change) => words(change.kind)],
+      ['Name', (change) => change.name],
+      ['Values', (change) => change.differences.map(({ field, from, to }) => h('div', {}, `${field}: ${from ?? 'unset'} → ${to ?? 'unset'}`)), { kind: 'prose' }],
+    ]),
+    muted(`${counted(changes.length, 'change')}, ${all.length - changes.length} unchanged.`));
+}

@@ -1,0 +1,25 @@
+import { may } from '../caller.js';
+import { card, muted } from '../ui/dom.js';
+import { text } from '../ui/fields.js';
+import { count, when } from '../ui/format.js';
+import { commitList } from './insights.js';
+
+const OPERATIONS = ['WRITE', 'MERGE', 'DELETE', 'UPDATE', 'STREAMING UPDATE', 'OPTIMIZE', 'RESTORE', 'VACUUM END'];
+
+const figure = (title, field) => [title, (commit) => count(commit[field]), { kind: 'number' }];
+
+/** Of the whole store or, given its puid, of one table. */
+export const audit = async (store, puid) => card(puid && 'History', await commitList(store, 'audit', puid, {
+  filters: (query) => [text(query, 'operation', 'Operation', { suggest: OPERATIONS }), text(query, 'user', 'User')],
+  columns: [
+    ['Operation', (commit) => commit.operation && [commit.operation, commit.mode && muted(commit.mode)]],
+    ['User', (commit) => commit.user],
+    figure('Rows written', 'rowsWritten'),
+    figure('Updated', 'rowsUpdated'),
+    figure('Deleted', 'rowsDeleted'),
+    ['Files', (commit) => `+${count(commit.filesAdded)} −${count(commit.filesRemoved)}`, { kind: 'number' }],
+    ['Vacuumed', (commit) => when(commit.vacuumedAt)],
+    may.administer() && ['Predicate', (commit) => (commit.predicate === '[]' ? null : commit.predicate), { kind: 'prose' }],
+  ],
+  none: muted('The store holds no commit.'),
+}));

@@ -1,0 +1,26 @@
+import { path } from '../address.js';
+import { badge, card, muted } from '../ui/dom.js';
+import { choice, search } from '../ui/fields.js';
+import { bytes, count, when } from '../ui/format.js';
+import { storeList, tableLink } from './insights.js';
+
+export const condition = ({ errorCode }) => ({ TABLE_GONE: 'GONE', EMPTY_LOG: 'OK' })[errorCode] ?? (errorCode ? 'FAILING' : 'OK');
+
+const figure = (title, field, format = count) => [title, (table) => format(table[field]), { kind: 'number', sort: `-${field}` }];
+
+export const tables = async (store) => card(null, await storeList({
+  path: path`oms/stores/${store}/tables`,
+  sort: 'name',
+  filters: (query) => [search(query), choice(query, 'condition', 'Condition', [['', 'Any'], 'FAILING', 'GONE', 'OK'])],
+  columns: [
+    ['Table', (table) => tableLink(store, table), { sort: 'name' }],
+    ['Condition', (table) => badge(condition(table))],
+    ['Note', (table) => table.error ?? table.lag, { kind: 'brief' }],
+    figure('Version', 'version'),
+    figure('Size', 'totalBytes', bytes),
+    figure('Files', 'numFiles'),
+    figure('Rows', 'numRows'),
+    figure('Last commit', 'lastCommitAt', when),
+  ],
+  none: muted('No tables yet. A refresh finds those of the store’s sources.'),
+}));
