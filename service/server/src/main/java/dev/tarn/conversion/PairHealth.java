@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
@@ -38,7 +39,7 @@ class PairHealth {
 
   /** Reads the schedules once, for any number of pairs. */
   Function<StoredPair, ConvertedTable> judge() {
-    Map<PairName, List<Cover>> bySchema = new HashMap<>();
+    Map<PairName, List<Cover>> byEntry = new HashMap<>();
     for (Plans.Plan plan : plans.of(List.of(ConversionSpec.TYPE))) {
       ConversionSpec spec = json.readValue(plan.spec(), ConversionSpec.class);
       if (!spec.options().dryRun()) {
@@ -48,25 +49,31 @@ class PairHealth {
                 spec.options().method(),
                 batches.entries(plan.engine(), spec, plan.scopes()),
                 plan.interval());
-        cover.entries().all().stream()
-            .map(entry -> PairName.of(entry).wholeSchema())
-            .distinct()
+        cover
+            .entries()
+            .all()
             .forEach(
-                schema -> bySchema.computeIfAbsent(schema, key -> new ArrayList<>()).add(cover));
+                entry ->
+                    byEntry
+                        .computeIfAbsent(PairName.of(entry), key -> new ArrayList<>())
+                        .add(cover));
       }
     }
     Instant now = clock.instant();
     return pair -> {
-      Status.Limit limit = limit(pair, bySchema.getOrDefault(pair.name().wholeSchema(), List.of()));
+      Stream<Cover> covers =
+          Stream.of(pair.name(), pair.name().wholeSchema())
+              .flatMap(name -> byEntry.getOrDefault(name, List.of()).stream());
+      Status.Limit limit = limit(pair, covers);
       return ConvertedTable.of(pair, limit, status(pair, limit, now));
     };
   }
 
-  private static Status.@Nullable Limit limit(StoredPair pair, List<Cover> covers) {
+  private static Status.@Nullable Limit limit(StoredPair pair, Stream<Cover> covers) {
     if (pair.freshnessMs != null) {
       return Status.Limit.own(Duration.ofMillis(pair.freshnessMs));
     }
-    return covers.stream()
+    return covers
         .filter(
             cover ->
                 cover.engine().equals(pair.engine)

@@ -39,6 +39,7 @@ public final class Benchmark {
     parts.put("soak", rig -> new Soak(rig).run());
     parts.put("jobs", rig -> new JobLists(rig).run());
     parts.put("insights", rig -> new Insights(rig).run());
+    parts.put("lists", rig -> new TableLists(rig).run());
 
     List<String> chosen = args.length == 0 ? List.copyOf(parts.keySet()) : List.of(args);
     if (!parts.keySet().containsAll(chosen)) {
