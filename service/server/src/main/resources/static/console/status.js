@@ -2,13 +2,14 @@
 
 import { withQuery } from './address.js';
 import { get } from './api.js';
+import { shortTarget } from './conversions/names.js';
 import { convertButton, pairLink } from './conversions/pairs.js';
 import { UNWELL, healthColumns } from './health.js';
 import { JOB_COLUMNS } from './jobs/jobs.js';
 import { jobLink } from './jobs/names.js';
 import { jobOfSchedule, scheduleLink } from './schedules/schedules.js';
 import { jobOfStore, storeLink } from './stores/stores.js';
-import { card, heading, link, muted, note, row, stack } from './ui/dom.js';
+import { card, h, heading, link, muted, note, row, stack } from './ui/dom.js';
 import { count, counted } from './ui/format.js';
 import { live } from './ui/live.js';
 import { table } from './ui/table.js';
@@ -16,8 +17,10 @@ import { table } from './ui/table.js';
 const SHOWN = 10;
 const RUNNING = 'STARTING,RUNNING';
 
+const pairName = (pair) => [pairLink(pair), muted(`to ${shortTarget(pair)}`)];
+
 const KINDS = [
-  { noun: 'table', title: 'Tables', path: 'conversions/tables', page: 'conversions', name: pairLink, job: (pair) => pair.lastJobId },
+  { noun: 'table', title: 'Tables', path: 'conversions/tables', page: 'conversions', name: pairName, job: (pair) => pair.lastJobId },
   { noun: 'schedule', title: 'Schedules', path: 'schedules', page: 'schedules', name: scheduleLink, job: jobOfSchedule },
   { noun: 'store', title: 'Stores', path: 'oms/stores', page: 'stores', name: storeLink, job: jobOfStore },
 ];
@@ -48,7 +51,7 @@ function verdict(wrong) {
 }
 
 function unwellCard({ title, noun, page, name, items, total }) {
-  return card(title, stack(
+  return card(title, h('div.stack.unwell', {},
     table(items, [['Name', name], ...healthColumns(), ['Job', (item) => jobLink(item.jobId)]]),
     total > items.length && link(withQuery(page, { health: UNWELL }), `All ${count(total)} ${noun}s that are failing or stale`)));
 }
