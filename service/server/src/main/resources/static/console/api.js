@@ -4,6 +4,7 @@ import { whileShown, withQuery } from './address.js';
 
 const TOKEN = 'tarn-token';
 const UNANSWERED = 'tarn-unanswered';
+const SILENCE = 'Tarn did not answer, so this may or may not have been done.';
 const TEMPORARY = [429, 502, 503, 504];
 const RETRY_MILLIS = 2000;
 // A read of a store may wait 30 s for its turn, and then take 30 s.
@@ -24,71 +25,101 @@ export class Problem extends Error {
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
 export async function signIn(token) {
-  await call('GET', 'me', { token });
+  await call('GET', 'me', { token, silence: 'Cannot reach Tarn.' });
   sessionStorage.setItem(TOKEN, token);
 }
 
 export function signOut() {
-  away.hidden = true;
   sessionStorage.clear();
   dispatchEvent(new Event('hashchange'));
 }
 
+const retrying = new Set();
+
 /** Asks until the service answers, or the user leaves the page. */
 export async function get(path, query = {}) {
   const signal = whileShown();
-  for (;;) {
-    try {
-      const answer = await call('GET', withQuery(path, query), { signal });
-      away.hidden = true;
-      return answer;
-    } catch (error) {
-      signal.throwIfAborted();
-      away.hidden = Boolean(error.status) && !TEMPORARY.includes(error.status);
-      if (away.hidden) throw error;
-      away.textContent = `This page keeps trying by itself. ${error.status ? error.message : 'Cannot reach Tarn.'}`;
-      await new Promise((resume) => setTimeout(resume, RETRY_MILLIS));
+  const read = Symbol(path);
+  try {
+    for (;;) {
+      try {
+        return await call('GET', withQuery(path, query), { signal });
+      } catch (error) {
+        signal.throwIfAborted();
+        if (error.status && !TEMPORARY.includes(error.status)) throw error;
+        retrying.add(read);
+        away.textContent = `This page keeps trying by itself. ${error.status ? error.message : 'Cannot reach Tarn.'}`;
+        away.hidden = false;
+        await new Promise((resume) => setTimeout(resume, RETRY_MILLIS));
+      }
     }
+  } finally {
+    retrying.delete(read);
+    away.hidden = retrying.size === 0;
   }
 }
 
-export const post = (path, body) => call('POST', path, { body });
-export const put = (path, body) => call('PUT', path, { body });
-export const remove = (path) => call('DELETE', path);
+/** The items of every page of a list. */
+export async function getAll(path, query) {
+  const items = [];
+  let cursor;
+  do {
+    const page = await get(path, { ...query, cursor, limit: 1000 });
+    items.push(...page.items);
+    cursor = page.next;
+  } while (cursor);
+  return items;
+}
+
+/** A change is carried through, but what its page would do next is not if the user has left. */
+async function change(work) {
+  const visit = whileShown();
+  const answer = await work;
+  visit.throwIfAborted();
+  return answer;
+}
+
+export const post = (path, body) => change(call('POST', path, { body }));
+export const put = (path, body) => change(call('PUT', path, { body }));
+export const remove = (path) => change(call('DELETE', path));
 
 /**
  * Submits a job for each body, and returns the jobs. Until all are accepted, the same call
  * has the same idempotency keys, also after a reload.
  */
-export async function submit(path, bodies = [undefined], method = 'POST') {
+export const submit = (path, bodies, method = 'POST') => change(submitEach(method, path, bodies));
+
+async function submitEach(method, path, bodies) {
   const request = JSON.stringify([path, bodies]);
-  const earlier = JSON.parse(sessionStorage.getItem(UNANSWERED));
   // randomUUID is missing on plain HTTP.
-  const key = earlier?.request === request && Date.now() - earlier.at < REPEAT_MILLIS
-    ? earlier.key
-    : crypto.getRandomValues(new Uint32Array(4)).join('-');
-  sessionStorage.setItem(UNANSWERED, JSON.stringify({ request, key, at: Date.now() }));
+  const key = unanswered()[request]?.key ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+  const note = (entry) => sessionStorage.setItem(UNANSWERED, JSON.stringify({ ...unanswered(), [request]: entry }));
+  note({ key, at: Date.now() });
   const jobs = [];
   for (const body of bodies) {
-    jobs.push(await call(method, path, { body, headers: { 'Idempotency-Key': `console-${key}-${jobs.length}` } }));
+    const headers = { 'Idempotency-Key': `console-${key}-${jobs.length}` };
+    jobs.push(await call(method, path, { body, headers, silence: 'Tarn did not answer. It is safe to submit this again.' }));
   }
-  sessionStorage.removeItem(UNANSWERED);
+  note(undefined);
   return jobs;
 }
 
-async function call(method, url, { body, headers, signal, token = sessionStorage.getItem(TOKEN) } = {}) {
+const unanswered = () => Object.fromEntries(
+  Object.entries(JSON.parse(sessionStorage.getItem(UNANSWERED)) ?? {}).filter(([, { at }]) => Date.now() - at < REPEAT_MILLIS));
+
+async function call(method, url, { body, headers, signal, silence = SILENCE, token = sessionStorage.getItem(TOKEN) } = {}) {
   const request = new Request(`api/v1/${url}`, {
     method,
     headers: { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json', ...headers },
     body: JSON.stringify(body),
     signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MILLIS), signal].filter(Boolean)),
   });
-  const silence = () => {
-    throw new Problem({ detail: 'Tarn did not answer. It is safe to try again.' });
+  const noAnswer = () => {
+    throw new Problem({ detail: silence });
   };
-  const response = await fetch(request).catch(silence);
+  const response = await fetch(request).catch(noAnswer);
   if (response.ok) {
-    return response.status === 204 ? null : response.json().catch(silence);
+    return response.status === 204 ? null : response.json().catch(noAnswer);
   }
   const problem = await response.json().catch(() => null);
   if (response.status === 401 && hasToken()) signOut();

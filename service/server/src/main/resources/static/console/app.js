@@ -25,6 +25,8 @@ import { storesPage } from './stores/stores.js';
 import { tablePage } from './stores/table.js';
 import { button, card, empty, fill, h, heading, notify, stack, tabs } from './ui/dom.js';
 
+const NO_PAGE = 'There is no page at this address.';
+
 /** The pages under each tab, as [route, page, who is offered it]. A tab opens its first. */
 const TABS = {
   Status: [['', statusPage]],
@@ -76,12 +78,15 @@ async function signedInPage() {
   await identify();
   const found = find(route());
   showHeader(found?.tab);
-  if (!found) throw new Error('There is no page at this address.');
+  if (!found) throw new Error(NO_PAGE);
   if (!found.offered()) throw new Error(`The role and scopes of ${me.name} do not allow it.`);
   return found.open();
 }
 
-const refusal = (error) => [heading('Cannot show this page'), card(null, empty(null, error.message, button('Try again', show)))];
+const refusal = (error) => [
+  heading('Cannot show this page'),
+  card(null, empty(null, error instanceof URIError ? NO_PAGE : error.message, button('Try again', show))),
+];
 
 async function show() {
   leavePage();

@@ -11,6 +11,7 @@ import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
@@ -212,12 +213,18 @@ final class Browser implements AfterEachCallback {
                 .isEqualTo(count));
   }
 
+  /** From a phone to a laptop. The last width is the one that tests start with. */
   Browser assertNothingIsPushedOff() {
-    assertThat(
-            script(
-                "return [document.documentElement, ...document.querySelectorAll('.scroll')].filter(box => box.scrollWidth > box.clientWidth).length"))
-        .as(address())
-        .isEqualTo(0L);
+    for (int width : List.of(500, 990, 1100, 1250, 1280)) {
+      chrome.manage().window().setSize(new Dimension(width, 1000));
+      eventually(
+          () ->
+              assertThat(
+                      script(
+                          "return [document.documentElement, ...document.querySelectorAll('.scroll')].filter(box => box.scrollWidth > box.clientWidth).length"))
+                  .as("%s, %d wide", address(), width)
+                  .isEqualTo(0L));
+    }
     return this;
   }
 

@@ -97,6 +97,11 @@ class ConsoleConversionsIT {
     browser.awaitState("Succeeded").awaitText("2 synced");
     LAKE.assertConverted("surveyed", "one");
     LAKE.assertConverted("surveyed", "two");
+
+    LAKE.create("surveyed", "three", Lake.Delete.POSITION);
+    browser.open("new/survey").click("Survey").awaitState("Succeeded").awaitText("Converted");
+    assertThat(browser.click("Convert all as recommended").confirm()).endsWith(": 1 table");
+    browser.awaitText("1 synced");
   }
 
   @Test

@@ -153,7 +153,7 @@ class ConsoleIT {
 
     browser.awaitFault("Schema", "Schema: has an empty part or an unpaired backtick: 'a..b'");
     browser.awaitFault(
-        "CoW table", "CoW table: cannot be given for several tables; each is named {Table}_cow");
+        "CoW table", "CoW table: cannot be given for several tables; each is named <table>_cow");
     browser.awaitFault(
         "Freshness", "Freshness: must be a duration such as 30s, 5m or 24h, but is 'soon'");
     browser.awaitFault(
@@ -231,6 +231,58 @@ class ConsoleIT {
         .put("deletes", "VECTORS")
         .put("freshness", "2d");
     assertThat(saved).isEqualTo(expected);
+  }
+
+  @Test
+  void anEditNeitherUndoesAnotherNorHidesAChangeOfScopes() throws Exception {
+    String schedule =
+        "{'cron': '%s', 'scopes': ['lake.mine'], 'survey': {'catalog': 'lake', 'schema': 'mine'}}";
+    call("PUT", "schedules/shared", schedule.formatted("@yearly"));
+    asAdmin().open("schedules/shared/edit").type("Schema", "other");
+
+    call("PUT", "schedules/shared", schedule.formatted("@monthly"));
+    browser.click("Save").awaitText("admin has changed it since this form was opened");
+
+    assertThat(browser.reload().type("Schema", "other").click("Save").confirm())
+        .contains("were lake.mine, and are now yours: everything");
+    browser.awaitText("Survey of lake.other.*", "@monthly");
+  }
+
+  @Test
+  void aNameOutsideTheScopesIsRefusedAtItsField() throws Exception {
+    browser
+        .expectFailedCalls()
+        .signIn(tarn, tarn.token(Role.OPERATOR, "lake.s1", "store:own", "s3a://lake/own"));
+    String outside = ": lies outside your scopes, which are lake.s1, s3a://lake/own, store:own";
+
+    browser
+        .click("New conversion")
+        .type("Schema", "s2")
+        .click("Convert")
+        .awaitFault("Schema", "Schema" + outside);
+    browser
+        .open("new/store")
+        .type("Base location", "s3a://lake/own")
+        .type("Source", "s3a://lake/theirs/**")
+        .click("Declare");
+    browser.awaitFault("Source", "Source" + outside).awaitNoText("Base location:");
+  }
+
+  @Test
+  void aSlowSubmissionLeavesTheUserOnThePageThatTheyMovedTo() throws Exception {
+    asAdmin().open("jobs/new?catalog=lake&schema=slow");
+    browser.script(
+        """
+        const real = fetch;
+        window.fetch = (request) => real(request).then((reply) => (request.method === 'POST'
+            ? new Promise((arrive) => { window.answer = () => arrive(reply); }) : reply));""");
+    browser.click("Convert").open("new/store").type("Name", "typed");
+
+    browser.eventually(() -> browser.script("answer()"));
+    browser.eventually(
+        () ->
+            assertThat(browser.script("return sessionStorage['tarn-unanswered']")).isEqualTo("{}"));
+    assertThat(browser.awaitValue("Name", "typed").address()).endsWith("#/new/store");
   }
 
   @Test
@@ -408,7 +460,14 @@ class ConsoleIT {
         .click("Convert")
         .awaitText("Tarn did not answer");
 
-    browser.reload().click("Convert").awaitState("Queued");
+    browser
+        .reload()
+        .open("new/survey")
+        .type("Catalog", "lake")
+        .type("Schema", "between")
+        .click("Survey")
+        .awaitState("Queued");
+    browser.open("jobs/new?catalog=lake&schema=lost").click("Convert").awaitState("Queued");
     assertThat(call("GET", "jobs?schema=lost", "").path("items")).hasSize(1);
     browser.back().click("Convert").awaitState("Queued");
     assertThat(call("GET", "jobs?schema=lost", "").path("items")).hasSize(2);

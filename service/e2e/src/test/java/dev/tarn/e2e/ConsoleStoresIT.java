@@ -107,8 +107,31 @@ class ConsoleStoresIT {
         .click("web." + DemoStore.MARKUP);
     browser.awaitText("History", "6 of its 6 files").awaitCharts(4);
 
+    browser
+        .choose("Period", "Last year")
+        .type("Operation", "write")
+        .reload()
+        .awaitValue("Period", "1y")
+        .awaitValue("Operation", "write");
+
     assertThat(browser.texts("h1")).containsExactly("web." + DemoStore.MARKUP);
     assertThat(browser.texts("main img")).isEmpty();
+  }
+
+  @Test
+  void anInsightThatTimesOutLeavesTheRestOfThePage() throws Exception {
+    openDemo().awaitCharts(4);
+    browser.script(
+        """
+        const real = fetch;
+        window.fetch = (request) => (request.url.includes('/writers')
+            ? Promise.resolve(Response.json({ detail: 'Postgres took too long.' }, { status: 422 })) : real(request));""");
+
+    browser
+        .click("Jobs")
+        .click("Overview")
+        .awaitText("Postgres took too long.", "Last good refresh", "Period");
+    browser.click("Tables").awaitText("sales.orders");
   }
 
   @Test
@@ -154,7 +177,7 @@ class ConsoleStoresIT {
     browser.open(deletes + "from=" + time).awaitText(shown);
     browser.open(deletes + "to=" + time).awaitText("Nothing matches");
     browser.open(deletes + "from=" + time + "&to=2000-01-01T00:00Z");
-    browser.awaitFault("Before (UTC)", "Before (UTC): must not be before from");
+    browser.awaitFault("Before (UTC)", "Before (UTC): must not be before the start of the period");
 
     browser.open("stores/demo/audit").type("User", "Nightly-ETL");
     browser.eventually(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.input.Binder;
 import dev.tarn.contract.input.Faults;
-import dev.tarn.contract.input.InvalidInputException;
 import dev.tarn.contract.oms.IngestOptions;
 import dev.tarn.contract.oms.OmsConf;
 import dev.tarn.contract.oms.OmsFlags;
@@ -56,8 +55,9 @@ public class OmsSubmissions {
     own.refuseLocation("cannot be set here: the store has its own baseLocation and dbName");
     OmsSpec spec = spec(store, step, request, options, faults);
     if (spec.reset() && requireNonNullElse(job.maxAttempts(), 1) != 1) {
-      throw new InvalidInputException(
+      faults.add(
           "maxAttempts", "must be 1: a retried reset could wipe what was ingested in between");
+      throw faults.refusal();
     }
     return submission(spec, options, job.timeout() != null);
   }

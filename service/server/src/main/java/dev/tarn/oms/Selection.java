@@ -36,7 +36,7 @@ public record Selection(
   /** The parameters of {@link #WITH}, to which a query may add its own. */
   public Map<String, Object> parameters(long storeId) {
     if (from != null && to != null && to.isBefore(from)) {
-      throw new InvalidInputException("to", "must not be before from");
+      throw new InvalidInputException("to", "must not be before the start of the period");
     }
     return new HashMap<>(
         Map.of(

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.springframework.scheduling.support.CronExpression;
 
@@ -15,6 +16,15 @@ import org.springframework.scheduling.support.CronExpression;
  * A cron expression of five fields, or of six with the seconds first, or a macro such as @daily.
  */
 final class Cron {
+  private static final List<String> FIELDS =
+      List.of(
+          "second (0-59)",
+          "minute (0-59)",
+          "hour (0-23)",
+          "day of the month (1-31)",
+          "month (1-12 or JAN-DEC)",
+          "weekday (0-7 or MON-SUN)");
+
   private final CronExpression expression;
   private final boolean everyHour;
   private final boolean everyDay;
@@ -43,13 +53,26 @@ final class Cron {
     }
     Cron cron =
         new Cron(
-            CronExpression.parse(String.join(" ", fields)),
+            expression(fields),
             fields.get(2).equals("*"),
             fields.subList(3, 6).stream().noneMatch(Cron::isRestricted));
     if (cron.expression.next(LocalDateTime.of(2000, 1, 1, 0, 0)) == null) {
       throw new IllegalArgumentException("names a time that never comes");
     }
     return cron;
+  }
+
+  // Spring's message has Java's names for the fields, and the seconds that were added.
+  private static CronExpression expression(List<String> fields) {
+    for (int i = 0; i < FIELDS.size(); i++) {
+      List<String> alone = new ArrayList<>(Collections.nCopies(FIELDS.size(), "*"));
+      alone.set(i, fields.get(i));
+      if (!CronExpression.isValidExpression(String.join(" ", alone))) {
+        throw new IllegalArgumentException(
+            "cannot have '" + fields.get(i) + "' as its " + FIELDS.get(i));
+      }
+    }
+    return CronExpression.parse(String.join(" ", fields));
   }
 
   /**

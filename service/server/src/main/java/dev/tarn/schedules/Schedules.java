@@ -194,7 +194,7 @@ class Schedules implements Declarations {
             scheduled.read(request.job(), faults), known == null ? null : known.sealedJob, faults);
     WebhookOn webhookOn = requireNonNullElse(request.webhookOn(), WebhookOn.JOB_END);
     if (webhookOn == WebhookOn.HEALTH_CHANGE && scheduled.webhook(job) == null) {
-      faults.add("webhookOn", "needs a webhook in " + job.field());
+      faults.add("webhookOn", "needs the job to have a webhook");
     }
     Scopes scopes = Scopes.given(request.scopes(), faults.under("scopes"));
     Submission submission = job.check(caller, faults);

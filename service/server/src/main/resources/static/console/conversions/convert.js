@@ -7,7 +7,11 @@ import { choice, grid, more, names, number, only, rows, text, tick } from '../ui
 import { form } from '../ui/form.js';
 import { schemaFields } from './names.js';
 
-const METHODS = [['REGISTER', 'Register: share the source’s files'], ['MIRROR', 'Mirror: keep a copy of every file'], ['CDC', 'CDC (deprecated): merge by key']];
+const METHODS = [
+  ['REGISTER', 'Register: share the source’s files'],
+  ['MIRROR', 'Mirror: keep a copy of every file'],
+  ['CDC', 'CDC (deprecated): merge by key'],
+];
 const DELETES = [
   ['', 'As before; at first Rewrite'],
   ['REWRITE', 'Rewrite: for any reader'],

@@ -21,6 +21,8 @@ export function schemaFields(model) {
   if (scopes.length === 1 && !model.catalog) Object.assign(model, scopes[0]);
   return [
     text(model, 'catalog', 'Catalog', { required: true, placeholder: 'lake', suggest: scopes.map(({ catalog }) => catalog) }),
-    text(model, 'schema', 'Schema', { required: true, placeholder: 'sales', suggest: scopes.map(({ schema }) => schema) }),
+    text(model, 'schema', 'Schema', {
+      required: true, placeholder: 'sales', suggest: scopes.map(({ schema }) => schema), scope: () => `${model.catalog}.${model.schema}`,
+    }),
   ];
 }

@@ -5,9 +5,10 @@ import { healthNote } from '../health.js';
 import { jobLink, startJob } from '../jobs/names.js';
 import { chart } from '../ui/chart.js';
 import { badge, card, confirming, facts, h, heading, linkButton, muted, words } from '../ui/dom.js';
-import { bytes, count, duration, when } from '../ui/format.js';
+import { bytes, duration, when } from '../ui/format.js';
 import { list } from '../ui/list.js';
 import { live } from '../ui/live.js';
+import { figure } from '../ui/table.js';
 import { dropQuestion } from './drop.js';
 import { quoted, source, target } from './names.js';
 
@@ -15,7 +16,6 @@ const KEPT_SYNCS = 200;
 
 export async function pairPage(id) {
   const route = path`conversions/tables/${id}`;
-  const figure = (title, field, format = count) => [title, (sync) => format(sync[field]), { kind: 'number' }];
   return [
     await live(() => get(route), (pair) => summary(pair, route)),
     await live(() => get(`${route}/syncs`, { limit: KEPT_SYNCS }), ({ items }) => charts(items)),

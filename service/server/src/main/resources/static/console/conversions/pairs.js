@@ -5,6 +5,7 @@ import { card, empty, heading, link, linkButton, words } from '../ui/dom.js';
 import { choice, search } from '../ui/fields.js';
 import { bytes, when } from '../ui/format.js';
 import { list } from '../ui/list.js';
+import { figure } from '../ui/table.js';
 import { shortTarget, source } from './names.js';
 
 export const pairLink = (pair) => link(`conversions/${pair.id}`, source(pair));
@@ -23,7 +24,7 @@ export async function pairsPage() {
       ...healthColumns(),
       ['Last good sync', (pair) => when(pair.lastSyncedAt) ?? 'never', { sort: 'lastSyncedAt' }],
       ['Oldest pin', (pair) => when(pair.oldestPinAt), { sort: 'oldestPinAt' }],
-      ['Retained', (pair) => bytes(pair.retainedBytes), { kind: 'number', sort: '-retainedBytes' }],
+      figure('Retained', 'retainedBytes', bytes),
       ['Method', (pair) => words(pair.method), { sort: 'method' }],
       ['Deletes', (pair) => words(pair.deletes), { sort: 'deletes' }],
       ['Engine', (pair) => pair.engine, { sort: 'engine' }],

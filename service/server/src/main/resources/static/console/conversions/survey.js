@@ -1,14 +1,15 @@
 // The form of a survey, and the ways from its results to a conversion.
 
 import { go, withQuery } from '../address.js';
-import { get, submit } from '../api.js';
+import { getAll, submit } from '../api.js';
 import { may } from '../caller.js';
 import { startJob } from '../jobs/names.js';
 import { engineField, engineOptions, jobOptions } from '../jobs/options.js';
-import { badge, button, card, heading, linkButton, words } from '../ui/dom.js';
+import { badge, button, card, heading, link, linkButton, words } from '../ui/dom.js';
 import { grid, text } from '../ui/fields.js';
 import { form } from '../ui/form.js';
 import { bytes, count, counted, percent } from '../ui/format.js';
+import { figure } from '../ui/table.js';
 import { quoted, schemaFields } from './names.js';
 
 export const surveyFields = (job, engines) => [
@@ -28,30 +29,38 @@ export async function surveyPage() {
 const entry = (result) => ({ catalog: quoted(result.catalog), schema: result.schema, morTable: quoted(result.table) });
 const advice = ({ method, deletes }) => `${words(method)}, ${words(deletes)}`;
 
+/** Gives each result the id of the pair that its table has already. The recommendation could change that pair for its readers. */
+export async function withPairs(results, { engine }) {
+  if (!results.length) return results;
+  const [{ catalog, schema }] = results;
+  const pairs = await getAll('conversions/tables', { catalog, schema, engine });
+  const ids = new Map(pairs.filter(({ lastSyncedAt }) => lastSyncedAt).map(({ morTable, id }) => [morTable, id]));
+  return results.map((result) => ({ ...result, pairId: ids.get(result.table) }));
+}
+
+function nextStep(result, engine) {
+  if (result.pairId) return link(`conversions/${result.pairId}`, 'Converted');
+  const { method, deletes } = result;
+  return Boolean(method) && may.convert() && linkButton(withQuery('jobs/new', { ...entry(result), method, deletes, engine }), 'Convert');
+}
+
 export const surveyColumns = ({ engine }) => [
   ['Table', (result) => `${result.catalog}.${result.schema}.${result.table ?? '*'}`, { sort: 'name' }],
   ['Status', (result) => badge(result.status), { sort: 'status' }],
-  ['Size', (result) => bytes(result.dataBytes), { kind: 'number', sort: '-dataBytes' }],
+  figure('Size', 'dataBytes', bytes),
   ['Delete files', ({ deleteFiles: files }) => files && count(files.position + files.equality + files.vectors), { kind: 'number' }],
-  ['Files touched', (result) => percent(result.shareTouched), { kind: 'number', sort: '-shareTouched' }],
-  ['First sync', (result) => bytes(result.firstSyncBytes), { kind: 'number', sort: '-firstSyncBytes' }],
+  figure('Files touched', 'shareTouched', percent),
+  figure('First sync', 'firstSyncBytes', bytes),
   ['Recommended', (result) => result.method && advice(result)],
   ['Why', (result) => result.reason, { kind: 'brief' }],
-  may.convert() && ['', (result) => Boolean(result.method)
-    && linkButton(withQuery('jobs/new', { ...entry(result), method: result.method, deletes: result.deletes, engine }), 'Convert')],
+  ['', (result) => nextStep(result, engine)],
 ];
 
 /** It takes every result that the list's filters let through. A job has one method and one choice of deletes. */
 export function convertAllButton(path, filters, { engine }) {
   return button('Convert all as recommended', async () => {
-    const results = [];
-    let cursor;
-    do {
-      const page = await get(path, { ...filters(), cursor, limit: 1000 });
-      results.push(...page.items.filter(({ method }) => method));
-      cursor = page.next;
-    } while (cursor);
-    if (!results.length) throw new Error('None of these tables needs a conversion.');
+    const results = (await withPairs(await getAll(path, filters()), { engine })).filter(({ method, pairId }) => method && !pairId);
+    if (!results.length) throw new Error('Each of these tables is converted already, or needs no conversion.');
 
     const groups = [...Map.groupBy(results, advice).values()];
     const plan = groups.map((group) => `${advice(group[0])}: ${counted(group.length, 'table')}`).join('\n');

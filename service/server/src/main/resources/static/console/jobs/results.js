@@ -1,15 +1,14 @@
 import { may } from '../caller.js';
 import { shortTarget } from '../conversions/names.js';
-import { surveyColumns, convertAllButton } from '../conversions/survey.js';
+import { convertAllButton, surveyColumns, withPairs } from '../conversions/survey.js';
 import { badge, card, muted, row, words } from '../ui/dom.js';
 import { choice, search } from '../ui/fields.js';
-import { bytes, count, duration } from '../ui/format.js';
+import { bytes, duration } from '../ui/format.js';
 import { list } from '../ui/list.js';
-import { table } from '../ui/table.js';
+import { figure, table } from '../ui/table.js';
 
 const status = ['Status', (result) => badge(result.status), { sort: 'status' }];
 const message = ['Note', (result) => result.message, { kind: 'prose' }];
-const figure = (title, field, format = count) => [title, (result) => format(result[field]), { kind: 'number', sort: `-${field}` }];
 
 const COLUMNS = {
   conversion: () => [
@@ -55,6 +54,7 @@ export async function resultsCard(path, latest) {
     path,
     sort: type === 'SURVEY' ? '-dataBytes' : 'status',
     filters: (query) => [search(query), choice(query, 'status', 'Status', [['', 'Any'], 'FAILED', ...STATUSES[type] ?? STORE_STATUSES])],
+    extend: async (page) => (type === 'SURVEY' ? { ...page, items: await withPairs(page.items, latest()) } : page),
     settled: () => Boolean(latest().finishedAt),
     draw: (items, order) => [
       Object.entries(COLUMNS).map(([kind, columns]) => {

@@ -1,7 +1,7 @@
 // The form of a schedule: when it ticks, and the form of the job that it submits.
 
 import { go, path, query } from '../address.js';
-import { get, post, put } from '../api.js';
+import { get, post } from '../api.js';
 import { may } from '../caller.js';
 import { conversionFields, conversionInAddress } from '../conversions/convert.js';
 import { dropFields } from '../conversions/drop.js';
@@ -9,6 +9,7 @@ import { surveyFields } from '../conversions/survey.js';
 import { engineField, engineOptions } from '../jobs/options.js';
 import { stepFields } from '../stores/step.js';
 import { card, fill, heading, stack } from '../ui/dom.js';
+import { openForEdit } from '../ui/edit.js';
 import { choice, grid, lines, more, text } from '../ui/fields.js';
 import { form } from '../ui/form.js';
 import { kindOf } from './schedules.js';
@@ -26,9 +27,8 @@ export async function newSchedulePage() {
 
 export async function editSchedulePage(id) {
   const route = path`schedules/${id}`;
-  // Someone may pause or resume it while the form is open.
-  const schedule = { ...await get(route), paused: undefined };
-  const fields = await scheduleForm('Save', schedule, () => put(route, schedule).then(() => go(route)));
+  const [schedule, save] = await openForEdit(route);
+  const fields = await scheduleForm('Save', schedule, () => save().then(() => go(route)));
   return [heading(`Edit ${schedule.name}`, 'A job that it has submitted goes on as it is.'), card(null, fields)];
 }
 

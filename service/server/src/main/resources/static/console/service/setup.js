@@ -9,7 +9,9 @@ import { counted } from '../ui/format.js';
 import { table } from '../ui/table.js';
 
 export async function setupPage() {
-  const given = { document: JSON.stringify(await get('setup'), null, 2), dryRun: true };
+  const stored = async () => JSON.stringify(await get('setup'), null, 2);
+  let seen = await stored();
+  const given = { document: seen, dryRun: true };
   const title = heading('Set-up', 'The stores and schedules in your scopes, as JSON. For YAML, use tarn export and tarn apply.');
   if (!may.operate()) return [title, card(null, h('pre', {}, given.document))];
 
@@ -18,12 +20,14 @@ export async function setupPage() {
     fill(outcome);
     const { dryRun, prune } = given;
     const request = { ...parse(given.document), dryRun, prune };
+    if (await stored() !== seen) throw new Error('The set-up has changed since this page was opened. Reload it, and make your change again.');
     if (prune && !dryRun && !confirm('Delete every store and schedule in your scopes that the document does not name?')) return;
     const { changes } = await post('setup/apply', request).catch((error) => {
       // The document is written in the API's own names.
       throw error.errors?.length ? wrong('document', error.errors.map(({ field, message }) => `'${field}: ${message}'`).join('; ')) : error;
     });
     fill(outcome, card(dryRun ? 'What it would change' : 'What it changed', changeTable(changes)));
+    if (!dryRun) seen = await stored();
   };
   return [title, card(null, form('Apply', given, send,
     area(given, 'document', 'Document', { required: true, rows: 18, hint: 'All of it is applied, or none. A secret that shows as *** stays as it is.' }),
@@ -38,6 +42,8 @@ function parse(text) {
   }
 }
 
+const difference = ({ field, from, to }) => h('div', {}, `${field}: ${from ?? 'unset'} → ${to ?? 'unset'}`);
+
 function changeTable(all) {
   const changes = all.filter(({ action }) => action !== 'UNCHANGED');
   return stack(
@@ -45,7 +51,7 @@ function changeTable(all) {
       ['Change', (change) => badge(change.action)],
       ['Kind', (change) => words(change.kind)],
       ['Name', (change) => change.name],
-      ['Values', (change) => change.differences.map(({ field, from, to }) => h('div', {}, `${field}: ${from ?? 'unset'} → ${to ?? 'unset'}`)), { kind: 'prose' }],
+      ['Values', (change) => change.differences.map(difference), { kind: 'prose' }],
     ]),
     muted(`${counted(changes.length, 'change')}, ${all.length - changes.length} unchanged.`));
 }

@@ -2,11 +2,10 @@ import { may } from '../caller.js';
 import { card, muted } from '../ui/dom.js';
 import { text } from '../ui/fields.js';
 import { count, when } from '../ui/format.js';
+import { figure } from '../ui/table.js';
 import { commitList } from './insights.js';
 
 const OPERATIONS = ['WRITE', 'MERGE', 'DELETE', 'UPDATE', 'STREAMING UPDATE', 'OPTIMIZE', 'RESTORE', 'VACUUM END'];
-
-const figure = (title, field) => [title, (commit) => count(commit[field]), { kind: 'number' }];
 
 /** Of the whole store or, given its puid, of one table. */
 export const audit = async (store, puid) => card(puid && 'History', await commitList(store, 'audit', puid, {

@@ -5,17 +5,14 @@ import { get, put } from '../api.js';
 import { folderScopes, may, storeScopes } from '../caller.js';
 import { engineField, engineOptions } from '../jobs/options.js';
 import { card, heading, row } from '../ui/dom.js';
+import { openForEdit } from '../ui/edit.js';
 import { choice, grid, lines, more, rows, settings, text, tick } from '../ui/fields.js';
 import { form, wrong } from '../ui/form.js';
 
 const WILDCARDS = [[0, 'Its folder’s tables'], [-1, 'Only the table'], [1, 'Also the tables of sibling folders']];
 
-async function save(store, earlierRetention) {
-  const expires = store.retention && store.retention !== earlierRetention;
-  if (expires && !confirm(`Each refresh will remove the history that is older than ${store.retention}, for good. Go on?`)) return;
-  await put(path`oms/stores/${store.name}`, store);
-  go(path`stores/${store.name}`);
-}
+const confirmed = ({ retention }, earlier) => !retention || retention === earlier
+  || confirm(`Each refresh will remove the history that is older than ${retention}, for good. Go on?`);
 
 export async function newStorePage() {
   const store = {};
@@ -26,7 +23,9 @@ export async function newStorePage() {
     }
     const { items } = await get('oms/stores', { name: store.name });
     if (items.some(({ name }) => name === store.name)) throw wrong('name', 'is taken. To change that store, open it and choose Edit');
-    await save(store);
+    if (!confirmed(store)) return;
+    await put(path`oms/stores/${store.name}`, store);
+    go(path`stores/${store.name}`);
   };
   const name = storeScopes().length
     ? choice(store, 'name', 'Name', storeScopes().map((scope) => [scope, scope]), { hint: 'Your scopes allow these.' })
@@ -36,10 +35,11 @@ export async function newStorePage() {
 }
 
 export async function editStorePage(name) {
-  const store = await get(path`oms/stores/${name}`);
+  const [store, save] = await openForEdit(path`oms/stores/${name}`);
   const { retention } = store;
+  const send = async () => confirmed(store, retention) && save().then(() => go(path`stores/${name}`));
   const fields = storeFields(store, null, await engineOptions());
-  return [heading(`Edit ${name}`, 'The next refresh goes by these settings.'), card(null, form('Save', store, () => save(store, retention), fields))];
+  return [heading(`Edit ${name}`, 'The next refresh goes by these settings.'), card(null, form('Save', store, send, fields))];
 }
 
 function storeFields(store, name, engines) {
@@ -47,7 +47,11 @@ function storeFields(store, name, engines) {
     grid(
       name,
       text(store, 'baseLocation', 'Base location', {
-        required: true, placeholder: 's3a://ops/oms', suggest: folderScopes(), hint: 'The store gets a folder of its own in this one.',
+        required: true,
+        placeholder: 's3a://ops/oms',
+        suggest: folderScopes(),
+        scope: () => store.baseLocation.replace(/\/+$/, ''),
+        hint: 'The store gets a folder of its own in this one.',
       }),
       engineField(store, engines),
       text(store, 'freshness', 'Freshness', { hint: 'Stale with no good refresh for this long, such as 2h. Default: twice its schedule’s interval.' }),
@@ -59,6 +63,7 @@ function storeFields(store, name, engines) {
         text(source, 'path', 'Source', {
           required: true,
           placeholder: 's3a://lake/sales.db/**',
+          scope: () => (source.path.includes('/') ? source.path.replace(/\/\**$/, '') : `spark_catalog.${source.path.split('.')[0]}`),
           hint: 'A database, database.table, a table’s folder, or folder/** for every table below.',
         }),
         choice(source, 'wildCardLevel', 'One stream watches', WILDCARDS, { hint: 'Every table that is watched is ingested.' })),

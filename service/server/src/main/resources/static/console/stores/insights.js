@@ -6,6 +6,7 @@ import { link, tabs } from '../ui/dom.js';
 import { text, utcTime } from '../ui/fields.js';
 import { exact } from '../ui/format.js';
 import { list } from '../ui/list.js';
+import { loading } from '../ui/live.js';
 
 const insight = (store, question) => path`oms/stores/${store}/insights/${question}`;
 
@@ -32,7 +33,8 @@ export const commitList = (store, question, puid, { filters, columns, none }) =>
 export const tableFilters = (query) => [text(query, 'database', 'Database'), text(query, 'table', 'Table', { placeholder: 'Its whole name' })];
 
 /** Tabs, and the chosen one's content. Each view is [label, draw], by the end of its address. */
-export async function views(page, chosen = '', all) {
+export function views(page, chosen = '', all) {
   if (!Object.hasOwn(all, chosen)) throw new Error('There is no page at this address.');
-  return [tabs(Object.entries(all).map(([view, [label]]) => [view ? `${page}/${view}` : page, label, view === chosen])), await all[chosen][1]()];
+  const [, draw] = all[chosen];
+  return [tabs(Object.entries(all).map(([view, [label]]) => [view ? `${page}/${view}` : page, label, view === chosen])), loading(draw)];
 }

@@ -1,7 +1,7 @@
 import { path } from '../address.js';
 import { card, columns, empty, facts, link, muted, stack } from '../ui/dom.js';
 import { bytes, compact, count, duration } from '../ui/format.js';
-import { table } from '../ui/table.js';
+import { figure, table } from '../ui/table.js';
 import { findingsOf } from './findings.js';
 import { ask, tableLink } from './insights.js';
 import { byPeriod, charts } from './period.js';
@@ -38,10 +38,9 @@ export async function overview(store) {
 }
 
 function rankings(store, activity, writers) {
-  const figure = (title, field, format) => [title, (item) => format(item[field]), { kind: 'number' }];
   const named = (title, field) => [title, (item) => item[field] ?? 'not recorded'];
   const linked = ['Table', (item) => tableLink(store, item)];
-  const sums = [figure('Commits', 'commits', count), figure('Rows written', 'rowsWritten', compact), figure('Bytes', 'bytesWritten', bytes)];
+  const sums = [figure('Commits', 'commits'), figure('Rows written', 'rowsWritten', compact), figure('Bytes', 'bytesWritten', bytes)];
   const write = [linked, figure('Version', 'version', String), figure('Bytes', 'bytesWritten', bytes), figure('Took', 'durationMs', duration)];
   const ranking = (title, items, columnList) => card(title, items.length ? table(items, columnList) : muted('None in this period.'));
   return columns(

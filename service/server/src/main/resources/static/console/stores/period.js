@@ -2,9 +2,10 @@
 
 import { query, remember } from '../address.js';
 import { chart } from '../ui/chart.js';
-import { columns, fill, h, notify, stack } from '../ui/dom.js';
+import { columns, fill, h, stack } from '../ui/dom.js';
 import { choice } from '../ui/fields.js';
 import { bytes, compact } from '../ui/format.js';
+import { loading } from '../ui/live.js';
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -18,24 +19,21 @@ const PERIODS = {
 };
 
 /** A chooser of periods, and below it what draw(query, times) makes of the chosen one. */
-export async function byPeriod(draw) {
-  const chosen = () => (Object.hasOwn(PERIODS, query().period) ? query().period : '30d');
-  const element = stack();
-  const show = async () => {
-    const period = chosen();
+export function byPeriod(draw) {
+  const chosen = { period: Object.hasOwn(PERIODS, query().period) ? query().period : '30d' };
+  const content = (period) => loading(() => {
     const { interval, seconds, count, offset = 0 } = PERIODS[period];
     const last = Math.floor((Date.now() / 1000 - offset) / seconds) * seconds + offset;
     const times = Array.from({ length: count }, (_, index) => last - (count - 1 - index) * seconds);
-    const content = await draw({ interval, from: new Date(times[0] * 1000).toISOString() }, times);
-    if (period === chosen()) fill(element, content);
-  };
+    return draw({ interval, from: new Date(times[0] * 1000).toISOString() }, times);
+  });
+  const element = stack(content(chosen.period));
   const chooser = h('div.filters', {
     onchange({ target }) {
       remember({ period: target.value });
-      show().catch(notify);
+      fill(element, content(target.value));
     },
-  }, choice({ period: chosen() }, 'period', 'Period', Object.entries(PERIODS).map(([period, { label }]) => [period, label])));
-  await show();
+  }, choice(chosen, 'period', 'Period', Object.entries(PERIODS).map(([period, { label }]) => [period, label])));
   return [chooser, element];
 }
 

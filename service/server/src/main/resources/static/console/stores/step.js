@@ -22,7 +22,8 @@ export function stepFields(job, storeField) {
     grid(
       storeField,
       choice(job, 'step', 'Step', STEPS),
-      only(is('REFRESH', 'INGEST'), text(job, 'triggerInterval', 'Run continuously, every', { hint: 'Such as 30s. Empty ends the job once it has caught up.' }))),
+      only(is('REFRESH', 'INGEST'),
+        text(job, 'triggerInterval', 'Run continuously, every', { hint: 'Such as 30s. Empty ends the job once it has caught up.' }))),
     may.administer() && only(is('INITIALIZE'), row(tick(job, 'reset', 'Reset: wipe the store first'))),
     more('Step options',
       grid(

@@ -27,7 +27,8 @@ export async function storePage(name, view) {
   };
   const summary = await live(load, ([store, jobId]) => [
     heading(name, place(store), may.operate() && [
-      confirming('Forget', `Forget the store ${name}? Its tables in the lake stay, and declaring it again brings it back.`,
+      confirming('Forget',
+        `Forget the store ${name}? Its tables in the lake stay, and declaring it again brings it back. Its schedules fail until then.`,
         () => remove(route).then(() => go('stores'))),
       edit.allowed && linkButton(`${page}/edit`, 'Edit'),
       linkButton(withQuery('schedules/new', { store: name }), 'Schedule'),
@@ -44,7 +45,7 @@ export async function storePage(name, view) {
       Engine: store.engine,
     })),
   ]);
-  return [summary, await views(page, view, {
+  return [summary, views(page, view, {
     '': ['Overview', () => overview(name)],
     tables: ['Tables', () => tables(name)],
     findings: ['Findings', () => findings(name)],

@@ -6,6 +6,7 @@ import { may } from '../caller.js';
 import { startJob } from '../jobs/names.js';
 import { badge, card, confirming, facts, heading, note, stack } from '../ui/dom.js';
 import { bytes, count, when } from '../ui/format.js';
+import { loading } from '../ui/live.js';
 import { audit } from './audit.js';
 import { findingsOf } from './findings.js';
 import { ask, views } from './insights.js';
@@ -18,7 +19,7 @@ export async function tablePage(store, puid, view) {
   const route = path`oms/stores/${store}/tables/${puid}`;
   const table = await get(route);
   const name = `${table.database}.${table.table}`;
-  const content = await views(path`stores/${store}/tables/${puid}`, view, {
+  const content = views(path`stores/${store}/tables/${puid}`, view, {
     '': ['Overview', () => overview(store, table)],
     'schema-changes': ['Schema changes', () => schemaChanges(store, puid)],
   });
@@ -36,11 +37,11 @@ async function overview(store, { puid, table: name, version }) {
   if (version === null) return note('idle', 'The store holds no commit of this table yet.');
   const scope = { table: puid };
   const [{ items: [layout] }, health] = await Promise.all([ask(store, 'layout', scope), ask(store, 'health', scope)]);
-  const period = await byPeriod(async (query, times) => {
+  const period = byPeriod(async (query, times) => {
     const [activity, growth] = await Promise.all(['activity', 'growth'].map((question) => ask(store, question, { ...scope, ...query })));
     return charts(times, activity, [{ label: name, points: growth.total }]);
   });
-  return [layout && layoutCards(layout), period, layout && card('Findings', stack(findingsOf(store, health))), await audit(store, puid)];
+  return [layout && layoutCards(layout), period, layout && card('Findings', stack(findingsOf(store, health))), loading(() => audit(store, puid))];
 }
 
 function layoutCards(layout) {

@@ -1,12 +1,11 @@
 import { path } from '../address.js';
 import { badge, card, muted } from '../ui/dom.js';
 import { choice, search } from '../ui/fields.js';
-import { bytes, count, when } from '../ui/format.js';
+import { bytes, when } from '../ui/format.js';
+import { figure } from '../ui/table.js';
 import { storeList, tableLink } from './insights.js';
 
 export const condition = ({ errorCode }) => ({ TABLE_GONE: 'GONE', EMPTY_LOG: 'OK' })[errorCode] ?? (errorCode ? 'FAILING' : 'OK');
-
-const figure = (title, field, format = count) => [title, (table) => format(table[field]), { kind: 'number', sort: `-${field}` }];
 
 export const tables = async (store) => card(null, await storeList({
   path: path`oms/stores/${store}/tables`,

@@ -59,9 +59,11 @@ export function button(label, action, style) {
   return h(style ? `button.${style}` : 'button', {
     type: 'button',
     async onclick() {
-      this.disabled = true;
+      // A button that is disabled would lose the focus.
+      if (this.ariaDisabled) return;
+      this.ariaDisabled = 'true';
       await Promise.resolve().then(action).then(() => notify(null), notify);
-      this.disabled = false;
+      this.ariaDisabled = null;
     },
   }, label);
 }

@@ -14,10 +14,10 @@ export function explain(root, request, problem) {
   const fields = boundIn(root);
   fields.forEach((field) => mark(field, null));
   if (!problem) return null;
-  const faults = problem.code in FIELD_OF ? [{ field: FIELD_OF[problem.code], message: problem.message.replace(/^Cannot .*?: /, '') }] : problem.errors;
-  if (!faults?.length) return problem.message;
-
   const paths = pathsIn(request);
+  const faults = faultsOf(problem, fields, paths);
+  if (!faults.length) return problem.message;
+
   const plainly = rewording(fields);
   const shown = fields.filter(({ model, element }) => paths.has(model) && !element.closest('[hidden]'));
   const elsewhere = [];
@@ -29,6 +29,15 @@ export function explain(root, request, problem) {
     else elsewhere.push(fault);
   }
   return elsewhere.map(({ field, message }) => `${spelledOut(field)}: ${plainly(message)}`).join('; ') || 'Correct the marked fields.';
+}
+
+function faultsOf({ code, message, errors = [] }, fields, paths) {
+  if (code in FIELD_OF) return [{ field: FIELD_OF[code], message: message.replace(/^Cannot .*?: /, '') }];
+  const [, missing, held] = (code === 'FORBIDDEN' && message.match(/needs the scope (.*), and .* is limited to (.*)/)) || [];
+  if (!missing) return errors;
+  const lacks = (start) => missing.split(', ').some((scope) => [scope, scope.replace(/^file:/, '')].some((name) => `${name}/`.startsWith(`${start}/`)));
+  return fields.filter(({ scope }) => scope && lacks(scope()))
+    .map(({ model, key }) => ({ field: paths.get(model) + key, message: `lies outside your scopes, which are ${held}` }));
 }
 
 /** The fields that are wrong whatever the service would say. */
@@ -78,5 +87,6 @@ function rewording(fields) {
     ...(/[A-Z]/.test(key) ? [[key, label]] : []),
     ...[...element.querySelectorAll('select option')].filter(({ value }) => /^[A-Z_]+$/.test(value)).map(({ value }) => [value, words(value)]),
   ]));
-  return (message) => message.replace(/\B'.*'\B|[\w./:-]*\w/g, (word) => known.get(word) ?? word);
+  return (message) => message.replace(/\B'.*'\B|{(\w+)}|[\w./:-]*\w/g,
+    (word, slot) => (known.has(slot) ? `<${known.get(slot).toLowerCase()}>` : known.get(word) ?? word));
 }

@@ -25,18 +25,19 @@ function bind(element, binding) {
 }
 
 /** A value that the user has not touched stays exactly as it was. */
-function field(model, key, label, control, { hint, required, parse }) {
+function field(model, key, label, control, { hint, required, scope, parse }) {
   const [before, shown] = [model[key], control.value];
   const read = () => (control.value === shown ? before : control.value.trim() ? parse(control.value.trim()) : undefined);
   const element = h('label.field', {}, h('span', {}, label), control, faultPlace(), hint && h('small', {}, hint));
-  return bind(element, { model, key, label, required, read });
+  return bind(element, { model, key, label, required, scope, read });
 }
 
 let suggestionLists = 0;
 
-export function text(model, key, label, { hint, required, suggest, parse = String, show = String, ...properties } = {}) {
+/** Its scope() gives the start of the scope that its value needs. */
+export function text(model, key, label, { hint, required, scope, suggest, parse = String, show = String, ...properties } = {}) {
   const input = h('input', { name: key, autocomplete: 'off', value: model[key] == null ? '' : show(model[key]), ariaRequired: required, ...properties });
-  const element = field(model, key, label, input, { hint, required, parse });
+  const element = field(model, key, label, input, { hint, required, scope, parse });
   if (suggest?.length) {
     const id = `suggestions-${++suggestionLists}`;
     input.setAttribute('list', id);
@@ -57,8 +58,10 @@ export const utcTime = (model, key, label) => text(model, key, `${label} (UTC)`,
 
 const entries = (typed, separator) => typed.split(separator).map((entry) => entry.trim()).filter(Boolean);
 
-export const names = (model, key, label, options) =>
-  text(model, key, label, { ...options, parse: (typed) => entries(typed, ','), show: (list) => list.join(', ') });
+/** Separated by commas, unless one of them holds a comma. */
+export const names = (model, key, label, options) => (model[key]?.some((name) => name.includes(','))
+  ? lines(model, key, label, { ...options, hint: 'One per line.' })
+  : text(model, key, label, { ...options, parse: (typed) => entries(typed, ','), show: (list) => list.join(', ') }));
 
 export function area(model, key, label, { hint, required, parse = String, show = String, ...properties } = {}) {
   const control = h('textarea', { name: key, rows: 2, spellcheck: false, value: model[key] == null ? '' : show(model[key]), ...properties });
@@ -70,7 +73,8 @@ export const lines = (model, key, label, options) =>
 
 /** A line of name=value for each entry of a map. */
 export function settings(model, key, label, options) {
-  const entry = (line) => line.split(/\s*=\s*(.*)/, 2);
+  const untouched = new Map(Object.entries(model[key] ?? {}).map((pair) => [pair.join('=').trim(), pair]));
+  const entry = (line) => untouched.get(line) ?? line.split(/\s*=\s*(.*)/, 2);
   const element = area(model, key, label, {
     ...options,
     parse: (typed) => Object.fromEntries(entries(typed, '\n').map(entry)),

@@ -1,5 +1,5 @@
 import { Problem } from '../api.js';
-import { fill, h, note, row, stack } from './dom.js';
+import { fill, h, note, notify, row, stack } from './dom.js';
 import { evidentFaults, explain } from './faults.js';
 import { readInto } from './fields.js';
 
@@ -20,7 +20,7 @@ export function form(action, request, send, ...children) {
       show(null);
       const errors = evidentFaults(element, request);
       submit.disabled = true;
-      await (errors.length ? Promise.reject(new Problem({ errors })) : send()).catch(show);
+      await (errors.length ? Promise.reject(new Problem({ errors })) : send()).catch((problem) => (element.isConnected ? show : notify)(problem));
       submit.disabled = false;
     },
   }, children, refusal, row(submit));

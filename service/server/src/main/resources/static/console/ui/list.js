@@ -18,9 +18,12 @@ const TYPING_MILLIS = 250;
  * @param sort the default order, if the route has any
  * @param columns see table(); or give draw(items, order, page)
  * @param none what to show if the list is empty with no filter
+ * @param extend adds to a page what else its rows need
  * @param settled whether the list has stopped changing
  */
-export async function list({ path, fixed, filters = () => [], sort, size = 50, columns, draw, none, settled = () => false }) {
+export async function list({
+  path, fixed, filters = () => [], sort, size = 50, columns, draw, none, extend = (page) => page, settled = () => false,
+}) {
   const visit = whileShown();
   const query = addressQuery();
   const bar = h('div.filters', { role: 'search' }, filters(query));
@@ -30,7 +33,8 @@ export async function list({ path, fixed, filters = () => [], sort, size = 50, c
 
   let pending;
   const change = (changes, delay = 0) => {
-    remember(Object.assign(query, { pages: undefined }, changes));
+    Object.assign(query, { pages: undefined }, changes);
+    remember({ ...chosen(), sort: query.sort, pages: query.pages });
     clearTimeout(pending);
     pending = setTimeout(() => visit.aborted || content.reload().catch(notify), delay);
   };
@@ -46,16 +50,19 @@ export async function list({ path, fixed, filters = () => [], sort, size = 50, c
     try {
       const page = await get(path, { ...chosen(), ...fixed, sort: view.by, cursor: view.pages.at(-1), limit: size });
       explain(bar, query, null);
-      return { ...view, page };
+      return { ...view, page: await extend(page) };
     } catch (error) {
-      if (error.status !== 400) throw error;
+      if (![400, 422].includes(error.status)) throw error;
       return { ...view, refusal: explain(bar, query, error) };
     }
   };
   const show = ({ page, refusal, by, pages, filtered }) => {
-    if (!page) return note('bad', refusal);
+    if (!page) return [note('bad', refusal), row((query.sort || query.pages) && button('Reset the order and the page', () => change({ sort: undefined })))];
     const order = by && { by, change: (next) => change({ sort: next }) };
-    const turn = (label, to) => button(label, () => change({ pages: to.join(',') || undefined }));
+    const turn = (label, to) => button(label, () => {
+      change({ pages: to.join(',') || undefined });
+      content.parentElement.scrollIntoView();
+    });
     const first = pages.length * size + 1;
     return [
       page.items.length ? (draw ?? ((items) => table(items, columns, order)))(page.items, order, page)

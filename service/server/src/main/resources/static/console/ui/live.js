@@ -1,7 +1,7 @@
 // Parts of a page that follow the service for as long as the page is shown.
 
 import { whileShown } from '../address.js';
-import { fill, notify, stack } from './dom.js';
+import { fill, muted, note, notify, stack } from './dom.js';
 
 const POLL_MILLIS = 1500;
 // An open page keeps the service busy for at most one part in this many.
@@ -46,12 +46,20 @@ export async function live(load, draw, done = () => false) {
   return element;
 }
 
-/** Someone at the keyboard keeps their place. */
+/** Someone at the keyboard keeps their place, if the same row is still there. */
 function redraw(element, content) {
-  const focused = element.contains(document.activeElement) && document.activeElement;
+  const controls = () => [...element.querySelectorAll('a, button')];
+  const rowOf = (control) => control?.closest('tr')?.querySelector('td')?.textContent;
+  const before = controls();
+  const place = before.indexOf(document.activeElement);
   fill(element, content);
-  if (focused && !focused.isConnected) {
-    const alike = [...element.querySelectorAll('a, button')].filter((other) => other.textContent === focused.textContent);
-    if (alike.length === 1) alike[0].focus({ preventScroll: true });
-  }
+  const after = controls();
+  if (place >= 0 && after.length === before.length && rowOf(after[place]) === rowOf(before[place])) after[place].focus({ preventScroll: true });
+}
+
+/** A part that may be slow, or fail, without holding up the rest of its page. */
+export function loading(load) {
+  const element = stack(muted('Loading…'));
+  load().then((content) => fill(element, content), (error) => error.name === 'AbortError' || fill(element, note('bad', error.message)));
+  return element;
 }

@@ -1,7 +1,10 @@
 import { h } from './dom.js';
+import { count } from './format.js';
 
 // Longer texts may wrap anywhere, so that none pushes a column out of view.
 const UNBROKEN = 20;
+// A brief text of up to this length always shows whole.
+const SHORTENED = 50;
 
 /**
  * A column is [heading, item => content, {kind, sort}], or false to leave it out. Its kind is "number", "whole"
@@ -12,8 +15,11 @@ export function table(items, columnList, order) {
   const shown = columnList.filter(Boolean);
   return h('div.scroll', {}, h('table', {},
     h('thead', {}, h('tr', {}, shown.map(([title, , options = {}]) => header(title, options, order)))),
-    h('tbody', {}, items.map((item) => h('tr', {}, shown.map(([, content, options = {}]) => cell(content(item), options.kind)))))));
+    h('tbody', {}, items.map((item) => h('tr', {}, shown.map(([title, content, options = {}]) => cell(title, content(item), options.kind)))))));
 }
+
+/** The column of a field that holds a number. In a list that has an order, the route must sort by that field. */
+export const figure = (title, field, format = count) => [title, (item) => format(item[field]), { kind: 'number', sort: `-${field}` }];
 
 function header(title, { kind, sort }, order) {
   const tag = kind === 'number' ? 'th.number' : 'th';
@@ -24,9 +30,11 @@ function header(title, { kind, sort }, order) {
     h('button.sort', { type: 'button', name: sort, onclick: () => order.change(order.by === sort ? reversed : sort) }, title));
 }
 
-function cell(content, kind) {
+function cell(title, content, kind) {
   const shown = content ?? '–';
-  const element = h(kind ? `td.${kind}` : 'td', {}, kind === 'brief' ? h('div', { title: content ?? '', tabIndex: -1 }, shown) : shown);
+  const shortened = kind === 'brief' && shown.length > SHORTENED;
+  const element = h(kind ? `td.${kind}` : 'td', {}, shortened ? h('div', { title: shown, tabIndex: 0 }, shown) : shown);
+  element.dataset.title = title;
   if (kind !== 'number' && kind !== 'whole' && element.textContent.length > UNBROKEN) {
     element.classList.add('long');
     preferBreaksBetweenParts(element);

@@ -136,6 +136,15 @@ class StoreApiTest {
   }
 
   @Test
+  void aScheduledResetWithRetriesIsRefusedAtItsOwnField() {
+    PlayedStore.declare("retried-reset");
+    String body =
+        "{'name': 'r', 'cron': '@yearly', 'oms': {'store': 'retried-reset', 'step': 'INITIALIZE', 'reset': true, 'maxAttempts': 3}}";
+
+    assertThat(post("/api/v1/schedules", body).wrongFields()).containsExactly("oms.maxAttempts");
+  }
+
+  @Test
   void jobsWaitOnlyForThoseOnTheSameStepAndStreams() {
     PlayedStore store = PlayedStore.declare("targets");
     PlayedStore.Run first = store.start("ingest");

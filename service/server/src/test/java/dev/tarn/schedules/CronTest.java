@@ -38,6 +38,13 @@ class CronTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"61 * * * *, 61, minute", "0 0 24 * * *, 24, hour", "0 0 * * FUN, FUN, weekday"})
+  void aWrongFieldIsNamed(String text, String value, String field) {
+    assertThatThrownBy(() -> Cron.parse(text))
+        .hasMessageStartingWith("cannot have '" + value + "' as its " + field);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
