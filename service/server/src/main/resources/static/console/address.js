@@ -2,6 +2,8 @@
 
 const parts = () => location.hash.slice(2).split(/\?(.*)/s);
 
+export const NO_PAGE = 'There is no page at this address.';
+
 export const route = () => parts()[0];
 export const query = () => Object.fromEntries(new URLSearchParams(parts()[1]));
 

@@ -1,6 +1,6 @@
 // Shows the page that the address names.
 
-import { leavePage, route, whileShown } from './address.js';
+import { NO_PAGE, leavePage, route, whileShown } from './address.js';
 import { hasToken, signOut } from './api.js';
 import { identify, may, me } from './caller.js';
 import { convertPage } from './conversions/convert.js';
@@ -24,8 +24,6 @@ import { storePage } from './stores/store.js';
 import { storesPage } from './stores/stores.js';
 import { tablePage } from './stores/table.js';
 import { button, card, empty, fill, h, heading, notify, stack, tabs } from './ui/dom.js';
-
-const NO_PAGE = 'There is no page at this address.';
 
 /** The pages under each tab, as [route, page, who is offered it]. A tab opens its first. */
 const TABS = {

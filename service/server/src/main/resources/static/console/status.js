@@ -5,7 +5,7 @@ import { get } from './api.js';
 import { shortTarget } from './conversions/names.js';
 import { convertButton, pairLink } from './conversions/pairs.js';
 import { UNWELL, healthColumns } from './health.js';
-import { JOB_COLUMNS } from './jobs/jobs.js';
+import { JOB_COLUMNS, RUNNING } from './jobs/jobs.js';
 import { jobLink } from './jobs/names.js';
 import { jobOfSchedule, scheduleLink } from './schedules/schedules.js';
 import { jobOfStore, storeLink } from './stores/stores.js';
@@ -15,7 +15,6 @@ import { live } from './ui/live.js';
 import { table } from './ui/table.js';
 
 const SHOWN = 10;
-const RUNNING = 'STARTING,RUNNING';
 
 const pairName = (pair) => [pairLink(pair), muted(`to ${shortTarget(pair)}`)];
 

@@ -178,8 +178,7 @@ class JobController {
   @GetMapping("/{id}/can-rerun")
   @Operation(summary = "Say whether the caller could rerun a job now, and if not, why")
   Permission canRerunJob(@PathVariable UUID id, Caller caller) {
-    jobs.requireReach(id, caller, "read");
-    return submissions.canRerun(jobs.get(id), caller);
+    return submissions.canRerun(jobs.get(id, caller), caller);
   }
 
   private static Map<String, String> labels(String[] pairs, Faults faults) {

@@ -64,15 +64,19 @@ final class Cron {
 
   // Spring's message has Java's names for the fields, and the seconds that were added.
   private static CronExpression expression(List<String> fields) {
-    for (int i = 0; i < FIELDS.size(); i++) {
-      List<String> alone = new ArrayList<>(Collections.nCopies(FIELDS.size(), "*"));
-      alone.set(i, fields.get(i));
-      if (!CronExpression.isValidExpression(String.join(" ", alone))) {
-        throw new IllegalArgumentException(
-            "cannot have '" + fields.get(i) + "' as its " + FIELDS.get(i));
+    try {
+      return CronExpression.parse(String.join(" ", fields));
+    } catch (IllegalArgumentException e) {
+      for (int i = 0; i < FIELDS.size(); i++) {
+        List<String> alone = new ArrayList<>(Collections.nCopies(FIELDS.size(), "*"));
+        alone.set(i, fields.get(i));
+        if (!CronExpression.isValidExpression(String.join(" ", alone))) {
+          throw new IllegalArgumentException(
+              "cannot have '" + fields.get(i) + "' as its " + FIELDS.get(i), e);
+        }
       }
+      throw e;
     }
-    return CronExpression.parse(String.join(" ", fields));
   }
 
   /**

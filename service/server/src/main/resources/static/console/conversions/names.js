@@ -3,7 +3,8 @@
 import { tableScopes } from '../caller.js';
 import { text } from '../ui/fields.js';
 
-export const source = (pair) => `${pair.catalog}.${pair.schema}.${pair.morTable}`;
+/** The result of a whole schema has no table. */
+export const source = (pair) => `${pair.catalog}.${pair.schema}.${pair.morTable ?? '*'}`;
 export const target = (pair) => `${pair.cowCatalog}.${pair.cowSchema}.${pair.cowTable}`;
 
 /** Its schema is left out if it is the source's. A result of an earlier release has no cowCatalog. */

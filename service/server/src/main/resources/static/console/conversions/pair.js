@@ -8,9 +8,9 @@ import { badge, card, confirming, facts, h, heading, linkButton, muted, words } 
 import { bytes, duration, when } from '../ui/format.js';
 import { list } from '../ui/list.js';
 import { live } from '../ui/live.js';
-import { figure } from '../ui/table.js';
 import { dropQuestion } from './drop.js';
 import { quoted, source, target } from './names.js';
+import { SYNC_COLUMNS } from './sync-columns.js';
 
 const KEPT_SYNCS = 200;
 
@@ -25,13 +25,7 @@ export async function pairPage(id) {
       columns: [
         ['When', (sync) => when(sync.startedAt)],
         ['Status', (sync) => badge(sync.status)],
-        figure('Rows', 'rowCount'),
-        figure('Files reused', 'filesReused'),
-        figure('Rewritten', 'filesRewritten'),
-        figure('Written', 'bytesWritten', bytes),
-        figure('Retained', 'retainedBytes', bytes),
-        ['Deletes', (sync) => words(sync.deletes)],
-        figure('Took', 'durationMs', duration),
+        ...SYNC_COLUMNS,
         ['Job', (sync) => jobLink(sync.jobId)],
         ['Note', (sync) => sync.message, { kind: 'prose' }],
       ],

@@ -6,6 +6,8 @@ import { list } from '../ui/list.js';
 import { TYPES, jobLink, outcome, subject, typeName } from './names.js';
 import { engineOptions } from './options.js';
 
+export const RUNNING = 'STARTING,RUNNING';
+
 export const JOB_COLUMNS = [
   ['Job', (job) => jobLink(job.id)],
   ['State', (job) => badge(job.state)],
@@ -19,7 +21,7 @@ export const JOB_COLUMNS = [
 ];
 
 const stateFilter = (query) =>
-  choice(query, 'state', 'State', [['', 'Any'], 'QUEUED', ['STARTING,RUNNING', 'Running'], 'SUCCEEDED', 'FAILED', 'CANCELLED']);
+  choice(query, 'state', 'State', [['', 'Any'], 'QUEUED', [RUNNING, 'Running'], 'SUCCEEDED', 'FAILED', 'CANCELLED']);
 
 /** The jobs of one schedule or store. */
 export const jobsOf = (fixed) =>

@@ -1,9 +1,9 @@
 import { may } from '../caller.js';
-import { shortTarget } from '../conversions/names.js';
+import { shortTarget, source } from '../conversions/names.js';
 import { convertAllButton, surveyColumns, withPairs } from '../conversions/survey.js';
-import { badge, card, muted, row, words } from '../ui/dom.js';
+import { SYNC_COLUMNS } from '../conversions/sync-columns.js';
+import { badge, card, muted, row } from '../ui/dom.js';
 import { choice, search } from '../ui/fields.js';
-import { bytes, duration } from '../ui/format.js';
 import { list } from '../ui/list.js';
 import { figure, table } from '../ui/table.js';
 
@@ -12,16 +12,10 @@ const message = ['Note', (result) => result.message, { kind: 'prose' }];
 
 const COLUMNS = {
   conversion: () => [
-    ['Source', (result) => `${result.catalog}.${result.schema}.${result.morTable ?? '*'}`, { sort: 'name' }],
+    ['Source', source, { sort: 'name' }],
     status,
     ['CoW table', shortTarget],
-    figure('Rows', 'rowCount'),
-    figure('Files reused', 'filesReused'),
-    figure('Rewritten', 'filesRewritten'),
-    figure('Written', 'bytesWritten', bytes),
-    figure('Retained', 'retainedBytes', bytes),
-    ['Deletes', (result) => words(result.deletes)],
-    figure('Took', 'durationMs', duration),
+    ...SYNC_COLUMNS,
     message,
   ],
   survey: surveyColumns,

@@ -1,6 +1,5 @@
-import { path } from '../address.js';
 import { badge, card, h, muted, note } from '../ui/dom.js';
-import { storeList, tableFilters, tableLink } from './insights.js';
+import { insight, storeList, tableFilters, tableLink } from './insights.js';
 
 const none = () => muted('No findings: no small files, hidden rows, removed files or unusual silence.');
 
@@ -14,7 +13,7 @@ export const findingsOf = (store, { items, notRefreshed }) => [
 ];
 
 export const findings = async (store) => card(null, await storeList({
-  path: path`oms/stores/${store}/insights/health`,
+  path: insight(store, 'health'),
   size: 25,
   filters: tableFilters,
   draw: (items, order, health) => findingsOf(store, health),

@@ -1,6 +1,6 @@
 // What the views of a store and of one of its tables share.
 
-import { path } from '../address.js';
+import { NO_PAGE, path } from '../address.js';
 import { get } from '../api.js';
 import { link, tabs } from '../ui/dom.js';
 import { text, utcTime } from '../ui/fields.js';
@@ -8,7 +8,7 @@ import { exact } from '../ui/format.js';
 import { list } from '../ui/list.js';
 import { loading } from '../ui/live.js';
 
-const insight = (store, question) => path`oms/stores/${store}/insights/${question}`;
+export const insight = (store, question) => path`oms/stores/${store}/insights/${question}`;
 
 export const ask = (store, question, query) => get(insight(store, question), query);
 export const tableLink = (store, { puid, database, table }) => link(path`stores/${store}/tables/${puid}`, `${database}.${table}`);
@@ -34,7 +34,7 @@ export const tableFilters = (query) => [text(query, 'database', 'Database'), tex
 
 /** Tabs, and the chosen one's content. Each view is [label, draw], by the end of its address. */
 export function views(page, chosen = '', all) {
-  if (!Object.hasOwn(all, chosen)) throw new Error('There is no page at this address.');
+  if (!Object.hasOwn(all, chosen)) throw new Error(NO_PAGE);
   const [, draw] = all[chosen];
   return [tabs(Object.entries(all).map(([view, [label]]) => [view ? `${page}/${view}` : page, label, view === chosen])), loading(draw)];
 }

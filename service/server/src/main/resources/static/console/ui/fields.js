@@ -46,7 +46,7 @@ export function text(model, key, label, { hint, required, scope, suggest, parse 
   return element;
 }
 
-export const search = (query, key = 'name') => text(query, key, 'Search', { type: 'search', placeholder: 'A part of a name' });
+export const search = (query) => text(query, 'name', 'Search', { type: 'search', placeholder: 'A part of a name' });
 
 /** What is no number is sent as it is, for the service to refuse. */
 export const number = (model, key, label, options) =>
