@@ -8,6 +8,7 @@ import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.ConversionUpdate;
+import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.TableName;
@@ -129,17 +130,23 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
     List<String> worksOn = new ArrayList<>();
     List<Scope> subjects = new ArrayList<>();
     List<Scope> paths = new ArrayList<>();
+    List<Scope> changes = new ArrayList<>();
     for (SyncEntry entry : spec.syncs()) {
       worksOn.add(entry.source(requireNonNullElse(entry.morTable(), "*")).toString());
       subjects.addAll(Scope.ofSchemas(entry));
       Stream.ofNullable(entry.cowLocation()).map(Scope::ofPath).forEach(paths::add);
+      // Only the driver knows the method of a pair whose request names none.
+      if (spec.options().compactSource()
+          || spec.options().forEntry(entry).pair().wantedMethod() == Method.REGISTER) {
+        changes.add(Scope.ofSchema(entry.catalog(), entry.schema()));
+      }
     }
     Stream.ofNullable(spec.syncJson()).forEach(worksOn::add);
     Stream.of(spec.syncJson(), spec.outputPath())
         .filter(Objects::nonNull)
         .map(Scope::ofPath)
         .forEach(paths::add);
-    return new JobAccess(worksOn, subjects, paths, spec.syncJson() != null);
+    return new JobAccess(worksOn, subjects, paths, changes, spec.syncJson() != null);
   }
 
   @Override

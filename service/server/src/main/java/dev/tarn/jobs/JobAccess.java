@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param worksOn the names that the job is listed with
  * @param subjects needed to see the job, and to submit it
  * @param paths needed only to submit it
+ * @param changes the subjects in which it changes tables that Tarn did not make
  * @param findsTables whether its driver may find tables that the spec does not name
  */
 public record JobAccess(
-    List<String> worksOn, List<Scope> subjects, List<Scope> paths, boolean findsTables) {
+    List<String> worksOn,
+    List<Scope> subjects,
+    List<Scope> paths,
+    List<Scope> changes,
+    boolean findsTables) {
   /** For a job whose tables are not known. */
   public static final JobAccess EVERYTHING =
       new JobAccess(List.of(), List.of(Scope.EVERYTHING), List.of(), false);
@@ -24,9 +29,16 @@ public record JobAccess(
     worksOn = worksOn.stream().distinct().toList();
   }
 
-  /** The scopes that its submitter needs. */
-  List<Scope> all() {
-    return Stream.concat(subjects.stream(), paths.stream()).toList();
+  /** For a job that changes only what Tarn made. */
+  public JobAccess(
+      List<String> worksOn, List<Scope> subjects, List<Scope> paths, boolean findsTables) {
+    this(worksOn, subjects, paths, List.of(), findsTables);
+  }
+
+  /** The scopes that its submitter needs, with these others. */
+  Scopes all(List<Scope> others) {
+    return Scopes.needed(
+        Stream.of(subjects, paths, others).flatMap(List::stream).toList(), changes);
   }
 
   /**

@@ -28,7 +28,7 @@ public class JobAuthorizer {
     caller.require(job.role(), action);
     JobAccess reach = job.reach();
     caller.require(List.of(engine(submission)), action);
-    caller.require(reach.all(), action);
+    caller.require(reach.all(List.of()), action);
     Optional<String> key = redirectingKey(submission);
     if (key.isPresent()) {
       caller.require(
@@ -39,11 +39,10 @@ public class JobAuthorizer {
   }
 
   /** The scopes that are needed to submit it. */
-  public List<Scope> needed(Submission submission) {
-    List<Scope> needed = new ArrayList<>(types.of(submission, Scopes.ALL).reach().all());
-    needed.add(engine(submission));
-    redirectingKey(submission).ifPresent(key -> needed.add(Scope.EVERYTHING));
-    return needed;
+  public Scopes needed(Submission submission) {
+    List<Scope> others = new ArrayList<>(List.of(engine(submission)));
+    redirectingKey(submission).ifPresent(key -> others.add(Scope.EVERYTHING));
+    return types.of(submission, Scopes.ALL).reach().all(others);
   }
 
   private static Scope engine(Submission submission) {

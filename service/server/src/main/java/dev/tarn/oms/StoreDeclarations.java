@@ -133,7 +133,7 @@ class StoreDeclarations implements Declarations<OmsStoreRequest> {
       caller.require(Role.ADMIN, "set or shorten a store's retention");
     }
     Scopes held = known.map(found -> Scopes.parse(found.scopes)).orElse(null);
-    Scopes scopes = caller.delegate(given, held, store.reach());
+    Scopes scopes = caller.delegate(given, held, Scopes.needed(store.reach(), List.of()));
     if (earlier != null && earlier.runsLike(store) && scopes.equals(held)) {
       return stores.put(store, scopes, caller.name());
     }

@@ -8,6 +8,7 @@ import dev.tarn.contract.access.Scopes;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
@@ -57,7 +58,18 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
     if (!missing.isEmpty()) {
       throw ApiException.forbidden(
           "Cannot %s: it needs %s, and %s is limited to %s"
-              .formatted(action, lacked(missing), name, named(scopes.reach())));
+              .formatted(action, lacked(missing), name, named(scopes.shown())));
+    }
+  }
+
+  /** The same, for scopes of which some must not be read-only. */
+  public void require(Scopes needed, String action) {
+    require(needed.reach(), action);
+    List<Scope> missing = scopes.missingToChange(needed.changeable());
+    if (!missing.isEmpty()) {
+      throw ApiException.forbidden(
+          "Cannot %s: it needs the right to change tables in %s, which is read-only for %s"
+              .formatted(action, named(namesOf(missing)), name));
     }
   }
 
@@ -70,12 +82,12 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
    * @param stored null for a new one
    * @param needed by what it now does; the caller holds them
    */
-  public Scopes delegate(@Nullable Scopes given, @Nullable Scopes stored, List<Scope> needed) {
+  public Scopes delegate(@Nullable Scopes given, @Nullable Scopes stored, Scopes needed) {
     if (given != null) {
       if (!given.equals(stored)) {
-        require(given.reach(), "give these scopes");
+        require(given, "give these scopes");
       }
-      if (!given.covers(needed)) {
+      if (!given.include(needed)) {
         throw tooNarrow(given, needed);
       }
       return held(given);
@@ -84,7 +96,7 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
       return scopes;
     }
     Scopes grown = held(stored).plus(needed);
-    if (stored.missing(needed).contains(Scope.EVERYTHING) || !grown.canBeGiven()) {
+    if (lacking(stored, needed).contains(Scope.EVERYTHING) || !grown.canBeGiven()) {
       throw tooNarrow(stored, needed);
     }
     return grown;
@@ -92,25 +104,37 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
 
   /** As much of them as this caller holds. */
   private Scopes held(Scopes others) {
-    return reaches(others.reach()) ? others : others.within(scopes);
+    return scopes.include(others) ? others : others.within(scopes);
   }
 
-  private static ApiException tooNarrow(Scopes own, List<Scope> needed) {
+  private static List<Scope> lacking(Scopes own, Scopes needed) {
+    return Stream.concat(
+            own.missing(needed.reach()).stream(), own.missingToChange(needed.changeable()).stream())
+        .distinct()
+        .toList();
+  }
+
+  private static ApiException tooNarrow(Scopes own, Scopes needed) {
     return ApiException.forbidden(
         "Cannot save this: it needs %s, and its own scopes are %s. To allow that, give it wider ones."
-            .formatted(lacked(own.missing(needed)), named(own.reach())));
+            .formatted(lacked(lacking(own, needed)), named(own.shown())));
   }
 
   private static String lacked(List<Scope> missing) {
     if (missing.contains(Scope.EVERYTHING)) {
       return "the scope * (everything)";
     }
-    return missing.contains(Scope.ANY_ENGINE) ? "every engine" : "the scope " + named(missing);
+    return missing.contains(Scope.ANY_ENGINE)
+        ? "every engine"
+        : "the scope " + named(namesOf(missing));
   }
 
-  private static String named(List<Scope> all) {
-    List<Scope> scopes = all.stream().filter(scope -> !scope.equals(Scope.ANY_ENGINE)).toList();
-    return scopes.stream().limit(MAX_NAMED).map(Scope::name).collect(Collectors.joining(", "))
+  private static List<String> namesOf(List<Scope> scopes) {
+    return scopes.stream().map(Scope::name).toList();
+  }
+
+  private static String named(List<String> scopes) {
+    return scopes.stream().limit(MAX_NAMED).collect(Collectors.joining(", "))
         + (scopes.size() > MAX_NAMED ? " and " + (scopes.size() - MAX_NAMED) + " more" : "");
   }
 }

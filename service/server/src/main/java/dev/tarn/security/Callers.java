@@ -3,7 +3,6 @@ package dev.tarn.security;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
-import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.LenientJson;
 import dev.tarn.http.Senders;
@@ -121,11 +120,11 @@ class Callers implements Senders {
       return Scopes.ALL;
     }
     Collection<?> held = values(jwt, requireNonNullElse(oidc.groupsClaim(), oidc.rolesClaim()));
-    return Scopes.of(
+    return Scopes.granting(
         groups.stream()
             .filter(group -> held.contains(group.name()))
             .flatMap(group -> group.scopes().stream())
-            .map(Scope::parse)
+            .map(Scopes.Grant::parse)
             .toList());
   }
 

@@ -1,6 +1,5 @@
 package dev.tarn.security;
 
-import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -49,7 +48,7 @@ class StoredToken {
     this.expiresAt = expiresAt;
   }
 
-  List<Scope> reach() {
-    return Scopes.parse(scopes).reach();
+  Scopes granted() {
+    return Scopes.parse(scopes);
   }
 }

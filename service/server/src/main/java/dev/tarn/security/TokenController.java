@@ -49,7 +49,7 @@ record TokenController(StoredTokens tokens, Clock clock) {
       @Schema(description = "Default: never.", example = "90d") @Nullable String expiresIn,
       @Schema(
               description =
-                  "What it may reach: each a catalog, catalog.schema, store:name, engine:name, URI prefix or *. Not empty. Default: everything.")
+                  "What it may reach: each a catalog, catalog.schema, store:name, engine:name, URI prefix or *. With read-only: before it, a scope allows no upkeep, erasure or REGISTER. Not empty. Default: everything.")
           @Nullable List<String> scopes) {}
 
   record Token(
@@ -81,7 +81,7 @@ record TokenController(StoredTokens tokens, Clock clock) {
   Token createToken(@RequestBody Unchecked<TokenRequest> request, Caller caller) {
     String secret = "tarn_" + Home.randomSecret();
     StoredToken stored = request.check((body, faults) -> newToken(body, secret, caller, faults));
-    caller.require(stored.reach(), "create the token");
+    caller.require(stored.granted(), "create the token");
     if (stored.name.equals(Callers.FIRST_ADMIN)) {
       throw nameTaken(stored.name);
     }
@@ -97,7 +97,7 @@ record TokenController(StoredTokens tokens, Clock clock) {
   Page<Token> listTokens(Caller caller) {
     return Page.whole(
         tokens.findAllByOrderByName().stream()
-            .filter(stored -> caller.reaches(stored.reach()))
+            .filter(stored -> caller.scopes().include(stored.granted()))
             .map(stored -> Token.of(stored, null))
             .toList());
   }
@@ -107,7 +107,7 @@ record TokenController(StoredTokens tokens, Clock clock) {
   @Operation(summary = "Revoke a token, at once and on every replica")
   void revokeToken(@PathVariable UUID id, Caller caller) {
     StoredToken token = tokens.findById(id).orElseThrow(() -> ApiException.notFound("token", id));
-    caller.require(token.reach(), "revoke the token");
+    caller.require(token.granted(), "revoke the token");
     tokens.delete(token);
   }
 

@@ -1,6 +1,6 @@
 package dev.tarn.settings;
 
-import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -40,7 +40,7 @@ public record OidcSettings(
           "tarn.oidc.groups",
           "must give each group a name and scopes; write \"*\" for everything");
       try {
-        scopes.forEach(Scope::parse);
+        scopes.forEach(Scopes.Grant::parse);
       } catch (IllegalArgumentException e) {
         throw new SettingException(
             "tarn.oidc.groups", "has a scope for " + name + " that " + e.getMessage());

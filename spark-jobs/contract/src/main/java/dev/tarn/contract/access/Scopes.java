@@ -4,10 +4,13 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Names;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +19,20 @@ import org.jspecify.annotations.Nullable;
  * All that a caller may reach. A list that is empty here covers nothing.
  *
  * @param held the parts of the lake
+ * @param changeable the parts in which it may also change tables that Tarn did not make
  * @param engines the engines on which it may reach them
  */
-public record Scopes(List<Scope> held, List<Scope> engines) {
+public record Scopes(List<Scope> held, List<Scope> changeable, List<Scope> engines) {
   public static final Scopes ALL = of(List.of(Scope.EVERYTHING));
-  public static final Scopes NONE = new Scopes(List.of(), List.of());
+  public static final Scopes NONE = new Scopes(List.of(), List.of(), List.of());
+
+  private static final String READ_ONLY = "read-only:";
 
   private static final int MAX_SCOPES = 1000;
 
   public Scopes {
     held = sorted(held, Scope.EVERYTHING);
+    changeable = sorted(changeable, Scope.EVERYTHING);
     engines = sorted(engines, Scope.ANY_ENGINE);
   }
 
@@ -37,22 +44,53 @@ public record Scopes(List<Scope> held, List<Scope> engines) {
 
   /** What these scopes grant. If none of them is an engine, they hold on every engine. */
   public static Scopes of(List<Scope> granted) {
-    Scopes named = exactly(granted);
+    return of(granted, granted);
+  }
+
+  private static Scopes of(List<Scope> granted, List<Scope> changeable) {
+    Scopes named = exactly(granted, changeable);
     return named.engines.isEmpty() && !named.held.isEmpty()
-        ? new Scopes(named.held, List.of(Scope.ANY_ENGINE))
+        ? new Scopes(named.held, named.changeable, List.of(Scope.ANY_ENGINE))
         : named;
   }
 
-  private static Scopes exactly(List<Scope> scopes) {
+  private static Scopes exactly(List<Scope> scopes, List<Scope> changeable) {
+    Predicate<Scope> isEngine = scope -> scope.kind() == Scope.Kind.ENGINE;
     return new Scopes(
-        scopes.stream().filter(scope -> scope.kind() != Scope.Kind.ENGINE).toList(),
-        scopes.stream().filter(scope -> scope.kind() == Scope.Kind.ENGINE).toList());
+        scopes.stream().filter(isEngine.negate()).toList(),
+        changeable.stream().filter(isEngine.negate()).toList(),
+        scopes.stream().filter(isEngine).toList());
+  }
+
+  /** One scope as a user writes it, which may be marked read-only. */
+  public record Grant(Scope scope, boolean readOnly) {
+
+    public static Grant parse(String text) {
+      if (!text.regionMatches(true, 0, READ_ONLY, 0, READ_ONLY.length())) {
+        return new Grant(Scope.parse(text), false);
+      }
+      Scope scope = Scope.parse(Names.trim(text.substring(READ_ONLY.length())));
+      if (scope.kind() == Scope.Kind.STORE || scope.kind() == Scope.Kind.ENGINE) {
+        throw new IllegalArgumentException(
+            "can be read-only only if it is a catalog, a schema, a folder or *, but is '"
+                + text
+                + "'");
+      }
+      return new Grant(scope, true);
+    }
+  }
+
+  /** As {@link #of}. Where a read-only scope overlaps another, the other holds. */
+  public static Scopes granting(List<Grant> grants) {
+    return of(
+        grants.stream().map(Grant::scope).toList(),
+        grants.stream().filter(grant -> !grant.readOnly()).map(Grant::scope).toList());
   }
 
   /** Reads what {@link #names} gave, so no name is everything. Not for what a user wrote. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Scopes parse(Collection<String> names) {
-    return names.isEmpty() ? ALL : of(names.stream().map(Scope::parse).toList());
+    return names.isEmpty() ? ALL : granting(names.stream().map(Grant::parse).toList());
   }
 
   /** The scopes that a request gives, or null if it has no such field. */
@@ -68,9 +106,9 @@ public record Scopes(List<Scope> held, List<Scope> engines) {
       faults.add("", "must have at most " + MAX_SCOPES + " entries");
       return null;
     }
-    return of(
+    return granting(
         IntStream.range(0, names.size())
-            .mapToObj(i -> faults.item(i).parse("", names.get(i), Scope::parse))
+            .mapToObj(i -> faults.item(i).parse("", names.get(i), Grant::parse))
             .filter(Objects::nonNull)
             .toList());
   }
@@ -100,12 +138,17 @@ public record Scopes(List<Scope> held, List<Scope> engines) {
     if (engines.isEmpty()) {
       throw new IllegalStateException("Cannot write scopes that cover no engine");
     }
-    return unlimited()
-        ? List.of()
-        : reach().stream()
-            .filter(scope -> !scope.equals(Scope.ANY_ENGINE))
-            .map(Scope::name)
-            .toList();
+    return unlimited() ? List.of() : shown();
+  }
+
+  /** As a user would write them. */
+  public List<String> shown() {
+    return Stream.of(
+            changeable.stream().map(Scope::name),
+            missingToChange(held).stream().map(scope -> READ_ONLY + scope.name()),
+            engines.stream().filter(scope -> !scope.equals(Scope.ANY_ENGINE)).map(Scope::name))
+        .flatMap(Function.identity())
+        .toList();
   }
 
   /** What another caller must hold to reach all that this one can. */
@@ -120,12 +163,16 @@ public record Scopes(List<Scope> held, List<Scope> engines) {
 
   /** For a driver, which has only the lake to check. */
   public Scopes onAnyEngine() {
-    return of(held);
+    return of(held, changeable);
   }
 
   /** What both these and the others cover. */
   public Scopes within(Scopes others) {
-    return exactly(Stream.concat(others.covered(reach()), covered(others.reach())).toList());
+    return exactly(common(others), toChange().common(others.toChange()));
+  }
+
+  private List<Scope> common(Scopes others) {
+    return Stream.concat(others.covered(reach()), covered(others.reach())).toList();
   }
 
   private Stream<Scope> covered(List<Scope> scopes) {
@@ -133,9 +180,32 @@ public record Scopes(List<Scope> held, List<Scope> engines) {
     return scopes.stream().filter(scope -> !missing.contains(scope));
   }
 
-  /** These, and whichever of the needed ones they lack. */
-  public Scopes plus(Collection<Scope> needed) {
-    return exactly(Stream.concat(reach().stream(), missing(needed).stream()).toList());
+  /** These, and whichever of the others' they lack. */
+  public Scopes plus(Scopes others) {
+    List<Scope> changed = missingToChange(others.changeable);
+    return exactly(
+        Stream.of(reach(), missing(others.reach()), changed).flatMap(List::stream).toList(),
+        Stream.concat(changeable.stream(), changed.stream()).toList());
+  }
+
+  /** What a job or a store needs: to reach these scopes, and to change tables in those. */
+  public static Scopes needed(List<Scope> reached, List<Scope> changed) {
+    return exactly(reached, changed);
+  }
+
+  /** Only those that are not read-only. */
+  public Scopes toChange() {
+    return new Scopes(changeable, changeable, engines);
+  }
+
+  /** Those of the scopes in which these allow no change. */
+  public List<Scope> missingToChange(Collection<Scope> needed) {
+    return toChange().missing(needed);
+  }
+
+  /** Whether these allow all that the others do. */
+  public boolean include(Scopes others) {
+    return covers(others.reach()) && missingToChange(others.changeable).isEmpty();
   }
 
   public boolean covers(Scope needed) {

@@ -11,6 +11,9 @@ public final class SourceTables {
   /** Stands in for the uuid, which the catalog chooses, until the table's first commit. */
   public static final String NO_UUID_YET = "pending";
 
+  /** The summary key that marks each snapshot that Tarn commits to a source. It changes no row. */
+  public static final String UPKEEP_MARK = "tarn.upkeep";
+
   private static final int NEWEST_FORMAT = 3;
 
   private SourceTables() {}

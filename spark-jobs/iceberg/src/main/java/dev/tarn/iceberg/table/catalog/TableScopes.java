@@ -29,6 +29,17 @@ public final class TableScopes {
     require(scopes, needed, lack -> ErrorCode.FORBIDDEN.because("it " + lack));
   }
 
+  /** Fails the table unless the scopes allow a change to it. The action is a noun: "upkeep". */
+  public static void requireChangeable(Scopes scopes, TableName table, String action) {
+    require(
+        scopes.toChange(),
+        List.of(of(table)),
+        lack ->
+            ErrorCode.FORBIDDEN.because(
+                "%s changes it, and so %s A read-only scope does not allow that."
+                    .formatted(action, lack)));
+  }
+
   /** The refusal is given the words "needs the scope (name)." */
   public static void require(
       Scopes scopes, List<Scope> needed, Function<String, RuntimeException> refusal) {

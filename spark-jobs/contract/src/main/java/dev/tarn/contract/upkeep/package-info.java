@@ -1,0 +1,2 @@
+/** The spec and the results of the upkeep of Iceberg tables, in place. */
+package dev.tarn.contract.upkeep;
