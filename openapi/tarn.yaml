@@ -15,6 +15,8 @@ tags:
   name: Conversions
 - description: The Spark targets that jobs run on.
   name: Engines
+- description: Removes deleted rows and dropped columns from storage.
+  name: Erasures
 - description: "Answers from a store's processed commits, with no Spark job."
   name: Insights
 - description: "The state, results and log of every submission."
@@ -29,6 +31,8 @@ tags:
   name: Surveys
 - description: "Who a caller is, and the bearer tokens that admins manage."
   name: Tokens
+- description: "Makes Iceberg tables quick to read, in place."
+  name: Upkeep
 - description: "Calls to your own URL when a job ends, or the health of a schedule\
     \ changes."
   name: Webhooks
@@ -306,6 +310,37 @@ paths:
         \ catalogs and allowed roots"
       tags:
       - Engines
+  /api/v1/erasures:
+    post:
+      description: It destroys the history of the source and of its CoW tables.
+      operationId: submitErasure
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ErasureRequest"
+        required: true
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Submit a job that removes from storage what a source no longer has
+        (admin)
+      tags:
+      - Erasures
   /api/v1/jobs:
     get:
       operationId: listJobs
@@ -2130,6 +2165,37 @@ paths:
       summary: "Revoke a token, at once and on every replica"
       tags:
       - Tokens
+  /api/v1/upkeep:
+    post:
+      description: It changes no row. Only an admin may give expireAfter.
+      operationId: submitUpkeep
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/UpkeepRequest"
+        required: true
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Submit a job that resolves the deletes of tables and merges their small
+        files
+      tags:
+      - Upkeep
   /api/v1/webhooks/secret:
     get:
       operationId: getWebhookSecret
@@ -2337,6 +2403,27 @@ components:
       - timestamp
       - vacuumedSince
       - version
+    Blocker:
+      type: object
+      properties:
+        kind:
+          $ref: "#/components/schemas/BlockerKind"
+        name:
+          type: string
+          description: "The name of the tag or branch, or the id of the snapshot."
+        reason:
+          type: string
+          description: "Why it is in the way, and what would clear it."
+      required:
+      - kind
+      - name
+      - reason
+    BlockerKind:
+      type: string
+      enum:
+      - TAG
+      - BRANCH
+      - SNAPSHOT
     Change:
       type: object
       properties:
@@ -2978,6 +3065,153 @@ components:
       - keepWarm
       - maxRunning
       - name
+    ErasureRequest:
+      type: object
+      properties:
+        catalog:
+          type: string
+          description: "The Iceberg catalog, as the engine's Spark settings name it."
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        dryRun:
+          type: boolean
+          description: "Say what would go, and change no table. Default: false."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        keep:
+          type: string
+          description: "Spare the history that is newer. Default: none is spared."
+          example: 7d
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a retryable error is tried. Default:\
+            \ 3."
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        schema:
+          type: string
+          description: Nested schemas are dotted; backticks protect a dot.
+        table:
+          type: string
+          description: "The source. Default: every table of the schema."
+          nullable: true
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
+      required:
+      - catalog
+      - schema
+    ErasureResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          blockers:
+            type: array
+            description: What keeps removed rows or columns in storage.
+            items:
+              $ref: "#/components/schemas/Blocker"
+          bytesWritten:
+            type: integer
+            format: int64
+            nullable: true
+          catalog:
+            type: string
+          columns:
+            type: array
+            description: The dropped columns that those files held.
+            items:
+              type: string
+          durationMs:
+            type: integer
+            format: int64
+          errorCode:
+            type: string
+            nullable: true
+          filesDeleted:
+            type: integer
+            format: int64
+            description: The files of every kind that were deleted from storage.
+            nullable: true
+          filesRewritten:
+            type: integer
+            format: int64
+            description: "The data files that were replaced, since they held removed\
+              \ rows or columns."
+            nullable: true
+          message:
+            type: string
+            nullable: true
+          schema:
+            type: string
+          snapshotsExpired:
+            type: integer
+            format: int32
+            nullable: true
+          source:
+            type: string
+            description: "For a CoW table, the full name of its source."
+            nullable: true
+          sparedUntil:
+            type: string
+            format: date-time
+            description: History that keep spares still holds removed values. An erasure
+              after this time removes those. Absent if there are none.
+            nullable: true
+          status:
+            $ref: "#/components/schemas/ErasureStatus"
+          table:
+            type: string
+            description: Absent when the schema's tables could not be listed.
+            nullable: true
+          unseen:
+            type: array
+            description: "Where removed values may still be, since Tarn cannot look\
+              \ there."
+            items:
+              type: string
+        required:
+        - blockers
+        - catalog
+        - columns
+        - durationMs
+        - schema
+        - status
+        - unseen
+    ErasureStatus:
+      type: string
+      enum:
+      - ERASED
+      - BLOCKED
+      - PLANNED
+      - SKIPPED
+      - FAILED
     Fault:
       type: object
       description: Each wrong field of an invalid request.
@@ -3178,9 +3412,9 @@ components:
           nullable: true
         type:
           type: string
-          description: "CONVERSION, DROP, SURVEY, CHECK, or OMS_ and one of INITIALIZE,\
-            \ CONFIGURE_PATHS, INGEST, PROCESS, REFRESH and FORGET. Later releases\
-            \ add types."
+          description: "CONVERSION, DROP, UPKEEP, ERASURE, SURVEY, CHECK, or OMS_\
+            \ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS, REFRESH, FORGET\
+            \ and UPKEEP. Later releases add types."
           example: CONVERSION
         warnings:
           type: array
@@ -3230,11 +3464,13 @@ components:
         mapping:
           check: "#/components/schemas/CheckResult"
           conversion: "#/components/schemas/ConversionResult"
+          erasure: "#/components/schemas/ErasureResult"
           oms-source: "#/components/schemas/OmsSourceResult"
           oms-store: "#/components/schemas/OmsStoreResult"
           oms-stream: "#/components/schemas/OmsStreamResult"
           oms-table: "#/components/schemas/OmsTableResult"
           survey: "#/components/schemas/SurveyResult"
+          upkeep: "#/components/schemas/UpkeepResult"
         propertyName: kind
       properties:
         kind:
@@ -4318,6 +4554,10 @@ components:
           allOf:
           - $ref: "#/components/schemas/DropRequest"
           nullable: true
+        erasure:
+          allOf:
+          - $ref: "#/components/schemas/ErasureRequest"
+          nullable: true
         failuresInARow:
           type: integer
           format: int32
@@ -4390,6 +4630,10 @@ components:
           format: date-time
         updatedBy:
           type: string
+        upkeep:
+          allOf:
+          - $ref: "#/components/schemas/UpkeepRequest"
+          nullable: true
         watching:
           type: boolean
           description: "Whether a watcher polls its tables, and has looked at each\
@@ -4436,10 +4680,15 @@ components:
           allOf:
           - $ref: "#/components/schemas/DropRequest"
           nullable: true
+        erasure:
+          allOf:
+          - $ref: "#/components/schemas/ErasureRequest"
+          nullable: true
         minInterval:
           type: string
-          description: "COMMIT only. The least time between two syncs of a pair. Default:\
-            \ none for POSITIONS and VECTORS, else 5m."
+          description: "COMMIT only. The least time between two syncs of a pair, or\
+            \ two runs of upkeep on a table. Default: none for POSITIONS and VECTORS,\
+            \ else 5m."
           nullable: true
         name:
           type: string
@@ -4477,6 +4726,10 @@ components:
         trigger:
           allOf:
           - $ref: "#/components/schemas/Trigger"
+          nullable: true
+        upkeep:
+          allOf:
+          - $ref: "#/components/schemas/UpkeepRequest"
           nullable: true
         webhookOn:
           allOf:
@@ -5223,11 +5476,13 @@ components:
         scopes:
           type: array
           description: "What it may reach: each a catalog, catalog.schema, store:name,\
-            \ engine:name, URI prefix or *. Not empty. Default: everything."
+            \ engine:name, URI prefix or *. With read-only: before it, a scope allows\
+            \ no upkeep, erasure or REGISTER. Not empty. Default: everything."
           items:
             type: string
             description: "What it may reach: each a catalog, catalog.schema, store:name,\
-              \ engine:name, URI prefix or *. Not empty. Default: everything."
+              \ engine:name, URI prefix or *. With read-only: before it, a scope allows\
+              \ no upkeep, erasure or REGISTER. Not empty. Default: everything."
           nullable: true
       required:
       - name
@@ -5235,10 +5490,197 @@ components:
     Trigger:
       type: string
       description: "CRON submits the job at each tick of cron. COMMIT submits a conversion\
-        \ of those of its tables that have changed. Default: CRON."
+        \ or upkeep of those of its tables that have changed. Default: CRON."
       enum:
       - CRON
       - COMMIT
+    UpkeepEntry:
+      type: object
+      description: The tables and schemas to keep.
+      properties:
+        catalog:
+          type: string
+          description: "The Iceberg catalog, as the engine's Spark settings name it."
+        exclude:
+          type: array
+          description: Glob patterns of the names that a whole schema leaves out.
+          items:
+            type: string
+            description: Glob patterns of the names that a whole schema leaves out.
+          nullable: true
+        schema:
+          type: string
+          description: Nested schemas are dotted; backticks protect a dot.
+        table:
+          type: string
+          description: "Default: every table of the schema."
+          nullable: true
+      required:
+      - catalog
+      - schema
+    UpkeepRequest:
+      type: object
+      properties:
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        deletes:
+          allOf:
+          - $ref: "#/components/schemas/Deletes"
+          nullable: true
+        dryRun:
+          type: boolean
+          description: "Give the ranked plan, and change no table. Default: false."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        expireAfter:
+          type: string
+          description: "Also expire the snapshots that were superseded this long ago\
+            \ (admin). Default: none expires."
+          example: 7d
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a retryable error is tried. Default:\
+            \ 3."
+          nullable: true
+        maxBytes:
+          type: integer
+          format: int64
+          description: "The most bytes that one run writes. Default: no bound."
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        rewriteAbove:
+          type: number
+          format: double
+          description: "With POSITIONS or VECTORS, a file is rewritten once more than\
+            \ this share of its rows is gone, from 0 to 1. Default: 0.3."
+          nullable: true
+        tables:
+          type: array
+          description: The tables and schemas to keep.
+          items:
+            $ref: "#/components/schemas/UpkeepEntry"
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
+      required:
+      - tables
+    UpkeepResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          bytesAfter:
+            type: integer
+            format: int64
+            nullable: true
+          bytesBefore:
+            type: integer
+            format: int64
+            description: The size of its data and delete files.
+            nullable: true
+          bytesWritten:
+            type: integer
+            format: int64
+            description: The size of the new data and delete files.
+            nullable: true
+          catalog:
+            type: string
+          commits:
+            type: integer
+            format: int32
+            nullable: true
+          deleteFilesAfter:
+            type: integer
+            format: int64
+            nullable: true
+          deleteFilesBefore:
+            type: integer
+            format: int64
+            description: "Its delete files. Each vector counts, though several share\
+              \ a file."
+            nullable: true
+          durationMs:
+            type: integer
+            format: int64
+          errorCode:
+            type: string
+            nullable: true
+          filesAfter:
+            type: integer
+            format: int64
+            nullable: true
+          filesBefore:
+            type: integer
+            format: int64
+            description: The data files of the current snapshot.
+            nullable: true
+          filesRewritten:
+            type: integer
+            format: int64
+            description: The data files that were replaced or dropped.
+            nullable: true
+          message:
+            type: string
+            nullable: true
+          rank:
+            type: integer
+            format: int32
+            description: "Its place in the job, from 1, by gain for cost. Absent if\
+              \ it had no work to do."
+            nullable: true
+          schema:
+            type: string
+          snapshotsExpired:
+            type: integer
+            format: int32
+            description: Absent without expireAfter.
+            nullable: true
+          status:
+            $ref: "#/components/schemas/UpkeepStatus"
+          table:
+            type: string
+            description: Absent when the schema's tables could not be listed.
+            nullable: true
+        required:
+        - catalog
+        - durationMs
+        - schema
+        - status
+    UpkeepStatus:
+      type: string
+      enum:
+      - DONE
+      - UP_TO_DATE
+      - DEFERRED
+      - PLANNED
+      - SKIPPED
+      - FAILED
     WebhookDelivery:
       type: object
       properties:

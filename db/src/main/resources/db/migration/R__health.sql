@@ -116,19 +116,30 @@ CREATE FUNCTION schedule_state(schedule schedule, at timestamptz) RETURNS SETOF 
          LEFT JOIN continuous_job_state() AS live ON live.job_id = schedule.last_job_id
     WHERE schedule.trigger = 'CRON'
     UNION ALL
-    -- One that follows commits has no job while its tables are idle, and each job has only some. Its pairs decide.
+    -- One that follows commits has no job while its tables are idle, and each job has only some. Its pairs decide or, for
+    -- upkeep, its tables.
     SELECT greatest(schedule.failures, (schedule.watch_problem IS NOT NULL)::integer, failing.failures),
            coalesce(schedule.watch_problem, schedule.failure, failing.failure_message), false,
            late.awaited, late.since, late.freshness_ms, late.freshness_origin
     FROM (SELECT) AS one_row
-         LEFT JOIN (SELECT pair.failures, failure_message FROM pair_schedule JOIN conversion_pair pair ON pair.id = pair_id
+         LEFT JOIN (SELECT pair.failures, failure_message, pair.id FROM pair_schedule JOIN conversion_pair pair ON pair.id = pair_id
                     WHERE schedule_id = schedule.id AND pair.failures > 0
-                    ORDER BY pair.failures DESC, pair.id LIMIT 1) AS failing ON true
-         LEFT JOIN (SELECT state.* FROM pair_schedule JOIN conversion_pair pair ON pair.id = pair_id, conversion_pair_state(pair, at) state
-                    -- No default freshness is under five minutes, so most pairs need no closer look.
-                    WHERE schedule_id = schedule.id AND NOT schedule.paused
-                      AND (pair.last_synced_at IS NULL
-                           OR least(behind_since, checked_at) + coalesce(pair.freshness_ms, 5 * 60 * 1000) * interval '1 ms' < at)
-                    ORDER BY state.since + state.freshness_ms * interval '1 ms' LIMIT 1) AS late ON true
+                    UNION ALL
+                    SELECT greatest(tries, 1), failure, 0 FROM upkeep_table
+                    WHERE schedule_id = schedule.id AND waiting_since IS NOT NULL AND failure IS NOT NULL
+                    ORDER BY 1 DESC, 3, 2 LIMIT 1) AS failing ON true
+         LEFT JOIN (SELECT * FROM (
+                        SELECT state.awaited, state.since, state.freshness_ms, state.freshness_origin
+                        FROM pair_schedule JOIN conversion_pair pair ON pair.id = pair_id, conversion_pair_state(pair, at) state
+                        -- No default freshness is under five minutes, so most pairs need no closer look.
+                        WHERE schedule_id = schedule.id
+                          AND (pair.last_synced_at IS NULL
+                               OR least(behind_since, checked_at) + coalesce(pair.freshness_ms, 5 * 60 * 1000) * interval '1 ms' < at)
+                        UNION ALL
+                        SELECT 'upkeep of the commits to ' || catalog || '.' || schema_name || '.' || name, waiting_since,
+                               2 * pace_ms + 5 * 60 * 1000, '5m more than twice its minInterval'
+                        FROM upkeep_table WHERE schedule_id = schedule.id AND waiting_since IS NOT NULL) AS awaiting
+                    WHERE NOT schedule.paused
+                    ORDER BY since + freshness_ms * interval '1 ms' LIMIT 1) AS late ON true
     WHERE schedule.trigger = 'COMMIT'
 $$;

@@ -38,7 +38,8 @@ class ArchitectureTest {
         .resideInAnyPackage("dev.tarn.api", "dev.tarn.schedules", "dev.tarn.setup")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..conversion..", "..oms..", "..survey..", "..watsonx..")
+        .resideInAnyPackage(
+            "..conversion..", "..oms..", "..survey..", "..upkeep..", "..erasure..", "..watsonx..")
         .check(CLASSES);
   }
 }

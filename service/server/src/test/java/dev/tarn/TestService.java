@@ -225,6 +225,7 @@ public final class TestService {
               single: {spark-home: idle-spark, max-running: 1, allowed-roots: ["s3a://ops/oms"]}
               warm: {spark-home: idle-spark, max-running: 1, keep-warm: 5m}
               following: {spark-home: idle-spark, max-running: 20, allowed-roots: ["s3a://cows"]}
+              kept: {spark-home: idle-spark, max-running: 20}
               watched: {spark-home: idle-spark, max-running: 0, properties-file: watched.conf, allowed-conf: ["spark.*"]}
               yarn: {spark-home: idle-spark, master: yarn, deploy-mode: cluster, properties-file: cluster.conf,
                      callback-url: "https://tarn.example", env: {HADOOP_CONF_DIR: "%2$s/hadoop", HADOOP_USER_NAME: etl}}

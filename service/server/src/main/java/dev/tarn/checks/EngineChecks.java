@@ -75,7 +75,7 @@ record EngineChecks(Admission admission)
   }
 
   @Override
-  public JobPayload rerun(CheckSpec spec, List<String> results, boolean complete) {
+  public JobPayload rerun(Run<CheckSpec> run, List<String> results, boolean complete) {
     return WORK;
   }
 }

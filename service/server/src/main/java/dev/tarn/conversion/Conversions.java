@@ -150,8 +150,8 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
   }
 
   @Override
-  public JobPayload rerun(ConversionSpec spec, List<String> results, boolean complete) {
-    return work(UnfinishedEntries.of(spec, parse(results), complete));
+  public JobPayload rerun(Run<ConversionSpec> run, List<String> results, boolean complete) {
+    return work(UnfinishedEntries.of(run.spec(), parse(results), complete));
   }
 
   @Override

@@ -139,7 +139,7 @@ record Drops(Admission admission, StoredPairs stored, JsonMapper json)
   }
 
   @Override
-  public JobPayload rerun(DropSpec spec, List<String> results, boolean complete) {
+  public JobPayload rerun(Run<DropSpec> run, List<String> results, boolean complete) {
     throw ApiException.conflict(
         "NOT_RERUNNABLE",
         "Cannot rerun a drop: the name may be another table's by now. Submit a new one.");

@@ -10,7 +10,6 @@ import dev.tarn.jobs.JobPayload;
 import dev.tarn.jobs.OpenJobs;
 import dev.tarn.schedules.ScheduledSpec;
 import dev.tarn.schedules.Ticker;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,10 +31,6 @@ record DueSyncs(
     OpenJobs open,
     Ticker ticker) {
   private static final int TABLES_PER_JOB = 100;
-  private static final Duration KEEP_WARM = Duration.ofMinutes(2);
-
-  /** With a longer minInterval, a new driver costs less than one that waits. */
-  private static final Duration LONGEST_WARM_PACE = Duration.ofMinutes(10);
 
   @Scheduled(fixedDelay = 500)
   void poll() {
@@ -72,7 +67,11 @@ record DueSyncs(
             .map(pair -> entries.entryOf(pair.name()).orElseThrow().forTable(pair.morTable))
             .toList();
     return Optional.of(
-        conversions.work(spec.narrowedTo(tables, new ConversionSpec.Following(keepWarm(batch)))));
+        conversions.work(
+            spec.narrowedTo(
+                tables,
+                ConversionSpec.Following.pacedAt(
+                    batch.stream().mapToLong(one -> one.due().paceMs())))));
   }
 
   /**
@@ -109,14 +108,5 @@ record DueSyncs(
         .filter(one -> one.due().kind() == free.get(0).due().kind())
         .limit(TABLES_PER_JOB)
         .toList();
-  }
-
-  private static Duration keepWarm(List<Waiting> batch) {
-    return KEEP_WARM.plusMillis(
-        batch.stream()
-            .mapToLong(one -> one.due().paceMs())
-            .filter(pace -> pace <= LONGEST_WARM_PACE.toMillis())
-            .max()
-            .orElse(0));
   }
 }

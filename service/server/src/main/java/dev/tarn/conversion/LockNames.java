@@ -9,14 +9,14 @@ import java.util.Locale;
  * The names by which jobs on one CoW table wait for each other. A job on a whole schema also waits
  * for those on its tables.
  */
-final class LockNames {
+public final class LockNames {
   private LockNames() {}
 
-  static String table(TableName table) {
+  public static String table(TableName table) {
     return "iceberg-table:" + Hashes.sha256(table.key());
   }
 
-  static String schema(String catalog, Namespace schema) {
+  public static String schema(String catalog, Namespace schema) {
     return "iceberg-schema:"
         + Hashes.sha256((Namespace.quote(catalog) + "." + schema).toLowerCase(Locale.ROOT));
   }

@@ -35,7 +35,7 @@ record PairRows(StoredPairs stored, EntityManager entities, JsonMapper json) {
   }
 
   // Otherwise a later read under a lock would return them as they are now.
-  private List<StoredPair> detached(List<StoredPair> pairs) {
+  List<StoredPair> detached(List<StoredPair> pairs) {
     pairs.forEach(entities::detach);
     return pairs;
   }
@@ -48,6 +48,12 @@ record PairRows(StoredPairs stored, EntityManager entities, JsonMapper json) {
   }
 
   private record NewRow(PairName name, Method method) {}
+
+  /** Locks those of the pairs that are listed. */
+  List<StoredPair> lock(String engine, List<PairName> names) {
+    return stored.lock(
+        engine, json.writeValueAsString(names.stream().map(name -> Map.of("name", name)).toList()));
+  }
 
   /** Locks each item's pair, which is added if it is new, and applies the item to it. */
   <T> void change(

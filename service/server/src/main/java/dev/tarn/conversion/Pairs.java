@@ -37,7 +37,7 @@ record Pairs(
     return candidates.stream()
         .filter(pair -> pair.sourceSeenAt != null)
         .filter(pair -> run.scopes().onAnyEngine().covers(pair.schemas()))
-        .map(pair -> new KnownPair(pair.source(), pair.target()))
+        .map(StoredPair::names)
         .toList();
   }
 

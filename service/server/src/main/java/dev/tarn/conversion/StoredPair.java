@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Deletes;
+import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.PairOptions;
@@ -254,6 +255,10 @@ class StoredPair {
 
   TableName target() {
     return new TableName(cowCatalog, Namespace.parse(cowSchema), cowTable);
+  }
+
+  KnownPair names() {
+    return new KnownPair(source(), target());
   }
 
   /** The scopes that a caller needs for it. */

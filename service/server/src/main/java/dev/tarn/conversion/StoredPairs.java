@@ -4,6 +4,7 @@ import dev.tarn.contract.conversion.TableName;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.jpa.repository.Query;
@@ -35,6 +36,16 @@ interface StoredPairs extends Repository<StoredPair, Long> {
   List<StoredPair> findBySource(
       String engine, String[] wholeSchemas, String[] schemas, String[] tables);
 
+  /** With no table, finds those of the whole schema. */
+  @NativeQuery(
+      """
+      SELECT * FROM conversion_pair WHERE engine = :engine AND source_seen_at IS NOT NULL
+        AND (lower(catalog), lower(mor_schema), lower(mor_table)) = (lower(:catalog), lower(:schema), lower(coalesce(:table, mor_table)))
+      ORDER BY id
+      """)
+  List<StoredPair> findBySourceInAnyCase(
+      String engine, String catalog, String schema, @Nullable String table);
+
   /**
    * Adds those of the pairs that are new. They come as JSON rows, and are written in one order to
    * avoid deadlocks.
@@ -50,7 +61,7 @@ interface StoredPairs extends Repository<StoredPair, Long> {
       """)
   void addNew(String engine, String pairs);
 
-  /** Locks the pairs that {@link #addNew} was given. */
+  /** Locks the pairs, which come as for {@link #addNew}. */
   @NativeQuery(
       """
       SELECT * FROM conversion_pair WHERE engine = :engine AND (cow_catalog, cow_schema, cow_table) IN (

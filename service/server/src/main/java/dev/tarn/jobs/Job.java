@@ -13,7 +13,7 @@ public record Job(
     UUID id,
     @Schema(
             description =
-                "CONVERSION, DROP, SURVEY, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS, REFRESH and FORGET. Later releases add types.",
+                "CONVERSION, DROP, UPKEEP, ERASURE, SURVEY, CHECK, or OMS_ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS, REFRESH, FORGET and UPKEEP. Later releases add types.",
             example = "CONVERSION")
         String type,
     JobState state,

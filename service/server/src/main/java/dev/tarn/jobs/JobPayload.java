@@ -2,6 +2,7 @@ package dev.tarn.jobs;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A job's type and spec, and the names that it locks while it runs. This package never looks inside
@@ -17,5 +18,13 @@ public record JobPayload(String type, String spec, List<String> exclusive, List<
     exclusive = exclusive.stream().distinct().sorted().toList();
     Set<String> held = Set.copyOf(exclusive);
     shared = shared.stream().filter(name -> !held.contains(name)).distinct().sorted().toList();
+  }
+
+  public JobPayload alsoLocking(List<String> moreExclusive, List<String> moreShared) {
+    return new JobPayload(
+        type,
+        spec,
+        Stream.concat(exclusive.stream(), moreExclusive.stream()).toList(),
+        Stream.concat(shared.stream(), moreShared.stream()).toList());
   }
 }

@@ -56,7 +56,7 @@ public interface JobType<R extends Record, S extends Record> {
 
   /** Files a fault unless commits to the request's tables can trigger it. */
   default void checkCommitTrigger(R request, Faults faults) {
-    faults.add("trigger", "can be COMMIT only for a conversion");
+    faults.add("trigger", "can be COMMIT only for a conversion or upkeep");
   }
 
   /** How long its driver waits for another job, if that is longer than the engine says. */
@@ -73,7 +73,7 @@ public interface JobType<R extends Record, S extends Record> {
    * @param results as JSON text, here and below
    * @param complete whether the job gave all the results that it meant to
    */
-  JobPayload rerun(S spec, List<String> results, boolean complete);
+  JobPayload rerun(Run<S> run, List<String> results, boolean complete);
 
   /** Returns the job as its driver gets it, with any current state added to the stored spec. */
   default Run<S> atStart(Run<S> run) {

@@ -2,6 +2,7 @@ package dev.tarn.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.security.Role;
@@ -39,6 +40,11 @@ public class JobTypes {
 
   public Role role(Submission submission) {
     return of(submission, Scopes.ALL).role();
+  }
+
+  /** Where such a job changes tables that Tarn did not make. */
+  public List<Scope> changes(String type, String engine, String spec) {
+    return typed(named(type), new UUID(0, 0), engine, spec, Scopes.ALL).reach().changes();
   }
 
   boolean isContinuous(UUID jobId) {
@@ -109,7 +115,7 @@ public class JobTypes {
     }
 
     JobPayload rerun(List<String> results, boolean complete) {
-      return type.rerun(run.spec(), results, complete);
+      return type.rerun(run, results, complete);
     }
 
     JobType.Run<S> atStart() {

@@ -115,13 +115,13 @@ record OmsJobs(
 
   /** The same job again: what the first one finished costs nothing. */
   @Override
-  public JobPayload rerun(OmsSpec spec, List<String> results, boolean complete) {
-    if (spec.reset()) {
+  public JobPayload rerun(Run<OmsSpec> run, List<String> results, boolean complete) {
+    if (run.spec().reset()) {
       throw ApiException.conflict(
           "NOT_RERUNNABLE",
           "Cannot rerun a reset: the store may have been filled since. Submit a new one.");
     }
-    return submissions.work(spec);
+    return submissions.work(run.spec());
   }
 
   /** A declared store follows the tables that its author may reach, whoever refreshes it. */

@@ -36,7 +36,7 @@ record ScheduleRequest(
         @Nullable String name,
     @Schema(
             description =
-                "CRON submits the job at each tick of cron. COMMIT submits a conversion of those of its tables that have changed. Default: CRON.")
+                "CRON submits the job at each tick of cron. COMMIT submits a conversion or upkeep of those of its tables that have changed. Default: CRON.")
         @Nullable Trigger trigger,
     @Schema(
             description = "Required with CRON. Five fields, or six with the seconds first.",
@@ -46,7 +46,7 @@ record ScheduleRequest(
         @Nullable String timeZone,
     @Schema(
             description =
-                "COMMIT only. The least time between two syncs of a pair. Default: none for POSITIONS and VECTORS, else 5m.")
+                "COMMIT only. The least time between two syncs of a pair, or two runs of upkeep on a table. Default: none for POSITIONS and VECTORS, else 5m.")
         @Nullable String minInterval,
     @Schema(description = "Default: false for a new schedule; otherwise as it was.")
         @Nullable Boolean paused,

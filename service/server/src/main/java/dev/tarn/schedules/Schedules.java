@@ -179,6 +179,12 @@ class Schedules implements Declarations<ScheduleRequest> {
   Schedule setPaused(String key, boolean paused, Caller caller) {
     versions.awaitSetup();
     StoredSchedule schedule = changeable(key, caller);
+    if (!paused) {
+      schedule
+          .scheduledSpec()
+          .map(job -> Scopes.needed(List.of(), types.changes(job.type(), job.engine(), job.spec())))
+          .ifPresent(needed -> caller.require(needed, "resume this schedule"));
+    }
     return views.show(
         paused == schedule.paused ? schedule : save(schedule, paused, caller, stored.now()));
   }

@@ -8,7 +8,6 @@ import dev.tarn.contract.access.Scopes;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
@@ -95,8 +94,8 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
     if (stored == null) {
       return scopes;
     }
-    Scopes grown = held(stored).plus(needed);
-    if (lacking(stored, needed).contains(Scope.EVERYTHING) || !grown.canBeGiven()) {
+    Scopes grown = held(held(stored).plus(needed));
+    if (stored.lacking(needed).contains(Scope.EVERYTHING) || !grown.canBeGiven()) {
       throw tooNarrow(stored, needed);
     }
     return grown;
@@ -107,17 +106,10 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
     return scopes.include(others) ? others : others.within(scopes);
   }
 
-  private static List<Scope> lacking(Scopes own, Scopes needed) {
-    return Stream.concat(
-            own.missing(needed.reach()).stream(), own.missingToChange(needed.changeable()).stream())
-        .distinct()
-        .toList();
-  }
-
   private static ApiException tooNarrow(Scopes own, Scopes needed) {
     return ApiException.forbidden(
         "Cannot save this: it needs %s, and its own scopes are %s. To allow that, give it wider ones."
-            .formatted(lacked(lacking(own, needed)), named(own.shown())));
+            .formatted(lacked(own.lacking(needed)), named(own.shown())));
   }
 
   private static String lacked(List<Scope> missing) {

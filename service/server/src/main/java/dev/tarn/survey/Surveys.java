@@ -10,6 +10,7 @@ import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.survey.SurveyResult;
 import dev.tarn.contract.survey.SurveySpec;
+import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.jobs.Admission;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobAccess;
@@ -73,12 +74,12 @@ record Surveys(Admission admission, JsonMapper json)
   @Override
   public Submission check(SurveyRequest request, Caller caller, Faults faults) {
     JobOptions options = admission.check(request.job(), faults);
-    String catalog = faults.require("catalog", request.catalog(), Namespace::parsePart);
-    Namespace schema = faults.require("schema", request.schema(), Namespace::parse);
-    String table = faults.parse("table", request.table(), Namespace::parsePart);
+    TableSelection tables =
+        TableSelection.check(request.catalog(), request.schema(), request.table(), null, faults);
     faults.throwIfAny();
     return new Submission(
-        work(new SurveySpec(requireNonNull(catalog), requireNonNull(schema), table)), options);
+        work(new SurveySpec(requireNonNull(tables).catalog(), tables.schema(), tables.table())),
+        options);
   }
 
   @Override
@@ -89,8 +90,8 @@ record Surveys(Admission admission, JsonMapper json)
   }
 
   @Override
-  public JobPayload rerun(SurveySpec spec, List<String> results, boolean complete) {
-    return work(spec);
+  public JobPayload rerun(Run<SurveySpec> run, List<String> results, boolean complete) {
+    return work(run.spec());
   }
 
   // It changes nothing, so it waits for no other job.

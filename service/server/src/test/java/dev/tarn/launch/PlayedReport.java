@@ -11,6 +11,7 @@ import dev.tarn.conversion.PlayedResult;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -51,6 +52,17 @@ public final class PlayedReport {
   /** One result, with no total. */
   public PlayedReport result(PlayedResult result) {
     results.add(result.build());
+    return this;
+  }
+
+  /** A result of any kind, whose status is among its fields. */
+  public PlayedReport result(String kind, Map<String, ?> fields) {
+    results.add(
+        new DriverProtocol.Result(
+            String.valueOf(fields.get("table")),
+            kind,
+            String.valueOf(fields.get("status")),
+            JsonMapper.shared().writeValueAsString(fields)));
     return this;
   }
 

@@ -10,6 +10,7 @@ import dev.tarn.contract.watch.Sighting;
 import dev.tarn.contract.watch.WatchList;
 import dev.tarn.contract.watch.WatchReply;
 import dev.tarn.contract.watch.WatchReport;
+import dev.tarn.contract.watch.Write;
 import java.util.List;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -44,11 +45,15 @@ public record PlayedWatcher(PlayedDriver driver) {
   }
 
   public WatchList list() {
-    return reply(new WatchReport(null, List.of(), List.of())).list();
+    return reply(new WatchReport(null, List.of(), List.of(), List.of())).list();
   }
 
   public WatchReply sees(Sighting... sightings) {
-    return reply(new WatchReport(null, List.of(sightings), List.of()));
+    return reply(new WatchReport(null, List.of(sightings), List.of(), List.of()));
+  }
+
+  public void tells(Write... writes) {
+    reply(new WatchReport(null, List.of(), List.of(writes), List.of()));
   }
 
   /** Says this of each of its schedules. */
@@ -57,6 +62,7 @@ public record PlayedWatcher(PlayedDriver driver) {
     reply(
         new WatchReport(
             list.version(),
+            List.of(),
             List.of(),
             list.schedules().stream()
                 .map(

@@ -27,7 +27,7 @@ class WatchersTest {
   /** It has no job slot. */
   private static final String ENGINE = "watched";
 
-  private static final WatchReport EMPTY = new WatchReport(null, List.of(), List.of());
+  private static final WatchReport EMPTY = new WatchReport(null, List.of(), List.of(), List.of());
 
   private final List<String> routes = new ArrayList<>();
   private final ConversionBody sales = conversion(newName()).engine(ENGINE);
@@ -58,9 +58,11 @@ class WatchersTest {
             "spark.driver.memory=1g",
             "spark.executor.instances=0",
             "spark.dynamicAllocation.enabled=true");
-    WatchList both = watcher.reply(new WatchReport(before.version(), List.of(), List.of())).list();
+    WatchList both =
+        watcher.reply(new WatchReport(before.version(), List.of(), List.of(), List.of())).list();
     assertThat(both.schedules()).hasSize(2);
-    assertThat(watcher.reply(new WatchReport(both.version(), List.of(), List.of())).list())
+    assertThat(
+            watcher.reply(new WatchReport(both.version(), List.of(), List.of(), List.of())).list())
         .isNull();
 
     watcher.says(true, null);

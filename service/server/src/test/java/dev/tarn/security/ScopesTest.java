@@ -6,6 +6,7 @@ import static dev.tarn.ConversionBody.conversion;
 import static dev.tarn.ConversionBody.conversionOf;
 import static dev.tarn.DropBody.drop;
 import static dev.tarn.EntryBody.entry;
+import static dev.tarn.ErasureBody.erasure;
 import static dev.tarn.ScheduleBody.schedule;
 import static dev.tarn.SetupBody.setup;
 import static dev.tarn.StepBody.onStore;
@@ -22,6 +23,7 @@ import static dev.tarn.TestService.post;
 import static dev.tarn.TestService.submit;
 import static dev.tarn.TestService.tick;
 import static dev.tarn.TokenBody.token;
+import static dev.tarn.UpkeepBody.upkeep;
 import static dev.tarn.launch.PlayedDriver.running;
 import static dev.tarn.oms.PlayedCommit.commit;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -85,6 +87,8 @@ class ScopesTest {
         switch (operation) {
           case "submitConversion" -> conversion(THEIRS).table("t");
           case "dropConversion" -> drop(THEIRS).table("t");
+          case "submitUpkeep" -> upkeep(THEIRS);
+          case "submitErasure" -> erasure(THEIRS);
           case "submitSurvey" -> survey(THEIRS);
           case "createSchedule" -> scheduleOn(THEIRS);
           case "replaceSchedule" -> scheduleOn(MINE);

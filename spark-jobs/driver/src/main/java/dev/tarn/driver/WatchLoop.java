@@ -62,6 +62,7 @@ record WatchLoop(ServiceClient service, Redactor redactor) {
     return new WatchReport(
         report.listVersion(),
         report.sightings().stream().map(sighting -> sighting.olderBy(waited)).toList(),
+        report.writes(),
         report.schedules().stream().map(this::cleaned).toList());
   }
 

@@ -42,6 +42,7 @@ class WatchLoopTest {
                   Instant.EPOCH,
                   true,
                   false)),
+          List.of(),
           List.of(new ScheduleState(SCHEDULE, "1", true, "Cannot log in with hunter2-hunter2")));
     }
 

@@ -180,12 +180,20 @@ public record Scopes(List<Scope> held, List<Scope> changeable, List<Scope> engin
     return scopes.stream().filter(scope -> !missing.contains(scope));
   }
 
-  /** These, and whichever of the others' they lack. */
+  /** These, and whichever of the others' they lack. None of those is read-only. */
   public Scopes plus(Scopes others) {
-    List<Scope> changed = missingToChange(others.changeable);
+    List<Scope> added = lacking(others);
     return exactly(
-        Stream.of(reach(), missing(others.reach()), changed).flatMap(List::stream).toList(),
-        Stream.concat(changeable.stream(), changed.stream()).toList());
+        Stream.concat(reach().stream(), added.stream()).toList(),
+        Stream.concat(changeable.stream(), added.stream()).toList());
+  }
+
+  /** Those of the others' that these do not cover, or cover only read-only. */
+  public List<Scope> lacking(Scopes others) {
+    return Stream.concat(
+            missing(others.reach()).stream(), missingToChange(others.changeable).stream())
+        .distinct()
+        .toList();
   }
 
   /** What a job or a store needs: to reach these scopes, and to change tables in those. */
@@ -205,7 +213,7 @@ public record Scopes(List<Scope> held, List<Scope> changeable, List<Scope> engin
 
   /** Whether these allow all that the others do. */
   public boolean include(Scopes others) {
-    return covers(others.reach()) && missingToChange(others.changeable).isEmpty();
+    return lacking(others).isEmpty();
   }
 
   public boolean covers(Scope needed) {

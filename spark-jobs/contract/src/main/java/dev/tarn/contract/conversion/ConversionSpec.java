@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,19 @@ public record ConversionSpec(
    *
    * @param keepWarm how long its driver waits for the next one, at least
    */
-  public record Following(Duration keepWarm) {}
+  public record Following(Duration keepWarm) {
+    private static final Duration KEEP_WARM = Duration.ofMinutes(2);
+
+    /** With a longer minInterval, a new driver costs less than one that waits. */
+    private static final Duration LONGEST_WARM_PACE = Duration.ofMinutes(10);
+
+    /** For tables with these minIntervals, in milliseconds. */
+    public static Following pacedAt(LongStream paces) {
+      return new Following(
+          KEEP_WARM.plusMillis(
+              paces.filter(pace -> pace <= LONGEST_WARM_PACE.toMillis()).max().orElse(0)));
+    }
+  }
 
   /** The job type that carries this spec. */
   public static final String TYPE = "CONVERSION";

@@ -173,7 +173,8 @@ public record SyncInput(
     return text == null || text.isEmpty() ? null : text;
   }
 
-  private static List<String> names(String field, @Nullable List<String> names, Faults faults) {
+  /** Checks a list of column names or patterns. */
+  public static List<String> names(String field, @Nullable List<String> names, Faults faults) {
     if (names != null
         && (names.stream().anyMatch(String::isEmpty)
             || new HashSet<>(names).size() < names.size())) {

@@ -3,6 +3,7 @@ package dev.tarn.contract.watch;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.contract.upkeep.TableSelection;
 import java.util.List;
 import java.util.UUID;
 
@@ -16,6 +17,7 @@ public record WatchList(String version, List<Followed> schedules) {
    * One schedule.
    *
    * @param version changes when it is saved. All its tables are then polled again
+   * @param upkeep empty for a conversion, as {@code entries} is for upkeep
    * @param knownPairs those that it synced before, so that a source that is gone is noticed. Empty
    *     if the watcher has this version already
    */
@@ -23,6 +25,7 @@ public record WatchList(String version, List<Followed> schedules) {
       UUID id,
       String version,
       List<SyncEntry> entries,
+      List<TableSelection> upkeep,
       Scopes scopes,
       List<KnownPair> knownPairs) {}
 }

@@ -5,14 +5,18 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a watcher has seen since its last report. Losing or repeating one does no harm.
+ * What a watcher has seen since its last report. Repeating one does no harm.
  *
  * @param listVersion that of the watcher's list; null before it has one
  * @param sightings at most one for each schedule and pair
+ * @param writes at most one for each schedule and table. They are sent once, so none may be lost
  * @param schedules one for each schedule of its list
  */
 public record WatchReport(
-    @Nullable String listVersion, List<Sighting> sightings, List<ScheduleState> schedules) {
+    @Nullable String listVersion,
+    List<Sighting> sightings,
+    List<Write> writes,
+    List<ScheduleState> schedules) {
   public static final int MAX_SIGHTINGS = 1000;
 
   /**

@@ -2,9 +2,11 @@ package dev.tarn.iceberg.convert;
 
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
+import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.driver.JobFailure;
+import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.TableScopes;
@@ -41,6 +43,13 @@ record ScopeCheck(Scopes scopes) {
   /** Fails the table if its name, which came from listing a schema, leads outside the scopes. */
   void ofPair(TablePair pair) {
     TableScopes.requirePair(scopes, pair.source(), pair.target(), pair.location());
+  }
+
+  /** Fails a REGISTER pair under a read-only scope, since its pins are commits to the source. */
+  void ofMethod(CowTable cow) {
+    if (cow.method() == Method.REGISTER) {
+      TableScopes.requireChangeable(scopes, cow.source().name(), "REGISTER");
+    }
   }
 
   /**

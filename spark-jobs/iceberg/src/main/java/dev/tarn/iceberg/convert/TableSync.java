@@ -226,6 +226,7 @@ final class TableSync {
 
   private SyncRun runOn(CowTable base, FileWorkers workers) {
     result.recordStart(base);
+    scopes.ofMethod(base);
     return SyncRun.of(catalogs.get(pair.target().catalog()), workers, base, options);
   }
 

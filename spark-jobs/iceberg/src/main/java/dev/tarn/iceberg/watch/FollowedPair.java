@@ -3,6 +3,7 @@ package dev.tarn.iceberg.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.KnownPair;
+import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.watch.PairState;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.iceberg.table.catalog.SourceVersion;
@@ -16,7 +17,7 @@ import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** One pair of one schedule. It turns polls into sightings, and acts on the service's answers. */
-final class FollowedPair {
+final class FollowedPair implements Follower {
   private record Behind(String shownVersion, Instant since) {}
 
   private final FollowedSchedule schedule;
@@ -60,21 +61,38 @@ final class FollowedPair {
     return names;
   }
 
-  PairState state() {
-    return state;
+  @Override
+  public TableName table() {
+    return names.source();
   }
 
-  boolean isNamed() {
+  @Override
+  public @Nullable Duration freshness() {
+    return state.freshness();
+  }
+
+  @Override
+  public boolean needsMergeOnRead() {
+    return !isNamed();
+  }
+
+  @Override
+  public Poll begin(long began) {
+    PairState before = state;
+    return (found, metadata) -> sighted(began, before, found, metadata);
+  }
+
+  private boolean isNamed() {
     return cowCheck != null;
   }
 
-  /** Whether the name holds nothing that the service needs to hear of. */
-  boolean ignores(Head found) {
+  @Override
+  public boolean ignores(Head found) {
     return !isNamed() && !serviceMayListIt && versionIn(found) == null;
   }
 
-  /** Whether the next poll must load the table, even if it is unchanged. */
-  boolean needsMetadata(Head found) {
+  @Override
+  public boolean needsMetadata(Head found) {
     String shown = state.shownVersion();
     return head == null
         || (shown != null
@@ -87,7 +105,7 @@ final class FollowedPair {
   }
 
   /** Takes a poll's result, with the state that was known before it began. */
-  void sighted(long began, PairState before, Head found, @Nullable TableMetadata metadata) {
+  private void sighted(long began, PairState before, Head found, @Nullable TableMetadata metadata) {
     if (stopped) {
       return;
     }
@@ -183,7 +201,8 @@ final class FollowedPair {
     }
   }
 
-  void failed(String reason) {
+  @Override
+  public void failed(String reason) {
     // A CoW table that will not load is its own pair's failure.
     if (head == null || !ignores(head)) {
       schedule.setProblem(this, cannot(reason));

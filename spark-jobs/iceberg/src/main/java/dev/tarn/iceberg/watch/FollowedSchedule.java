@@ -6,6 +6,7 @@ import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.contract.watch.WatchList.Followed;
 import dev.tarn.contract.watch.WatchReport.ScheduleState;
 import dev.tarn.iceberg.table.errors.TableFailure;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One version of one schedule: its pairs, and how their polling goes. */
+/** One version of one schedule: its pairs or tables, and how their polling goes. */
 final class FollowedSchedule {
   private static final Logger LOG = LoggerFactory.getLogger(FollowedSchedule.class);
 
@@ -32,6 +33,7 @@ final class FollowedSchedule {
   private final Outbox outbox;
   private final Map<KnownPair, FollowedPair> pairs = new HashMap<>();
   private final List<WholeSchema> schemas = new ArrayList<>();
+  private final KeptTables kept;
 
   // Both are keyed by the pair, check or entry that they are about.
   private final Set<Object> unseen = new HashSet<>();
@@ -45,10 +47,20 @@ final class FollowedSchedule {
     this.sources = sources;
     this.outbox = outbox;
     this.reported = new ScheduleState(id(), definition.version(), false, null);
+    this.kept = new KeptTables(this, sources);
+    definition.upkeep().forEach(this::start);
     definition.entries().stream()
         .sorted(Comparator.comparing(entry -> entry.morTable() == null))
         .forEachOrdered(this::start);
     schemas.forEach(schema -> definition.knownPairs().forEach(schema::addKnown));
+  }
+
+  private void start(TableSelection tables) {
+    try {
+      kept.start(tables, sources.pollerOf(tables.catalog(), scopes()));
+    } catch (TableFailure e) {
+      setProblem(tables, cannotFollow(tables.toString(), e.getMessage()));
+    }
   }
 
   private void start(SyncEntry entry) {
@@ -88,6 +100,7 @@ final class FollowedSchedule {
   boolean isDefinedBy(Followed other) {
     return definition.version().equals(other.version())
         && definition.entries().equals(other.entries())
+        && definition.upkeep().equals(other.upkeep())
         && scopes().equals(other.scopes());
   }
 
@@ -112,6 +125,7 @@ final class FollowedSchedule {
   }
 
   void stop() {
+    kept.stop();
     schemas.forEach(WholeSchema::stop);
     List.copyOf(pairs.values()).forEach(this::unfollow);
   }

@@ -52,6 +52,7 @@ public final class IcebergWatcher implements Watcher {
       return new WatchReport(
           listVersion,
           outbox.take(),
+          outbox.takeWrites(),
           schedules.values().stream().map(FollowedSchedule::report).toList());
     } finally {
       lock.unlock();

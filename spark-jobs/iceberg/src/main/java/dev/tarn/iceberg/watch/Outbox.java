@@ -3,6 +3,7 @@ package dev.tarn.iceberg.watch;
 import dev.tarn.contract.watch.PairState;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.contract.watch.WatchReport;
+import dev.tarn.contract.watch.Write;
 import dev.tarn.iceberg.watch.poll.Timing;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 
-/** The sightings that wait for the next report: the newest of each pair. */
+/** What waits for the next report: the newest of each follower. */
 final class Outbox {
   /** Keeps a report under the 1 MB that nginx lets through by default. */
   private static final int PER_REPORT = WatchReport.MAX_SIGHTINGS / 2;
@@ -20,6 +21,7 @@ final class Outbox {
 
   private final Condition hurried;
   private final Map<FollowedPair, Item> waiting = new LinkedHashMap<>();
+  private final Map<KeptTable, Write> writes = new LinkedHashMap<>();
   private List<Item> sent = List.of();
   private boolean urgent = true;
 
@@ -34,8 +36,14 @@ final class Outbox {
     }
   }
 
-  void remove(FollowedPair pair) {
-    waiting.remove(pair);
+  void add(KeptTable table, Write write) {
+    writes.put(table, write);
+    hurry();
+  }
+
+  void remove(Follower follower) {
+    waiting.remove(follower);
+    writes.remove(follower);
   }
 
   /** Ends the wait for the next report. */
@@ -49,6 +57,14 @@ final class Outbox {
     while (!urgent && left > 0) {
       left = hurried.awaitNanos(left);
     }
+  }
+
+  /** Call it after {@link #take}. */
+  List<Write> takeWrites() {
+    List<KeptTable> tables = writes.keySet().stream().limit(PER_REPORT).toList();
+    List<Write> taken = tables.stream().map(writes::remove).toList();
+    urgent |= !writes.isEmpty();
+    return taken;
   }
 
   List<Sighting> take() {

@@ -3,7 +3,6 @@ package dev.tarn.iceberg.watch;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.TableName;
-import dev.tarn.contract.watch.PairState;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.watch.catalog.CatalogReader;
 import dev.tarn.iceberg.watch.catalog.Probe;
@@ -13,20 +12,18 @@ import dev.tarn.iceberg.watch.poll.Pace;
 import dev.tarn.iceberg.watch.poll.Poller;
 import dev.tarn.iceberg.watch.poll.Timing;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** Polls one source table, for all the pairs that follow it. */
+/** Polls one source table, for all that follow it. */
 final class Source extends Check {
   private final TableName name;
-  private final Set<FollowedPair> pairs = new LinkedHashSet<>(2);
+  private final Set<Follower> followers = new LinkedHashSet<>(2);
   private final Pace pace;
   private @Nullable Head head;
   private @Nullable Probe probe;
@@ -38,48 +35,49 @@ final class Source extends Check {
     this.pace = new Pace(timing, Timing.now());
   }
 
-  void add(FollowedPair pair) {
-    pairs.add(pair);
+  void add(Follower follower) {
+    followers.add(follower);
     askNow(Lane.FIRST);
   }
 
-  /** Returns whether that was its last pair. */
-  boolean remove(FollowedPair pair) {
-    pairs.remove(pair);
-    if (pairs.isEmpty()) {
+  /** Returns whether that was its last follower. */
+  boolean remove(Follower follower) {
+    followers.remove(follower);
+    if (followers.isEmpty()) {
       stop();
     }
-    return pairs.isEmpty();
+    return followers.isEmpty();
   }
 
-  /** Brings the next poll forward, if a pair's freshness asks for that. */
+  /** Brings the next poll forward, if a follower's freshness asks for that. */
   void reschedule() {
     askBy(lane(), nextDue(polledAt));
   }
 
   @Override
   protected Request prepare(long began) {
-    Map<FollowedPair, PairState> before = new LinkedHashMap<>();
-    pairs.forEach(pair -> before.put(pair, pair.state()));
-    boolean inWholeSchema = pairs.stream().anyMatch(pair -> !pair.isNamed());
+    List<Follower.Poll> polls = followers.stream().map(follower -> follower.begin(began)).toList();
+    boolean inWholeSchema = followers.stream().anyMatch(Follower::needsMergeOnRead);
     Head last = head;
     Probe used =
-        last == null || pairs.stream().anyMatch(pair -> pair.needsMetadata(last)) ? null : probe;
+        last == null || followers.stream().anyMatch(follower -> follower.needsMetadata(last))
+            ? null
+            : probe;
     // If the poll fails, the next one loads the table.
     probe = null;
     return catalog -> {
       try {
         Probe.Loaded loaded = catalog.poll(name, used);
         if (loaded == null) {
-          return () -> record(began, before, requireNonNull(last), used, null);
+          return () -> record(began, polls, requireNonNull(last), used, null);
         }
         Head found = Head.of(loaded.table(), inWholeSchema);
-        return () -> record(began, before, found, loaded.probe(), loaded.table().metadata());
+        return () -> record(began, polls, found, loaded.probe(), loaded.table().metadata());
       } catch (TableFailure e) {
         if (!CatalogReader.isAbsence(e)) {
           throw e;
         }
-        return () -> record(began, before, Head.absent(e), null, null);
+        return () -> record(began, polls, Head.absent(e), null, null);
       }
     };
   }
@@ -87,7 +85,7 @@ final class Source extends Check {
   /** The metadata is null unless this poll loaded it. */
   private void record(
       long began,
-      Map<FollowedPair, PairState> before,
+      List<Follower.Poll> polls,
       Head found,
       @Nullable Probe next,
       @Nullable TableMetadata metadata) {
@@ -97,7 +95,7 @@ final class Source extends Check {
     head = found;
     probe = next;
     polledAt = began;
-    before.forEach((pair, state) -> pair.sighted(began, state, found, metadata));
+    polls.forEach(poll -> poll.found(found, metadata));
   }
 
   private void adjustPace(long began, @Nullable TableMetadata metadata) {
@@ -108,7 +106,13 @@ final class Source extends Check {
       // A new watcher leaves idle tables idle.
       pace.changedAt(Math.min(began, metadata.lastUpdatedMillis() + offset));
     }
-    List<HistoryEntry> log = metadata == null ? List.of() : metadata.snapshotLog();
+    // Upkeep between a steady writer's commits would hide their rhythm.
+    List<HistoryEntry> log =
+        metadata == null
+            ? List.of()
+            : metadata.snapshotLog().stream()
+                .filter(commit -> Head.isWrite(metadata.snapshot(commit.snapshotId())))
+                .toList();
     pace.expectAfter(
         log.subList(Math.max(0, log.size() - Pace.COMMITS), log.size()).stream()
             .map(commit -> commit.timestampMillis() + offset)
@@ -118,7 +122,7 @@ final class Source extends Check {
 
   @Override
   protected void onProblem(String reason) {
-    pairs.forEach(pair -> pair.failed(reason));
+    followers.forEach(follower -> follower.failed(reason));
   }
 
   @Override
@@ -135,8 +139,8 @@ final class Source extends Check {
           : pace.next(lastBegan, timing.ignored());
     }
     long longest = timing.idle();
-    for (FollowedPair pair : pairs) {
-      Duration freshness = pair.state().freshness();
+    for (Follower follower : followers) {
+      Duration freshness = follower.freshness();
       longest = freshness == null ? longest : Math.min(longest, freshness.toMillis() / 2);
     }
     return pace.next(lastBegan, longest);
@@ -144,6 +148,6 @@ final class Source extends Check {
 
   private boolean isIgnored() {
     Head last = head;
-    return last != null && pairs.stream().allMatch(pair -> pair.ignores(last));
+    return last != null && followers.stream().allMatch(follower -> follower.ignores(last));
   }
 }

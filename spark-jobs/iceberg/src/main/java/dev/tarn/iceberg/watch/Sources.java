@@ -33,10 +33,10 @@ final class Sources implements AutoCloseable {
     return sources.computeIfAbsent(name, absent -> new Source(name, poller));
   }
 
-  /** Stops polling the pair's source, unless another pair follows it. */
-  void release(FollowedPair pair) {
+  /** Stops polling the follower's table, unless it has another. */
+  void release(Follower follower) {
     sources.computeIfPresent(
-        pair.names().source(), (name, source) -> source.remove(pair) ? null : source);
+        follower.table(), (name, source) -> source.remove(follower) ? null : source);
   }
 
   void complainOfHanging() {

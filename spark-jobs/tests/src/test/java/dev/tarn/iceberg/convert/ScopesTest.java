@@ -72,6 +72,28 @@ class ScopesTest {
   }
 
   @Test
+  void aReadOnlyScopeSyncsNoRegisterPairButCanTurnItIntoAMirror() {
+    Source shared = own.create("shared").append(0, 3);
+    shared.sync(Method.REGISTER);
+    List<String> pins = shared.append(3, 4).pins();
+    Source fresh = own.create("fresh").append(0, 3);
+    own.scopes = Scopes.parse(List.of("read-only:*"));
+
+    assertThat(List.of(shared.trySync(null), fresh.trySync(Method.REGISTER)))
+        .allSatisfy(
+            result -> {
+              assertThat(result.errorCode()).isEqualTo("FORBIDDEN");
+              assertThat(result.message()).contains("REGISTER changes it", "read-only");
+            });
+    assertThat(shared.pins()).isEqualTo(pins);
+    assertThat(fresh.pins()).isEmpty();
+    assertThat(own.catalog.tableExists(own.identifier("fresh_cow"))).isFalse();
+
+    shared.sync(Method.MIRROR);
+    shared.assertCowMatches();
+  }
+
+  @Test
   void aBatchInsideRunsAndTellsTheServiceItsEntriesUnlessItIsADryRun() throws IOException {
     Source source = own.create("t").append(0, 3);
     Path batch =

@@ -2,6 +2,7 @@ package dev.tarn.iceberg.watch;
 
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.KnownPair;
+import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.contract.watch.PairState;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.contract.watch.WatchList;
@@ -9,6 +10,7 @@ import dev.tarn.contract.watch.WatchList.Followed;
 import dev.tarn.contract.watch.WatchReply;
 import dev.tarn.contract.watch.WatchReport;
 import dev.tarn.contract.watch.WatchReport.ScheduleState;
+import dev.tarn.contract.watch.Write;
 import dev.tarn.driver.Watcher;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.watch.poll.Timing;
@@ -71,7 +73,20 @@ final class FakeService implements AutoCloseable {
 
   static Followed schedule(Lake lake, String... flags) {
     return new Followed(
-        UUID.randomUUID(), "1", lake.spec(null, flags).syncs(), lake.scopes, List.of());
+        UUID.randomUUID(), "1", lake.spec(null, flags).syncs(), List.of(), lake.scopes, List.of());
+  }
+
+  static Followed upkeep(Lake lake, TableSelection... tables) {
+    return new Followed(UUID.randomUUID(), "1", List.of(), List.of(tables), lake.scopes, List.of());
+  }
+
+  /** The last writes that were told of the table, oldest first. */
+  List<String> writes(String table) {
+    return reports.stream()
+        .flatMap(report -> report.writes().stream())
+        .filter(write -> write.table().table().equals(table))
+        .map(Write::lastWrite)
+        .toList();
   }
 
   static KnownPair pair(Lake lake, String table) {

@@ -8,12 +8,15 @@ import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.contract.watch.PairState;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.contract.watch.WatchList.Followed;
 import dev.tarn.contract.watch.WatchReport;
 import dev.tarn.contract.watch.WatchReport.ScheduleState;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.catalog.SourceVersion;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
@@ -99,7 +102,8 @@ class WatcherTest {
     KnownPair lost = pair(lake, "lost");
     service.pairs.put(lost, new PairState("old", "1", Duration.ofMinutes(5), null));
     Followed schedule =
-        new Followed(UUID.randomUUID(), "1", lake.spec(null).syncs(), Scopes.ALL, List.of(lost));
+        new Followed(
+            UUID.randomUUID(), "1", lake.spec(null).syncs(), List.of(), Scopes.ALL, List.of(lost));
     service.follow(schedule);
 
     assertThat(
@@ -187,6 +191,40 @@ class WatcherTest {
       assertThat(other.state(schedule, ScheduleState::sawAll).problem())
           .contains(setting, "'" + rate + "'");
     }
+  }
+
+  @Test
+  void upkeepHearsOfEachWriteAndOfNoCompaction() {
+    Source orders = lake.create("orders").append(0, 3).append(3, 6);
+    orders.sync(Method.MIRROR);
+    lake.create("tmp_orders");
+    TableName name = lake.name("orders");
+    Followed schedule =
+        FakeService.upkeep(
+            lake,
+            new TableSelection(name.catalog(), name.schema(), null, List.of("tmp_*")),
+            TableSelection.of(lake.name("itms")));
+    // A conversion of the same table shows when each commit has been polled.
+    service.follow(schedule, schedule(lake, "--mor_table", "orders"));
+    assertThat(service.state(schedule, ScheduleState::sawAll).problem())
+        .isEqualTo("Cannot follow %s: there is no such Iceberg table.", lake.name("itms"));
+    assertThat(service.writes("orders")).hasSize(1);
+
+    orders.compact();
+    orders.table().newRowDelta().set(SourceTables.UPKEEP_MARK, "true").commit();
+    String head = SourceVersion.of(loaded("orders"));
+    service.next("orders", sighting -> head.equals(sighting.sourceVersion()));
+    assertThat(service.writes("orders")).hasSize(1);
+
+    orders.upsert(1, "new");
+    lake.create("later").append(0, 1);
+    lake.create("itms");
+    service
+        .await()
+        .until(() -> service.writes("orders").size() == 2 && !service.writes("later").isEmpty());
+    service.state(schedule, state -> state.problem() == null);
+    assertThat(service.writes("orders")).doesNotHaveDuplicates().doesNotContainNull();
+    assertThat(List.of("orders_cow", "tmp_orders")).flatMap(service::writes).isEmpty();
   }
 
   private LoadedTable loaded(String table) {

@@ -1,0 +1,2 @@
+/** The route on which watchers report commits. Conversions and upkeep act on them. */
+package dev.tarn.watch;
