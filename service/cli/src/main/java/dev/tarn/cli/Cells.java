@@ -19,6 +19,11 @@ final class Cells {
     return bytes == null ? null : Sizes.format(bytes);
   }
 
+  /** A figure before and after, or once if it stayed. */
+  static @Nullable Object change(@Nullable Object before, @Nullable Object after) {
+    return after == null || after.equals(before) ? before : before + " -> " + after;
+  }
+
   static @Nullable String percent(@Nullable Double share) {
     if (share == null) {
       return null;

@@ -37,8 +37,7 @@ final class Convert implements Callable<Integer> {
       arity = "1..*",
       paramLabel = "<what>",
       description = {
-        "A table: catalog.schema.table.",
-        "A schema: catalog.schema, or 'catalog.outer.inner.*'.",
+        LakeName.HELP,
         "A batch file: a path here that has a slash or ends in .json, or a URI that the engine reads."
       })
   List<String> targets = new ArrayList<>();

@@ -21,7 +21,6 @@ import picocli.CommandLine.Help.Ansi;
  * @param given has the options that the pairs are to get
  */
 record FirstSyncs(Remote remote, ConversionRequest given) {
-  private static final Duration PAUSE = Duration.ofMillis(500);
 
   /** A schedule and its pairs. */
   record State(Schedule schedule, List<ConvertedTable> pairs) {
@@ -47,28 +46,16 @@ record FirstSyncs(Remote remote, ConversionRequest given) {
     ProgressLine progress = new ProgressLine(System.err, Ansi.AUTO.enabled());
     try {
       while (true) {
-        Schedule schedule =
-            remote.call(service -> service.schedules().getSchedule(saved.getId().toString()));
-        if (schedule.getPaused()) {
-          throw new CommandFailure(
-              "Cannot wait for the syncs: %s has paused %s"
-                  .formatted(schedule.getUpdatedBy(), schedule.getName()));
+        Schedule schedule = Watcher.await(remote, saved, progress);
+        List<ConvertedTable> pairs = remote.call(service -> service.pairsOf(schedule));
+        int done = remote.call(service -> countDone(service, pairs, saved.getUpdatedAt()));
+        if (!pairs.isEmpty()) {
+          progress.show("SYNCING " + done + "/" + pairs.size(), done, pairs.size());
         }
-        // One table's problem can come before the watcher has seen the others.
-        String error = schedule.getLastError();
-        if (schedule.getWatching() || (error != null && !error.startsWith("Cannot follow"))) {
-          List<ConvertedTable> pairs = remote.call(service -> service.pairsOf(schedule));
-          int done = remote.call(service -> countDone(service, pairs, saved.getUpdatedAt()));
-          if (!pairs.isEmpty()) {
-            progress.show("SYNCING " + done + "/" + pairs.size(), done, pairs.size());
-          }
-          if (done == pairs.size() || error != null) {
-            return new State(schedule, pairs);
-          }
-        } else {
-          progress.show("WAITING for the watcher", 0, 0);
+        if (done == pairs.size() || schedule.getLastError() != null) {
+          return new State(schedule, pairs);
         }
-        Thread.sleep(PAUSE.toMillis());
+        Thread.sleep(Watcher.PAUSE.toMillis());
       }
     } finally {
       progress.end();

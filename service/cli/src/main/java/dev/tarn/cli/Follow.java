@@ -1,11 +1,10 @@
 package dev.tarn.cli;
 
-import dev.tarn.cli.FollowSchedule.Saved;
+import dev.tarn.cli.CommitSchedule.Saved;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.Schedule;
-import dev.tarn.contract.input.Names;
 import dev.tarn.contract.input.Printable;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,17 +32,7 @@ final class Follow implements Callable<Integer> {
       })
   List<String> targets = new ArrayList<>();
 
-  @Option(
-      names = "--min-interval",
-      paramLabel = "<duration>",
-      description =
-          "The least time between two syncs of a pair. Default: the schedule's; at first, or with 'default', 5m for REWRITE and none for POSITIONS and VECTORS.")
-  @Nullable String minInterval;
-
-  @Option(
-      names = "--name",
-      description = "The schedule's name. Default: from the tables, such as follow-lake.sales.")
-  @Nullable String name;
+  @Mixin ScheduleFlags schedule = new ScheduleFlags();
 
   @Mixin ConversionFlags conversion = new ConversionFlags();
 
@@ -65,7 +54,8 @@ final class Follow implements Callable<Integer> {
       return 0;
     }
     FirstSyncs.State state = new FirstSyncs(remote, wanted.conversion()).await(saved.schedule());
-    boolean remove = saved.isNew() && state.hasFailed() && !state.worksFor(wanted.sources());
+    boolean remove =
+        saved.isNew() && state.hasFailed() && !state.worksFor(wanted.schedule().tables());
     if (remove) {
       remove(saved.schedule(), saved.entityTag(), state.pairs());
     }
@@ -80,11 +70,7 @@ final class Follow implements Callable<Integer> {
         .map(Follow::source)
         .distinct()
         .forEach(source -> request.addSyncsItem(conversion.entry(source)));
-    try {
-      return new FollowSchedule(name == null ? null : Names.checkTitle(name), request, minInterval);
-    } catch (IllegalArgumentException e) {
-      throw new CommandFailure("Cannot read --name: it " + e.getMessage());
-    }
+    return FollowSchedule.of(schedule, request);
   }
 
   private static LakeName source(String target) {

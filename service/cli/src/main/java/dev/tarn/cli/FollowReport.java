@@ -3,7 +3,7 @@ package dev.tarn.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.cli.FollowSchedule.Saved;
+import dev.tarn.cli.CommitSchedule.Saved;
 import dev.tarn.client.model.ChangeAction;
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.Deletes;

@@ -7,12 +7,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.client.model.CheckResult;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.DeleteFiles;
+import dev.tarn.client.model.ErasureResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobResult;
 import dev.tarn.client.model.OmsSourceResult;
 import dev.tarn.client.model.OmsStreamResult;
 import dev.tarn.client.model.OmsTableResult;
 import dev.tarn.client.model.SurveyResult;
+import dev.tarn.client.model.UpkeepResult;
 import dev.tarn.contract.input.Printable;
 import java.util.List;
 import java.util.Objects;
@@ -27,6 +29,8 @@ final class JobSummary {
     StringBuilder text = new StringBuilder();
     text.append(conversions(only(ConversionResult.class, results)).unlessEmpty());
     text.append(surveys(only(SurveyResult.class, results)).unlessEmpty());
+    text.append(UpkeepSummary.of(only(UpkeepResult.class, results)));
+    text.append(ErasureSummary.of(only(ErasureResult.class, results)));
     text.append(deltaTables(only(OmsTableResult.class, results)).unlessEmpty());
     Stream.concat(
             only(OmsSourceResult.class, results).stream().map(OmsSourceResult::getMessage),

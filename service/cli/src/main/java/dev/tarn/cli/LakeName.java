@@ -2,6 +2,7 @@ package dev.tarn.cli;
 
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.SyncInput;
+import dev.tarn.client.model.UpkeepEntry;
 import dev.tarn.contract.conversion.Namespace;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param table null for a whole schema
  */
 record LakeName(String catalog, String schema, @Nullable String table) {
+  /** The help of a parameter that {@link #parse} reads. */
+  static final String HELP =
+      "A table: catalog.schema.table.%nA schema: catalog.schema, or 'catalog.outer.inner.*'.";
+
   /** Reads catalog.schema.table, catalog.schema or catalog.outer.inner.*. */
   static LakeName parse(String name, String verb) {
     List<String> parts = parts(name);
@@ -64,6 +69,10 @@ record LakeName(String catalog, String schema, @Nullable String table) {
   /** A schedule keeps its entries as they were typed, so this writes each name in one way. */
   static LakeName source(SyncInput entry) {
     return typed(entry.getCatalog(), entry.getSchema(), entry.getMorTable());
+  }
+
+  static LakeName of(UpkeepEntry entry) {
+    return typed(entry.getCatalog(), entry.getSchema(), entry.getTable());
   }
 
   static LakeName cowTable(SyncInput entry) {

@@ -21,6 +21,11 @@ final class ListJobs implements Callable<Integer> {
       description = "QUEUED, STARTING, RUNNING, SUCCEEDED, FAILED or CANCELLED.")
   List<JobState> states = new ArrayList<>();
 
+  @Option(
+      names = "--type",
+      description = "Only jobs of this type, such as CONVERSION, UPKEEP or ERASURE.")
+  @Nullable String type;
+
   @Option(names = "--label", paramLabel = "<key=value>", description = "Only jobs with this tag.")
   List<String> labels = new ArrayList<>();
 
@@ -65,7 +70,7 @@ final class ListJobs implements Callable<Integer> {
         .jobs()
         .listJobs(
             states,
-            null,
+            type,
             null,
             null,
             null,

@@ -63,7 +63,7 @@ final class PairFlags {
       preprocessor = OrDefault.class,
       paramLabel = "<duration>",
       description = {
-        "How long old CoW snapshots stay. 0s holds for this run only.",
+        "How long old CoW snapshots stay.  0s holds for this run only, and is no erasure: see 'tarn erase'.",
         "Default: the pair's; at first 24h, within 10 times the table's size and 500 snapshots."
       })
   @Nullable String retain;

@@ -8,6 +8,7 @@ import dev.tarn.client.model.Trigger;
 import dev.tarn.contract.input.Durations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "schedules",
     description =
-        "List, show, pause, resume and delete schedules. 'tarn follow' and 'tarn apply' create them.")
+        "List, show, pause, resume and delete schedules. 'tarn follow', 'tarn upkeep --follow' and 'tarn apply' create them.")
 final class Schedules implements Callable<Integer> {
   private static final String KEY = "<name or id>";
 
@@ -42,7 +43,19 @@ final class Schedules implements Callable<Integer> {
             .column("HEALTH", Schedule::getHealth)
             .column("LAST TICK", row -> Cells.time(row.getLastTickAt()))
             .column("NEXT TICK", Schedules::next)
+            .column("JOB", Schedules::job)
             .column("WORKS ON", row -> Cells.firstFew(row.getWorksOn())));
+  }
+
+  /** The name of the field that holds its job. */
+  private static @Nullable String job(Schedule schedule) {
+    JsonNode fields = ApiClient.createDefaultObjectMapper().valueToTree(schedule);
+    return fields
+        .propertyStream()
+        .filter(field -> field.getValue().isObject())
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(null);
   }
 
   private static @Nullable String when(Schedule schedule) {
@@ -93,7 +106,7 @@ final class Schedules implements Callable<Integer> {
     Schedule schedule = remote.call(service -> service.schedules().resumeSchedule(key));
     String next =
         schedule.getTrigger() == Trigger.COMMIT
-            ? "It syncs the tables that moved meanwhile, and follows commits again."
+            ? "It catches up on the tables that moved meanwhile, and follows commits again."
             : "Its next tick is at " + Cells.time(schedule.getNextTickAt());
     output.print(schedule, "Resumed " + schedule.getName() + ". " + next);
   }

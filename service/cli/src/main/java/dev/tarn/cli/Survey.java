@@ -13,14 +13,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "survey",
     description =
-        "Say what converting each table would take, and how to do it. Reads metadata only.")
+        "Say what each table needs, a conversion or upkeep, and how to do it. Reads metadata only.")
 final class Survey implements Callable<Integer> {
-  @Parameters(
-      paramLabel = "<what>",
-      description = {
-        "A table: catalog.schema.table.",
-        "A schema: catalog.schema, or 'catalog.outer.inner.*'."
-      })
+  @Parameters(paramLabel = "<what>", description = LakeName.HELP)
   String target = "";
 
   @Option(names = "--engine", description = "Default: local.")

@@ -22,6 +22,8 @@ import picocli.CommandLine.Command;
       Follow.class,
       Drop.class,
       Forget.class,
+      Upkeep.class,
+      Erase.class,
       Oms.class,
       Insights.class,
       Export.class,

@@ -51,7 +51,7 @@ final class Tokens implements Callable<Integer> {
               names = "--scope",
               paramLabel = "<scope>",
               description =
-                  "A catalog, catalog.schema, store:name, engine:name, URI prefix or *. Repeat it for several. Default: everything.")
+                  "A catalog, catalog.schema, store:name, engine:name, URI prefix or *. Repeat it for several. With read-only: in front, it allows no upkeep, erasure or REGISTER. Default: everything.")
           @Nullable List<String> scopes,
       @Option(
               names = "--expires-in",

@@ -40,7 +40,7 @@ record UpsertDemo(Service service, String catalog, String schema) implements Aut
             .addSyncsItem(
                 new SyncInput().catalog(catalog).schema(schema).morTable(TABLE).cowTable(COW_TABLE))
             .deletes(Deletes.VECTORS);
-    return new FollowSchedule(SCHEDULE, request, null).save(service).schedule();
+    return FollowSchedule.of(ScheduleFlags.named(SCHEDULE), request).save(service).schedule();
   }
 
   void show(Samples samples) throws ApiException, IOException, InterruptedException {

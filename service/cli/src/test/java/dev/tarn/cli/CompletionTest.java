@@ -26,6 +26,9 @@ class CompletionTest {
     "tarn ser, serve",
     "tarn fol, follow",
     "tarn follow lake.s --mi, --min-interval",
+    "tarn upk, upkeep",
+    "tarn upkeep lake.s --ma, --max-bytes",
+    "tarn erase lake.s --k, --keep",
     "tarn schedules pa, pause",
     "tarn apply --dr, --dry-run",
     "'tarn tokens create ci --role ', viewer operator admin"

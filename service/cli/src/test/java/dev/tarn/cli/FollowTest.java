@@ -49,7 +49,7 @@ class FollowTest {
     "lake.a lake.b --name mine, mine"
   })
   void theNameFollowsFromTheTablesAndTheEngine(String line, String name) {
-    assertThat(wanted(line).name()).isEqualTo(name);
+    assertThat(wanted(line).schedule().name()).isEqualTo(name);
   }
 
   @Test
@@ -67,13 +67,14 @@ class FollowTest {
                     "lake.a.b lake.d",
                     longName + "1",
                     longName + "2")
-                .map(line -> Names.checkTitle(wanted(line).name())))
+                .map(line -> Names.checkTitle(wanted(line).schedule().name())))
         .doesNotHaveDuplicates();
   }
 
   @Test
   void theOrderOfTheTablesDoesNotMatter() {
-    assertThat(wanted("lake.b lake.a").name()).isEqualTo(wanted("lake.a lake.b").name());
+    assertThat(wanted("lake.b lake.a").schedule().name())
+        .isEqualTo(wanted("lake.a lake.b").schedule().name());
   }
 
   @Test

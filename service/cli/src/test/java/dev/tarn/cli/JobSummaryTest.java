@@ -2,11 +2,17 @@ package dev.tarn.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.client.model.Blocker;
+import dev.tarn.client.model.BlockerKind;
 import dev.tarn.client.model.ConversionResult;
+import dev.tarn.client.model.ErasureResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobError;
 import dev.tarn.client.model.SyncStatus;
+import dev.tarn.client.model.UpkeepResult;
+import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +48,49 @@ class JobSummaryTest {
 
     assertThat(JobSummary.of(new Job(), List.of(result)))
         .containsPattern("lake.s.t +" + shown + " +SYNCED");
+  }
+
+  @Test
+  void upkeepIsListedByRankWithItsFiguresBeforeAndAfter() {
+    Function<String, UpkeepResult> of =
+        table -> new UpkeepResult().catalog("lake").schema("s").table(table).filesBefore(9L);
+
+    assertThat(
+            JobSummary.of(
+                new Job(),
+                List.of(
+                    of.apply("a").filesAfter(9L),
+                    of.apply("b").rank(10),
+                    of.apply("c").rank(2).filesAfter(1L))))
+        .containsPattern("2 +lake.s.c +- +9 -> 1 .*\n10 +lake.s.b .*\n- +lake.s.a +- +9  ")
+        .doesNotContain("EXPIRED");
+  }
+
+  @Test
+  void anErasureNamesEachBlockerAndOnceWhatIsUnseen() {
+    Function<String, ErasureResult> of =
+        table ->
+            new ErasureResult()
+                .catalog("lake")
+                .schema("s")
+                .table(table)
+                .unseen(List.of("Backups."));
+    Blocker tag = new Blocker().kind(BlockerKind.TAG).name("v1\033[2J\nforged").reason("Drop it.");
+
+    assertThat(
+            JobSummary.of(
+                new Job(),
+                List.of(
+                    of.apply("a_cow").source("lake.s.t").blockers(List.of(tag)),
+                    of.apply("t").sparedUntil(OffsetDateTime.parse("2026-03-01T12:00:00Z")))))
+        .containsSubsequence(
+            "lake.s.t ",
+            "lake.s.a_cow ",
+            "The tag v1",
+            " blocks lake.s.a_cow. Drop it.",
+            "after 2026-03-01T12:00:00Z")
+        .containsOnlyOnce("Backups.")
+        .doesNotContain("\033", "\nforged");
   }
 
   @Test

@@ -174,6 +174,33 @@ class RemoteCommandsTest {
   }
 
   @Test
+  void upkeepRemovesItsNewScheduleIfATableCannotBeFollowed() throws Exception {
+    answer(404, "");
+    answer(200, following("\"watching\": false"));
+    answer(
+        200,
+        following("\"watching\": true, \"lastError\": \"Cannot follow lake.s.t: no such table\""));
+    answer(200, "");
+
+    assertThat(tarn(1, "upkeep", "lake.s.t", "--follow"))
+        .contains("no such table", "Deleted the schedule");
+    assertThat(requests)
+        .startsWith("GET /api/v1/schedules/upkeep-lake.s.t")
+        .endsWith("DELETE /api/v1/schedules/00000000-0000-0000-0000-000000000001");
+  }
+
+  @Test
+  void eraseSubmitsNothingWithNeitherATerminalNorYes() throws Exception {
+    answer(200, page(followed("t", "\"lagSeconds\": 0"), followed("other", "\"lagSeconds\": 0")));
+
+    assertThat(tarn(1, "erase", "lake.s.t", "--keep", "7d"))
+        .contains(
+            "destroys the history older than 7d of lake.s.t and of its CoW tables (lake.s.t_cow).",
+            "Give --yes");
+    assertThat(requests).noneMatch(request -> request.startsWith("POST"));
+  }
+
+  @Test
   void statusNamesTheFollowedPairsThatAreFurthestBehind() throws Exception {
     answer(
         200,

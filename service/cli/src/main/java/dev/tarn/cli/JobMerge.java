@@ -6,15 +6,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.client.ApiClient;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.PairOption;
+import dev.tarn.client.model.UpkeepEntry;
+import dev.tarn.client.model.UpkeepRequest;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.text.CaseUtils;
 
-/** Lays the options that a command names over the conversion that a schedule has. */
-final class ConversionMerge {
+/** Lays the options that a command names over the job that a schedule has. */
+final class JobMerge {
   private static final ObjectMapper JSON = ApiClient.createDefaultObjectMapper();
 
-  private ConversionMerge() {}
+  private JobMerge() {}
 
   /** The result has the stored entries. Flags give each of the command's the same options. */
   static ConversionRequest of(ConversionRequest stored, ConversionRequest given) {
@@ -38,6 +40,26 @@ final class ConversionMerge {
     named.forEach(option -> clear(job, option));
     copy(ofJob, job);
     return JSON.convertValue(job, ConversionRequest.class);
+  }
+
+  /** The result has the stored tables. A named exclusion replaces that of each schema. */
+  static UpkeepRequest of(UpkeepRequest stored, UpkeepRequest given) {
+    ObjectNode job = JSON.valueToTree(stored);
+    ObjectNode ofJob = JSON.valueToTree(given);
+    ofJob.remove("tables");
+
+    copy(ofJob, job);
+    UpkeepRequest merged = JSON.convertValue(job, UpkeepRequest.class);
+    given.getTables().stream()
+        .map(UpkeepEntry::getExclude)
+        .filter(globs -> globs != null && !globs.isEmpty())
+        .findFirst()
+        .ifPresent(
+            globs ->
+                merged.getTables().stream()
+                    .filter(entry -> entry.getTable() == null)
+                    .forEach(entry -> entry.exclude(globs)));
+    return merged;
   }
 
   private static boolean names(JsonNode options, PairOption option) {
