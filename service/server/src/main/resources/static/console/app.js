@@ -24,6 +24,9 @@ import { storePage } from './stores/store.js';
 import { storesPage } from './stores/stores.js';
 import { tablePage } from './stores/table.js';
 import { button, card, empty, fill, h, heading, notify, stack, tabs } from './ui/dom.js';
+import { erasePage } from './upkeep/erase.js';
+import { erasuresPage, upkeepsPage } from './upkeep/runs.js';
+import { upkeepPage } from './upkeep/upkeep.js';
 
 /** The pages under each tab, as [route, page, who is offered it]. A tab opens its first. */
 const TABS = {
@@ -34,6 +37,12 @@ const TABS = {
     ['jobs/new', convertPage, may.convert],
     ['new/survey', surveyPage, may.convert],
     ['new/drop', dropPage, may.drop],
+  ],
+  Upkeep: [
+    ['upkeep', upkeepsPage],
+    ['erasures', erasuresPage],
+    ['new/upkeep', upkeepPage, may.keepUp],
+    ['new/erasure', erasePage, may.erase],
   ],
   Stores: [
     ['stores', storesPage],

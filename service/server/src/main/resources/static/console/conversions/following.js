@@ -14,5 +14,5 @@ export function lag(pair) {
 export const LAG_COLUMN = ['Lag', lag, { kind: 'number', sort: '-lagSeconds' }];
 
 export const minIntervalField = (schedule) => text(schedule, 'minInterval', 'Minimum interval', {
-  hint: 'The least time between two syncs of a table, such as 30s. Default: 5m with Rewrite, and none with Positions or Vectors.',
+  hint: 'The least time between two jobs on a table, such as 30s. Default: 5m with Rewrite, and none with Positions or Vectors.',
 });

@@ -4,7 +4,8 @@ import { tableScopes } from '../caller.js';
 import { text } from '../ui/fields.js';
 
 /** The result of a whole schema has no table. */
-export const source = (pair) => `${pair.catalog}.${pair.schema}.${pair.morTable ?? '*'}`;
+export const tableName = ({ catalog, schema, table }) => `${catalog}.${schema}.${table ?? '*'}`;
+export const source = (pair) => tableName({ ...pair, table: pair.morTable });
 export const target = (pair) => `${pair.cowCatalog}.${pair.cowSchema}.${pair.cowTable}`;
 
 /** Its schema is left out if it is the source's. A result of an earlier release has no cowCatalog. */

@@ -57,6 +57,7 @@ function summary(pair, route) {
       Engine: pair.engine,
       'Source snapshot': pair.sourceSnapshotId && h('code', {}, pair.sourceSnapshotId),
     })),
+    sourceActions(pair),
   ];
 }
 
@@ -93,6 +94,14 @@ function actions(pair, route) {
     !pair.followed && linkButton(withQuery('jobs/new', { ...tables, trigger: 'COMMIT' }), 'Follow'),
     linkButton(withQuery('jobs/new', tables), 'Sync', 'primary'),
   ];
+}
+
+function sourceActions(pair) {
+  const { engine, catalog, schema, morTable: table } = tablesOf(pair);
+  const named = { engine, catalog, schema, table };
+  return may.keepUp(named) && row(
+    linkButton(withQuery('new/upkeep', named), 'Upkeep of the source'),
+    may.erase(named) && linkButton(withQuery('new/erasure', named), 'Erase deleted rows'));
 }
 
 function charts(history) {

@@ -1,16 +1,16 @@
-// The form of a survey, and the ways from its results to a conversion.
+// The form of a survey, and the ways from its results to a conversion or an upkeep.
 
 import { withQuery } from '../address.js';
 import { getAll } from '../api.js';
 import { may } from '../caller.js';
 import { startJob } from '../jobs/names.js';
 import { engineField, engineOptions, jobOptions } from '../jobs/options.js';
-import { badge, button, card, heading, link, linkButton, words } from '../ui/dom.js';
+import { badge, button, card, heading, link, linkButton, row, words } from '../ui/dom.js';
 import { grid, text } from '../ui/fields.js';
 import { form } from '../ui/form.js';
 import { bytes, count, counted, percent } from '../ui/format.js';
 import { figure } from '../ui/table.js';
-import { quoted, schemaFields } from './names.js';
+import { quoted, schemaFields, tableName } from './names.js';
 
 export const surveyFields = (job, engines) => [
   grid(schemaFields(job), text(job, 'table', 'Table', { hint: 'Leave it empty for every table of the schema.' }), engineField(job, engines)),
@@ -21,7 +21,7 @@ export async function surveyPage() {
   const job = {};
   const fields = surveyFields(job, await engineOptions());
   return [
-    heading('Survey a schema', 'Counts each table’s deletes, and recommends how to convert it. It reads only metadata.'),
+    heading('Survey a schema', 'Counts each table’s deletes, and recommends a conversion or upkeep. It reads only metadata.'),
     card(null, form('Survey', job, () => startJob('surveys', job), fields)),
   ];
 }
@@ -38,14 +38,19 @@ export async function withPairs(results, { engine }) {
   return results.map((result) => ({ ...result, pairId: ids.get(result.table) }));
 }
 
-function nextStep(result, engine) {
+function conversionStep(result, engine) {
   if (result.pairId) return link(`conversions/${result.pairId}`, 'Converted');
   const { method, deletes } = result;
   return Boolean(method) && may.convert() && linkButton(withQuery('jobs/new', { ...entry(result), deletes, engine }), 'Convert');
 }
 
+function upkeepStep(result, engine) {
+  const { catalog, schema, morTable: table } = entry(result);
+  return may.keepUp({ catalog, schema }) && linkButton(withQuery('new/upkeep', { catalog, schema, table, deletes: result.upkeep, engine }), 'Upkeep');
+}
+
 export const surveyColumns = ({ engine }) => [
-  ['Table', (result) => `${result.catalog}.${result.schema}.${result.table ?? '*'}`, { sort: 'name' }],
+  ['Table', tableName, { sort: 'name' }],
   ['Status', (result) => badge(result.status), { sort: 'status' }],
   figure('Size', 'dataBytes', bytes),
   ['Delete files', ({ deleteFiles: files }) => files && count(files.position + files.equality + files.vectors), { kind: 'number' }],
@@ -53,7 +58,7 @@ export const surveyColumns = ({ engine }) => [
   figure('First sync', 'firstSyncBytes', bytes),
   ['Recommended', (result) => result.method && advice(result)],
   ['Why', (result) => result.reason, { kind: 'brief' }],
-  ['', (result) => nextStep(result, engine)],
+  ['', (result) => row(conversionStep(result, engine), result.upkeep && upkeepStep(result, engine))],
 ];
 
 /** It takes every result that the list's filters let through. */

@@ -23,9 +23,9 @@ export const JOB_COLUMNS = [
 const stateFilter = (query) =>
   choice(query, 'state', 'State', [['', 'Any'], 'QUEUED', [RUNNING, 'Running'], 'SUCCEEDED', 'FAILED', 'CANCELLED']);
 
-/** The jobs of one schedule or store. */
-export const jobsOf = (fixed) =>
-  list({ path: 'jobs', fixed, size: 25, filters: stateFilter, columns: JOB_COLUMNS, none: empty(null, 'It has no job yet.') });
+/** The jobs of one schedule, store or type. */
+export const jobsOf = (fixed, none = empty(null, 'It has no job yet.')) =>
+  list({ path: 'jobs', fixed, size: 25, filters: stateFilter, columns: JOB_COLUMNS, none });
 
 export async function jobsPage() {
   const engines = await engineOptions();
@@ -42,7 +42,7 @@ export async function jobsPage() {
       text(query, 'label', 'Label', { placeholder: 'name=value' }),
     ],
     columns: JOB_COLUMNS,
-    none: empty('No jobs yet', 'Each conversion, survey and refresh shows here.', convertButton()),
+    none: empty('No jobs yet', 'Each conversion, survey, upkeep and refresh shows here.', convertButton()),
   });
   return [heading('Jobs', 'Newest first. The list keeps itself up to date.', convertButton()), card(null, jobs)];
 }

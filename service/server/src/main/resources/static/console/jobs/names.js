@@ -12,6 +12,8 @@ export const TYPES = {
   CONVERSION: 'Conversion',
   SURVEY: 'Survey',
   DROP: 'Drop',
+  UPKEEP: 'Upkeep',
+  ERASURE: 'Erasure',
   CHECK: 'Engine check',
   OMS_REFRESH: 'Store refresh',
   OMS_INITIALIZE: 'Store initialization',

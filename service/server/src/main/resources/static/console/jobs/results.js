@@ -6,6 +6,7 @@ import { badge, card, muted, row } from '../ui/dom.js';
 import { choice, search } from '../ui/fields.js';
 import { list } from '../ui/list.js';
 import { figure, table } from '../ui/table.js';
+import { ERASURE_COLUMNS, UPKEEP_COLUMNS, erasureNotes } from '../upkeep/results.js';
 
 const status = ['Status', (result) => badge(result.status), { sort: 'status' }];
 const message = ['Note', (result) => result.message, { kind: 'prose' }];
@@ -19,6 +20,8 @@ const COLUMNS = {
     message,
   ],
   survey: surveyColumns,
+  upkeep: () => UPKEEP_COLUMNS,
+  erasure: () => ERASURE_COLUMNS,
   'oms-table': () => [
     ['Delta table', (result) => [result.qualifiedName && `${result.qualifiedName}: `, result.path], { sort: 'name' }],
     status,
@@ -37,16 +40,19 @@ const STATUSES = {
   CONVERSION: ['SYNCED', 'UP_TO_DATE', 'PLANNED', 'SKIPPED'],
   SURVEY: ['SURVEYED', 'SKIPPED'],
   DROP: ['DROPPED'],
+  UPKEEP: ['DONE', 'UP_TO_DATE', 'DEFERRED', 'PLANNED', 'SKIPPED'],
+  ERASURE: ['BLOCKED', 'ERASED', 'PLANNED', 'SKIPPED'],
   CHECK: ['OK'],
 };
 const STORE_STATUSES = ['SUCCEEDED', 'UNCHANGED', 'RUNNING', 'SKIPPED'];
+const ORDERS = { SURVEY: '-dataBytes', UPKEEP: 'rank' };
 
 /** latest() gives the job as it was last seen. */
 export async function resultsCard(path, latest) {
   const { type } = latest();
   const results = await list({
     path,
-    sort: type === 'SURVEY' ? '-dataBytes' : 'status',
+    sort: ORDERS[type] ?? 'status',
     filters: (query) => [search(query), choice(query, 'status', 'Status', [['', 'Any'], 'FAILED', ...STATUSES[type] ?? STORE_STATUSES])],
     extend: async (page) => (type === 'SURVEY' ? { ...page, items: await withPairs(page.items, latest()) } : page),
     settled: () => Boolean(latest().finishedAt),
@@ -55,6 +61,7 @@ export async function resultsCard(path, latest) {
         const ofKind = items.filter((result) => result.kind === kind);
         return ofKind.length > 0 && table(ofKind, columns(latest()), order);
       }),
+      type === 'ERASURE' && erasureNotes(items),
       type === 'SURVEY' && latest().finishedAt && may.convert() && row(convertAllButton(path, () => results.chosen(), latest())),
     ],
     none: muted('There are none so far. Each table shows here as it ends.'),

@@ -13,19 +13,31 @@ import { card, fill, heading, stack } from '../ui/dom.js';
 import { openForEdit } from '../ui/edit.js';
 import { choice, grid, lines, more, only, text } from '../ui/fields.js';
 import { form } from '../ui/form.js';
+import { confirmErasure, erasureFields, erasureInAddress } from '../upkeep/erase.js';
+import { confirmUpkeep, upkeepFields, upkeepInAddress } from '../upkeep/upkeep.js';
 import { kindOf } from './schedules.js';
 
 const TRIGGERS = [['CRON', 'Cron: at set times'], ['COMMIT', 'Commit: follow the tables']];
 
+function jobInAddress() {
+  const { store, kind } = query();
+  if (store) return { oms: { store } };
+  if (kind === 'upkeep') return { upkeep: upkeepInAddress() };
+  if (kind === 'erasure') return { erasure: erasureInAddress() };
+  return may.convert() && { conversion: conversionInAddress() };
+}
+
+/** Nobody is asked at a tick, so a job that destroys history is confirmed when its schedule is saved. */
+const confirmed = ({ upkeep, erasure }) => (!upkeep || upkeep.dryRun || confirmUpkeep(upkeep)) && (!erasure || erasure.dryRun || confirmErasure(erasure));
+
 export async function newSchedulePage() {
-  const { store } = query();
   const schedule = {
     cron: '0 3 * * *',
     timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-    ...(store ? { oms: { store } } : may.convert() && { conversion: conversionInAddress() }),
+    ...jobInAddress(),
   };
   const fields = await scheduleForm('Create', schedule, () => post('schedules', schedule).then(({ id }) => go(`schedules/${id}`)));
-  return [heading('New schedule', 'It submits a job by cron, or syncs each table that has a new commit.'), card(null, fields)];
+  return [heading('New schedule', 'It submits a job by cron, or for each table that has a new commit.'), card(null, fields)];
 }
 
 export async function editSchedulePage(id) {
@@ -39,10 +51,12 @@ async function scheduleForm(action, schedule, send) {
   const [engines, { items }] = await Promise.all([engineOptions(), get('oms/stores')]);
   const stores = items.map(({ name }) => [name, name]);
   const picked = { kind: kindOf(schedule) };
-  const converts = () => picked.kind === 'conversion';
-  const follows = () => converts() && schedule.trigger === 'COMMIT';
+  const canFollow = () => ['conversion', 'upkeep'].includes(picked.kind);
+  const follows = () => canFollow() && schedule.trigger === 'COMMIT';
   const kinds = [
     may.convert() && ['conversion', 'A conversion', (job) => conversionFields(job, engines, follows)],
+    may.keepUp() && ['upkeep', 'An upkeep', (job) => upkeepFields(job, engines)],
+    may.erase() && ['erasure', 'An erasure', (job) => erasureFields(job, engines)],
     (stores.length > 0 || schedule.oms) && ['oms', 'A refresh or step of a store', (job) => stepFields(job, choice(job, 'store', 'Store', stores))],
     may.convert() && ['survey', 'A survey', (job) => surveyFields(job, engines)],
     may.drop() && ['drop', 'A drop of a CoW table', (job) => dropFields(job, engines)],
@@ -66,11 +80,11 @@ async function scheduleForm(action, schedule, send) {
   chooser.onchange = ({ target }) => pick(target.value);
   pick(picked.kind);
 
-  return form(action, schedule, send,
+  return form(action, schedule, async () => confirmed(schedule) && send(),
     grid(
       text(schedule, 'name', 'Name', { required: true, placeholder: 'nightly-sales' }),
       chooser,
-      only(converts, choice(schedule, 'trigger', 'Trigger', TRIGGERS)),
+      only(canFollow, choice(schedule, 'trigger', 'Trigger', TRIGGERS)),
       only(follows, minIntervalField(schedule)),
       only(() => !follows(),
         text(schedule, 'cron', 'Cron', {

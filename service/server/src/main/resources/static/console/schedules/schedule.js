@@ -6,7 +6,7 @@ import { jobsOf } from '../jobs/jobs.js';
 import { badge, card, facts, h, heading, linkButton, tabs } from '../ui/dom.js';
 import { count, when } from '../ui/format.js';
 import { live } from '../ui/live.js';
-import { describe, follows, jobOfSchedule, next, scheduleActions } from './schedules.js';
+import { describe, follows, hasPairs, jobOfSchedule, next, scheduleActions } from './schedules.js';
 
 export async function schedulePage(key, view) {
   const route = path`schedules/${key}`;
@@ -29,7 +29,7 @@ export async function schedulePage(key, view) {
       Changed: [when(schedule.updatedAt), ` by ${schedule.updatedBy}`],
     })),
   ]);
-  if (!follows(opened)) return [summary, card('Jobs', await jobsOf({ scheduleId: id }))];
+  if (!hasPairs(opened)) return [summary, card('Jobs', await jobsOf({ scheduleId: id }))];
   return [
     summary,
     tabs([[`schedules/${id}`, 'Pairs', !view], [`schedules/${id}/jobs`, 'Jobs', view]]),

@@ -11,6 +11,7 @@ const newButton = () => may.schedule() && linkButton('schedules/new', 'New sched
 
 export const scheduleLink = ({ id, name }) => link(`schedules/${id}`, name);
 export const follows = (schedule) => schedule.trigger === 'COMMIT';
+export const hasPairs = (schedule) => follows(schedule) && Boolean(schedule.conversion);
 
 /** When its next job comes. */
 export function next(schedule) {
@@ -23,7 +24,7 @@ const trigger = (schedule) => (follows(schedule)
   : [h('code', {}, schedule.cron), muted(schedule.timeZone)]);
 
 /** The field that holds its job. */
-export const kindOf = (schedule) => ['conversion', 'oms', 'survey', 'drop', 'check'].find((kind) => schedule[kind]);
+export const kindOf = (schedule) => ['conversion', 'upkeep', 'erasure', 'oms', 'survey', 'drop', 'check'].find((kind) => schedule[kind]);
 
 export function describe(schedule) {
   const type = schedule.oms ? `OMS_${schedule.oms.step ?? 'REFRESH'}` : kindOf(schedule).toUpperCase();
@@ -33,7 +34,7 @@ export function describe(schedule) {
 /** The job that explains its health. Its last one may have been submitted since the failure. */
 export async function jobOfSchedule(schedule) {
   const { id, health, lastJobId, lastError } = schedule;
-  if (follows(schedule)) return health === 'OK' || lastError ? null : jobOfWorstPair(id);
+  if (follows(schedule)) return health === 'OK' || lastError ? null : (hasPairs(schedule) ? jobOfWorstPair : lastFailedJob)(id);
   if (health !== 'FAILING' || lastError || !lastJobId) return lastJobId;
   const { items } = await get('jobs', { scheduleId: id, limit: 2 });
   return items.find((job) => job.state === 'FAILED' || job.progress.counts.FAILED)?.id ?? lastJobId;
@@ -44,8 +45,10 @@ async function jobOfWorstPair(scheduleId) {
   return items[0]?.lastJobId;
 }
 
-export function scheduleActions({ id, name, paused, drop, oms }, changed, deleted = changed) {
-  return (drop || oms?.reset ? may.administer() : may.operate()) && [
+const lastFailedJob = async (scheduleId) => (await get('jobs', { scheduleId, state: 'FAILED', limit: 1 })).items[0]?.id;
+
+export function scheduleActions({ id, name, paused, drop, erasure, upkeep, oms }, changed, deleted = changed) {
+  return (drop || erasure || upkeep?.expireAfter || oms?.reset ? may.administer() : may.operate()) && [
     confirming('Delete', `Delete the schedule ${name}? Its jobs stay.`, () => remove(`schedules/${id}`).then(deleted)),
     button(paused ? 'Resume' : 'Pause', () => post(`schedules/${id}/${paused ? 'resume' : 'pause'}`).then(changed)),
   ];
@@ -66,7 +69,7 @@ export async function schedulesPage() {
       ['Last job', (schedule) => jobLink(schedule.lastJobId)],
       may.operate() && ['', (schedule) => scheduleActions(schedule, () => schedules.reload()), { kind: 'whole' }],
     ],
-    none: empty('No schedules yet', 'A schedule keeps a conversion or a store fresh.', newButton()),
+    none: empty('No schedules yet', 'A schedule repeats a job, such as a conversion, an upkeep or a refresh.', newButton()),
   });
   return [heading('Schedules', 'Jobs that are submitted by cron, or when a followed table has a new commit.', newButton()), card(null, schedules)];
 }

@@ -7,7 +7,7 @@ import { when } from '../ui/format.js';
 import { live } from '../ui/live.js';
 import { table } from '../ui/table.js';
 
-const ROLES = [['viewer', 'Viewer: reads'], ['operator', 'Operator: also submits and schedules'], ['admin', 'Admin: also drops, resets and manages tokens']];
+const ROLES = [['viewer', 'Viewer: reads'], ['operator', 'Operator: also submits and schedules'], ['admin', 'Admin: also drops, erases, resets and manages tokens']];
 
 export async function tokensPage() {
   const secret = stack();
@@ -49,6 +49,6 @@ function tokenForm(created) {
     lines(token, 'scopes', 'Scopes', {
       required: true,
       hint: `One per line: a catalog, catalog.schema, store:name or a folder. ${limited ? 'They must lie within yours.' : '* is everything.'} `
-        + 'Add engine:name to allow only the engines that you name.',
+        + 'With read-only: in front, a scope allows no upkeep, erasure or Register. Add engine:name to allow only the engines that you name.',
     })));
 }

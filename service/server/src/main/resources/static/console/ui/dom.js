@@ -37,10 +37,10 @@ export function facts(entries, size = 'small') {
 }
 
 const TONES = {
-  good: ['SUCCEEDED', 'SYNCED', 'UP_TO_DATE', 'SURVEYED', 'OK', 'CREATE'],
+  good: ['SUCCEEDED', 'SYNCED', 'UP_TO_DATE', 'SURVEYED', 'DONE', 'ERASED', 'OK', 'CREATE'],
   busy: ['STARTING', 'RUNNING', 'PLANNED', 'UPDATE', 'WATCHING'],
-  warn: ['STALE', 'SMALL_FILES', 'HIDDEN_ROWS', 'REMOVED_FILES', 'SILENCE', 'LAG', 'PAUSED', 'GONE'],
-  bad: ['FAILED', 'FAILING', 'DELETE', 'EXPIRED'],
+  warn: ['STALE', 'SMALL_FILES', 'HIDDEN_ROWS', 'REMOVED_FILES', 'SILENCE', 'LAG', 'PAUSED', 'DEFERRED', 'GONE'],
+  bad: ['FAILED', 'FAILING', 'BLOCKED', 'DELETE', 'EXPIRED'],
 };
 
 export const tone = (state) => Object.keys(TONES).find((name) => TONES[name].includes(state)) ?? 'idle';

@@ -33,11 +33,13 @@ export function explain(root, request, problem) {
 
 function faultsOf({ code, message, errors = [] }, fields, paths) {
   if (code in FIELD_OF) return [{ field: FIELD_OF[code], message: message.replace(/^Cannot .*?: /, '') }];
-  const [, missing, held] = (code === 'FORBIDDEN' && message.match(/needs the scope (.*), and .* is limited to (.*)/)) || [];
+  const [, missing, held] = (code === 'FORBIDDEN'
+    && (message.match(/needs the scope (.*), and .* is limited to (.*)/) ?? message.match(/to change tables in (.*), which is read-only/))) || [];
   if (!missing) return errors;
+  const fault = held ? `lies outside your scopes, which are ${held}` : 'is read-only for you';
   const lacks = (start) => missing.split(', ').some((scope) => [scope, scope.replace(/^file:/, '')].some((name) => `${name}/`.startsWith(`${start}/`)));
   return fields.filter(({ scope }) => scope && lacks(scope()))
-    .map(({ model, key }) => ({ field: paths.get(model) + key, message: `lies outside your scopes, which are ${held}` }));
+    .map(({ model, key }) => ({ field: paths.get(model) + key, message: fault }));
 }
 
 /** The fields that are wrong whatever the service would say. */

@@ -52,6 +52,21 @@ export const search = (query) => text(query, 'name', 'Search', { type: 'search',
 export const number = (model, key, label, options) =>
   text(model, key, label, { ...options, parse: (typed) => (Number.isFinite(Number(typed)) ? Number(typed) : typed) });
 
+const SIZE_UNITS = ['', 'k', 'M', 'G', 'T', 'P'];
+
+/** A number of bytes, typed as 20GB or 1.5 TB. */
+export const size = (model, key, label, options) => text(model, key, label, {
+  ...options,
+  parse(typed) {
+    const [, amount, unit] = typed.match(/^(\d+(?:\.\d+)?) ?([kmgtp]?)b?$/i) ?? [];
+    return amount ? Math.round(amount * 1000 ** SIZE_UNITS.findIndex((known) => known.toLowerCase() === unit.toLowerCase())) : typed;
+  },
+  show(bytes) {
+    const power = SIZE_UNITS.findLastIndex((_, index) => bytes % 1000 ** index === 0);
+    return `${bytes / 1000 ** power}${SIZE_UNITS[power]}B`;
+  },
+});
+
 export const utcTime = (model, key, label) => text(model, key, `${label} (UTC)`, {
   type: 'datetime-local', step: 1, parse: (typed) => `${typed}Z`, show: (time) => time.replace(/Z$/, ''),
 });

@@ -6,10 +6,14 @@ import { readInto } from './fields.js';
 /** The problem of one field, for a form's send() to throw. */
 export const wrong = (field, message) => new Problem({ errors: [{ field, message }] });
 
-/** Has its fields write the request, calls send(), and shows a refusal at the fields that it is about. */
-export function form(action, request, send, ...children) {
+/**
+ * Has its fields write the request, calls send(action), and shows a refusal at the fields that it is about.
+ * Of a list of actions, the first is the one that Enter takes, and the last stands out.
+ */
+export function form(actions, request, send, ...children) {
   const refusal = stack();
-  const submit = h('button.primary', {}, action);
+  const buttons = [actions].flat().map((action, index, all) => h(index === all.length - 1 ? 'button.primary' : 'button', {}, action));
+  const disable = (disabled) => buttons.forEach((button) => Object.assign(button, { disabled }));
   const element = h('form.stack', {
     noValidate: true,
     oninput: () => readInto(element),
@@ -19,11 +23,12 @@ export function form(action, request, send, ...children) {
       readInto(element);
       show(null);
       const errors = evidentFaults(element, request);
-      submit.disabled = true;
-      await (errors.length ? Promise.reject(new Problem({ errors })) : send()).catch((problem) => (element.isConnected ? show : notify)(problem));
-      submit.disabled = false;
+      disable(true);
+      await (errors.length ? Promise.reject(new Problem({ errors })) : send(event.submitter.textContent))
+        .catch((problem) => (element.isConnected ? show : notify)(problem));
+      disable(false);
     },
-  }, children, refusal, row(submit));
+  }, children, refusal, row(buttons));
 
   function show(problem) {
     const rest = explain(element, request, problem);
