@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The side snapshots and copies that format 1 put in a source go once nothing needs them. */
 class ReleasedCopiesTest {
@@ -72,22 +70,17 @@ class ReleasedCopiesTest {
     assertThat(pair.sourceRows()).isEqualTo(AFTER_THE_DELETE);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void laterSyncsPinNoRemovedRowOnlyIfAnErasureWasAskedFor(boolean erase) throws Exception {
-    long head = pair.cow().currentSnapshot().snapshotId();
-    if (erase) {
-      pair.syncAndTrim();
-    } else {
-      pair.sync();
-    }
-    assertThat(pair.cow().currentSnapshot().snapshotId()).isEqualTo(head);
-    deleteFromACleanFile();
+  @Test
+  void aSideSnapshotThatTheOwnerMadeCurrentKeepsItsFiles() throws Exception {
+    String pin = pair.cow().currentSnapshot().summary().get("tarn.pins");
+    long side = pair.source().refs().get(pin).snapshotId();
+    pair.source().manageSnapshots().setCurrentSnapshot(side).commit();
+    List<String> rows = pair.sourceRows();
 
-    pair.sync();
+    pair.syncAndTrim();
+    pair.drop();
 
-    assertThat(pair.cow().currentSnapshot().summary().get("tarn.pins"))
-        .endsWith(erase ? "-shared" : "-source");
+    assertThat(pair.sourceRows()).isNotEmpty().isEqualTo(rows);
   }
 
   @Test

@@ -56,7 +56,7 @@ record ReleasedPair(String name) {
   }
 
   ConversionResult syncAndTrim() {
-    return run("--retain=0s");
+    return run("--retain_count=0");
   }
 
   ConversionResult run(String... options) {

@@ -92,11 +92,11 @@ public record ConversionInput(
     return new ConversionSpec(entries, batchFile, options, threads, output, fresh, List.of(), null);
   }
 
-  /** Whether the job or one of its entries starts an erasure. */
+  /** Whether the job or one of its entries gives a retain of zero. */
   public boolean erasesAny() {
     return Stream.<PairInput>concat(Stream.of(this), Stream.ofNullable(syncs).flatMap(List::stream))
         .filter(Objects::nonNull)
-        .anyMatch(input -> input.toOptions(List.of(), new Faults()).erases());
+        .anyMatch(input -> input.toOptions(List.of(), new Faults()).dropsHistory());
   }
 
   private SyncOptions options(Method newPairMethod, Faults faults) {

@@ -80,8 +80,8 @@ public record PairOptions(
     return wantedMethod() == null || wantedMethod() == current || wantedMethod() == Method.MIRROR;
   }
 
-  /** Whether the run starts an erasure. A {@code retain} of zero does not stay with the table. */
-  public boolean erases() {
+  /** Whether the run drops all history. A {@code retain} of zero does not stay with the table. */
+  public boolean dropsHistory() {
     return retain != null && retain.isZero();
   }
 }

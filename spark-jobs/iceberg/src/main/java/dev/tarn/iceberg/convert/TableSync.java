@@ -12,7 +12,6 @@ import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.mirror.MirrorSync;
 import dev.tarn.iceberg.convert.publish.Publisher;
 import dev.tarn.iceberg.convert.publish.SnapshotContent;
-import dev.tarn.iceberg.convert.register.Erasure;
 import dev.tarn.iceberg.convert.register.RegisterSync;
 import dev.tarn.iceberg.convert.register.SourcePins;
 import dev.tarn.iceberg.convert.sync.Checks;
@@ -20,7 +19,6 @@ import dev.tarn.iceberg.convert.sync.Comparison;
 import dev.tarn.iceberg.convert.sync.FirstFormatCheck;
 import dev.tarn.iceberg.convert.sync.Pinning;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
-import dev.tarn.iceberg.convert.sync.SyncMethod.Work;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.deletes.Resolution;
@@ -102,10 +100,10 @@ final class TableSync {
     SyncMethod method = methodOf(run, pins, Comparison.isUpToDate(run.base()));
     Trim trim = new Trim(run, pins, result);
 
-    Work work = method.compare();
+    boolean hasWork = method.hasWork();
     Comparison.requireRefsSurvive(run.base());
     progress.accept(SyncStep.COMPARED);
-    if (work == Work.NONE) {
+    if (!hasWork) {
       return finishUpToDate(run, trim);
     }
     if (options.dryRun()) {
@@ -145,7 +143,7 @@ final class TableSync {
     progress.accept(SyncStep.PUBLISHED);
 
     trim(trim, run, published, requireNonNull(SyncMarker.of(published)));
-    return result.end(work == Work.SYNC ? SyncStatus.SYNCED : SyncStatus.UP_TO_DATE, run.notes());
+    return result.end(SyncStatus.SYNCED, run.notes());
   }
 
   /**
@@ -167,7 +165,7 @@ final class TableSync {
     SyncRun run = runOn(base, workers);
     SourcePins pins = new SourcePins(run);
     Trim trim = new Trim(run, pins, result);
-    if (methodOf(run, pins, /* upToDate= */ true).compare() != Work.NONE || trim.isDue()) {
+    if (methodOf(run, pins, /* upToDate= */ true).hasWork() || trim.isDue()) {
       return null;
     }
     new Checks(run).verifyUnchangedTable();
@@ -249,7 +247,7 @@ final class TableSync {
 
   private ConversionResult finishUpToDate(SyncRun run, Trim trim) {
     CowTable base = run.base();
-    new Erasure(run).writeNoteIfNeeded();
+
     new Checks(run).verifyUnchangedTable();
     if (trim.isDue()) {
       run.catalog().commits().changeProperties(base.table(), base::withOptions);

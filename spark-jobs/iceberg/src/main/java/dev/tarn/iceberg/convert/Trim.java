@@ -29,7 +29,7 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
   boolean isDue() {
     CowTable base = run.base();
     return !run.options().dryRun()
-        && (base.named().erases()
+        && (base.named().dropsHistory()
             || !base.withOptions(base.metadata()).changes().isEmpty()
             || History.hasExpired(base.metadata(), base)
             || pins.anyUnused());
@@ -51,7 +51,7 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
       onTrimmed.run();
       TableFolder folder = new TableFolder(trimmed, run.base().files());
       trimmed = pins.release(cow, trimmed, folder.neverCreated());
-      new Sweep(folder).afterSync(run.base().ownership(), run.base().named().erases());
+      new Sweep(folder).afterSync(run.base().ownership(), run.base().named().dropsHistory());
       reportLeftovers(folder, trimmed);
     } catch (RuntimeException | FSError e) {
       if (TableFailure.of(e).code() == ErrorCode.STORAGE_FULL) {

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.deletes;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,19 +18,19 @@ import org.slf4j.LoggerFactory;
  * is stored as JSON, so the names of these components are part of the stored format.
  *
  * @param files by location, each source file that has deletes
- * @param erasing the source files that an unfinished erasure waits for the source to drop
  * @param onceShared source files that only earlier snapshots list, but this one's pins protect
  */
+// Earlier releases stored a field that is no longer used.
+@JsonIgnoreProperties("erasing")
 public record Ledger(
     int format,
     SnapshotListing listing,
     Map<String, FileState> files,
     List<Rewrite> rewrites,
-    Set<String> erasing,
     Set<String> onceShared) {
   static final int FORMAT = 3;
   public static final Ledger EMPTY =
-      new Ledger(0, SnapshotListing.EMPTY, Map.of(), List.of(), Set.of(), Set.of());
+      new Ledger(0, SnapshotListing.EMPTY, Map.of(), List.of(), Set.of());
 
   private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
@@ -67,11 +68,7 @@ public record Ledger(
     return format == FORMAT;
   }
 
-  public Ledger withErasing(Set<String> locations) {
-    return new Ledger(format, listing, files, rewrites, locations, onceShared);
-  }
-
   public Ledger withOnceShared(Set<String> locations) {
-    return new Ledger(format, listing, files, rewrites, erasing, locations);
+    return new Ledger(format, listing, files, rewrites, locations);
   }
 }

@@ -130,7 +130,7 @@ public final class Resolution {
             states.put(location, file.state());
           }
         });
-    return new Ledger(Ledger.FORMAT, listing, states, rewrites, Set.of(), Set.of());
+    return new Ledger(Ledger.FORMAT, listing, states, rewrites, Set.of());
   }
 
   /** Returns a warning for each manifest entry that its file contradicts. */

@@ -121,7 +121,7 @@ class ConcurrencyTest {
             threads.submit(
                 () ->
                     source.syncAround(
-                        method, SyncStep.REWRITTEN, () -> meet(bothRewrote), "--retain", "0s")));
+                        method, SyncStep.REWRITTEN, () -> meet(bothRewrote), "--retain_count=0")));
       }
       assertThat(List.of(syncs.get(0).get(), syncs.get(1).get()))
           .allSatisfy(
@@ -145,11 +145,10 @@ class ConcurrencyTest {
             step,
             () -> {
               source.deleteByPosition(6).compact();
-              source.sync("--retain", "0s");
+              source.sync("--retain_count=0");
               source.expire();
             },
-            "--retain",
-            "0s");
+            "--retain_count=0");
 
     assertThat(woken.status()).as("%s", woken).isIn(SYNCED, UP_TO_DATE);
     source.expire();
@@ -159,16 +158,16 @@ class ConcurrencyTest {
 
   @ParameterizedTest
   @EnumSource(SyncStep.class)
-  void theSyncAfterACrashLeavesOnePinAndOneSideSnapshot(SyncStep step) {
+  void theSyncAfterACrashLeavesOnePin(SyncStep step) {
     Source source = lake.create("t").append(0, 5);
     source.deleteByPosition(0).sync();
-    source.deleteByPosition(1).crashAfter(REGISTER, step, "--retain", "0s");
+    source.deleteByPosition(1).crashAfter(REGISTER, step, "--retain_count=0");
     assertThat(Contents.rows(source.cow())).hasSize(step.compareTo(SyncStep.PUBLISHED) < 0 ? 4 : 3);
 
-    source.sync("--retain", "0s");
+    source.sync("--retain_count=0");
 
     assertThat(source.pins()).hasSize(1);
-    assertThat(source.table().snapshots()).hasSize(4);
+    assertThat(source.table().snapshots()).hasSize(3);
     assertThat(Contents.unlisted(source.cow())).isEmpty();
   }
 

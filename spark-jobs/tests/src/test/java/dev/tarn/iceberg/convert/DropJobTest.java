@@ -116,7 +116,7 @@ class DropJobTest {
     List<String> rows = Contents.rows(source.cow());
     lake.catalog.renameTable(lake.identifier("t_cow"), lake.identifier("renamed"));
 
-    source.deleteByKey(3).sync("--retain", "0s");
+    source.deleteByKey(3).sync("--retain_count=0");
     lake.drop("t_cow", "t");
     source.compact();
     source.expire();

@@ -73,7 +73,7 @@ class KeptOptionsTest {
   }
 
   @Test
-  void aPlainSyncKeepsTheHistoryThatWasAskedForAndAnErasureIsOneRuns() throws IOException {
+  void aPlainSyncKeepsTheHistoryThatWasAskedForAndARetainOfZeroIsOneRuns() throws IOException {
     source.syncPlainly("--retain=7d");
     source.deleteByKey(2).syncPlainly();
     source.ageCow(Duration.ofDays(3));

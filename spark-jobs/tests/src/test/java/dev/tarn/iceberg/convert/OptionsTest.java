@@ -74,7 +74,7 @@ class OptionsTest {
     assertThat(Contents.locations(source.table()))
         .allMatch(file -> file.startsWith(source.table().location() + "/"));
 
-    source.deleteByKey(2).sync("--retain", "0s");
+    source.deleteByKey(2).sync("--retain_count=0");
     lake.drop("t_cow");
     Contents.assertWhole(source.table());
   }
@@ -140,7 +140,7 @@ class OptionsTest {
     source.expire();
     assertThat(Contents.rowsAt(source.cow(), first)).isEqualTo(rows);
 
-    assertThat(source.sync(method, "--retain", "0s").status()).isEqualTo(UP_TO_DATE);
+    assertThat(source.sync(method, "--retain_count=0").status()).isEqualTo(UP_TO_DATE);
     assertThat(source.cow().snapshots()).hasSize(1);
     assertThat(source.pins()).hasSize(method == REGISTER ? 1 : 0);
   }

@@ -161,7 +161,7 @@ class ProportionalWorkTest {
       } else {
         source.append(100 + sync, 101 + sync);
       }
-      assertThat(source.trySync(REGISTER, "--retain=0s", "--retain_count=0"))
+      assertThat(source.trySync(REGISTER, "--retain_count=0"))
           .extracting("status", "message")
           .containsExactly(SYNCED, null);
     }
@@ -170,11 +170,11 @@ class ProportionalWorkTest {
     Table table = source.table();
     Table cow = source.cow();
     assertThat(source.pins()).hasSize(1);
-    // The owner's 202 snapshots, and one side snapshot.
-    assertThat(table.snapshots()).hasSize(203);
+
+    assertThat(table.snapshots()).hasSize(202);
     assertThat(Contents.onDisk(table))
         .filteredOn(file -> file.toString().contains("/snap-"))
-        .hasSize(203);
+        .hasSize(202);
     // 181 data files and 21 delete files.
     assertThat(Contents.onDisk(table))
         .filteredOn(file -> file.toString().endsWith(".parquet"))

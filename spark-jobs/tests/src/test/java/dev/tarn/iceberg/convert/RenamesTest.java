@@ -39,7 +39,7 @@ class RenamesTest {
     List<String> pins = source.pins();
     TableIdentifier moved = moveToAnotherSchema("t_cow");
 
-    ConversionResult result = source.deleteByKey(6).sync(next, "--retain=0s");
+    ConversionResult result = source.deleteByKey(6).sync(next, "--retain_count=0");
     assertThat(result.leftovers()).hasSize(2).last().asString().contains(pins.get(0));
     assertThat(result.message()).contains("in case it was renamed");
     if (next == Method.MIRROR) {
@@ -64,7 +64,7 @@ class RenamesTest {
     List<Path> files = Contents.onDisk(gone);
     lake.catalog.dropTable(lake.identifier("t_cow"), false);
 
-    source.sync("--retain=0s");
+    source.sync("--retain_count=0");
     assertThat(Contents.onDisk(gone)).isEqualTo(files);
     assertThat(source.cow().location()).isEqualTo(gone.location() + ".tarn-2");
     assertThat(source.pins()).hasSize(2);

@@ -69,7 +69,7 @@ class StorageTest {
   }
 
   @Test
-  void retainCountTrimsAnUnchangedTableSparesTagsAndAddsNoSideSnapshot() {
+  void retainCountTrimsAnUnchangedTableAndSparesTags() {
     Source source = lake.create("t").append(0, 10);
     long tagged = Long.parseLong(source.sync().cowSnapshotId());
     source.cow().manageSnapshots().createTag("audit", tagged).commit();
@@ -79,7 +79,7 @@ class StorageTest {
 
     assertThat(source.cow().snapshots()).hasSize(2);
     assertThat(source.table().snapshots()).hasSize(4);
-    assertThat(source.sync("--retain_count=5", "--retain=0s").status()).isEqualTo(UP_TO_DATE);
+
     assertThat(Contents.rowsAt(source.cow(), tagged)).hasSize(10);
   }
 

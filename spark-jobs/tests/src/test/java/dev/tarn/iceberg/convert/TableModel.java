@@ -155,7 +155,7 @@ final class TableModel {
       if (lake.catalog.tableExists(lake.identifier(cowName(method)))) {
         untag(lake.load(cowName(method)));
       }
-      sync(method, List.of("--retain=0s", "--deletes=REWRITE"), null);
+      sync(method, List.of("--retain=1h", "--retain_count=0", "--deletes=REWRITE"), null);
       assertThat(lake.load(cowName(method)).snapshots()).hasSize(1);
     }
     // A table that was purged has left its pins.
@@ -207,7 +207,7 @@ final class TableModel {
   private List<String> flags(Method method, Random choice) {
     Deletes deletes = method == CDC ? Deletes.REWRITE : pick(allowed(method), choice);
     return List.of(
-        "--retain=" + (choice.nextInt(3) > 0 ? "24h" : "0s"),
+        "--retain=" + (choice.nextInt(3) > 0 || method == REGISTER ? "24h" : "0s"),
         "--retain_count=" + pick(List.of(0, 2, 100), choice),
         "--verify=" + (choice.nextInt(6) == 0),
         method == CDC ? "--parallelism=1" : "--rewrite_above=" + pick(List.of(0.3, 0.7), choice),

@@ -265,10 +265,10 @@ class DeletesTest {
   }
 
   @Test
-  void erasureNeedsRewriteAndSaysSo() {
+  void aRetainOfZeroSaysThatDeletedRowsStay() {
     Source source = lake.create("t").append(0, 10).deleteByKey(3);
     assertThat(source.sync(MIRROR, "--deletes=VECTORS", "--retain=0s").message())
-        .contains("an erasure needs deletes REWRITE");
+        .contains("tarn erase");
     assertThat(Contents.namesOnDisk(source.cow())).contains("v3");
 
     assertThat(source.sync(MIRROR, "--deletes=REWRITE", "--retain=0s").message()).isNull();

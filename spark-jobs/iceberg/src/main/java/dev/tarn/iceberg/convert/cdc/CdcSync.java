@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
-import dev.tarn.iceberg.convert.sync.SyncMethod.Work;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Resolution;
 import dev.tarn.iceberg.deletes.SourceFile;
@@ -36,8 +35,8 @@ public final class CdcSync implements SyncMethod {
   }
 
   @Override
-  public Work compare() {
-    return upToDate && rebuildReason == null ? Work.NONE : Work.SYNC;
+  public boolean hasWork() {
+    return !upToDate || rebuildReason != null;
   }
 
   @Override

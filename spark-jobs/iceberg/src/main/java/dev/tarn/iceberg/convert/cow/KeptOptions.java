@@ -49,7 +49,9 @@ public record KeptOptions(
     PairOptions named = cow.named();
     boolean cdc = cow.method() == Method.CDC;
     Duration retain =
-        named.names(PairOption.RETAIN) && !named.erases() ? named.retain() : storedRetain(now);
+        named.names(PairOption.RETAIN) && !named.dropsHistory()
+            ? named.retain()
+            : storedRetain(now);
     Integer count =
         named.names(PairOption.RETAIN_COUNT)
             ? named.retainCount()

@@ -82,11 +82,6 @@ public record RunFiles(String folder, String table, String name, long base, Stri
     return note("any", base, "wrong");
   }
 
-  /** Marks an erasure that has not finished. */
-  public String erasureNote() {
-    return note("any", base, "erasing");
-  }
-
   /** Marks that the table was created. It is written before the table's first commit. */
   public String tableNote(boolean deletable) {
     return note(deletable ? name : ANY_NAME);

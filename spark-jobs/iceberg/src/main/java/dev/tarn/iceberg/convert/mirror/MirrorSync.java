@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
-import dev.tarn.iceberg.convert.sync.SyncMethod.Work;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Resolution;
 import dev.tarn.iceberg.rewrite.RewritePlan;
@@ -20,8 +19,8 @@ import org.apache.iceberg.Snapshot;
  */
 public record MirrorSync(SyncRun run, boolean upToDate) implements SyncMethod {
   @Override
-  public Work compare() {
-    return upToDate ? Work.NONE : Work.SYNC;
+  public boolean hasWork() {
+    return !upToDate;
   }
 
   @Override

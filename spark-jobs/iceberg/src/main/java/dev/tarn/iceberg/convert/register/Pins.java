@@ -36,11 +36,8 @@ public final class Pins {
   private final Supplier<Set<String>> own = Suppliers.memoize(this::findOwn);
   private final Supplier<PinCoverage> coverage;
 
-  /**
-   * The names of one run's tags: on the snapshot that it reads, on its compaction, and on its side
-   * snapshot.
-   */
-  record Run(String onSource, String onRewrite, String onShared) {}
+  /** The names of one run's tags: on the snapshot that it reads, and on its compaction. */
+  record Run(String onSource, String onRewrite) {}
 
   /** The CoW table may be only staged, or already dropped. */
   public Pins(LakeCatalog catalog, LoadedTable source, LoadedTable cow) {
@@ -58,7 +55,7 @@ public final class Pins {
 
   Run newRun(long baseId) {
     String run = new PinName(nameHash, baseId, tableId).newPrefix();
-    return new Run(run + "-source", run + "-rewrite", run + "-shared");
+    return new Run(run + "-source", run + "-rewrite");
   }
 
   void pin(String tag, long snapshotId) {

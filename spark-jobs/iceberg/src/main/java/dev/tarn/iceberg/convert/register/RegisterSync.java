@@ -3,15 +3,15 @@ package dev.tarn.iceberg.convert.register;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
-import dev.tarn.iceberg.convert.cow.HeldPins.ErasureState;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.sync.Pinning;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
-import dev.tarn.iceberg.convert.sync.SyncMethod.Work;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Resolution;
+import dev.tarn.iceberg.deletes.SourceFile;
 import dev.tarn.iceberg.rewrite.FilePlanner;
 import dev.tarn.iceberg.rewrite.RewritePlan;
+import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.List;
@@ -26,20 +26,23 @@ public final class RegisterSync implements SyncMethod {
   private final CowTable base;
   private final Pins pins;
   private final boolean upToDate;
-  private final Work work;
 
   public RegisterSync(SyncRun run, SourcePins sourcePins, boolean upToDate) {
     this.run = run;
     this.base = run.base();
     this.pins = sourcePins.of(base.table());
     this.upToDate = upToDate;
-    this.work = upToDate ? workOnPins(requireNonNull(base.lastMarker())) : Work.SYNC;
   }
 
   @Override
-  public Work compare() {
+  public boolean hasWork() {
     SharedFiles.requireWorkable(base, upToDate);
-    return work;
+    boolean hasWork =
+        !upToDate || !isIntact() || !pins.areCurrent(requireNonNull(base.lastMarker()));
+    if (base.named().dropsHistory() && !(hasWork && compactsSource())) {
+      requireNoLostRows();
+    }
+    return hasWork;
   }
 
   @Override
@@ -49,7 +52,7 @@ public final class RegisterSync implements SyncMethod {
         compactsSource()
             ? new FilePlanner(source, base.deletes())
             : run.plannerReusing(source, this::stillThere);
-    return planner.sharingFiles(base.options().mergeSmallFiles() && work != Work.REPIN);
+    return planner.sharingFiles(base.options().mergeSmallFiles());
   }
 
   @Override
@@ -57,17 +60,18 @@ public final class RegisterSync implements SyncMethod {
     return new TagPinning(run, pins, pins.newRun(base.headId()), compactsSource());
   }
 
-  private Work workOnPins(SyncMarker last) {
-    if (!isIntact() || !pins.areCurrent(last)) {
-      return Work.SYNC;
+  /** Scripts give retain 0s to erase rows, which the pin would silently prevent. */
+  private void requireNoLostRows() {
+    Resolution source =
+        new Resolution(run.workers(), run.source().view(), run.source().head(), base.readLedger());
+    if (source.files().values().stream().anyMatch(SourceFile::hasLostRows)) {
+      throw ErrorCode.BAD_OPTIONS.because(
+          "retain 0s does not erase, since the pin of a REGISTER pair would keep the deleted rows on disk. Run tarn erase to remove them, or give retainCount 0 to keep no history.");
     }
-    return new Erasure(run).isRequested() && last.pins().has(ErasureState.NOT_REQUESTED)
-        ? Work.REPIN
-        : Work.NONE;
   }
 
   private boolean compactsSource() {
-    return run.options().compactSource() && work != Work.REPIN;
+    return run.options().compactSource();
   }
 
   private List<Listed> stillThere(List<Listed> own) {

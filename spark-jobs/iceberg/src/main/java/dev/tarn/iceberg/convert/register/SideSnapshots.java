@@ -8,17 +8,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 
 /**
- * Snapshots that Tarn adds to the source, on no branch. An erasure's lists only source files. Those
- * of Tarn's format 1 also list the CoW table's copies, which lie in the source's folder.
+ * Cleans up the snapshots that earlier releases added to the source, on no branch. Those of Tarn's
+ * format 1 also list the CoW table's copies, which lie in the source's folder.
  */
 final class SideSnapshots {
   /** The summary key of a side snapshot. Its value is the name of the snapshot's tag. */
-  static final String PIN = "tarn.side-snapshot-pin";
+  private static final String PIN = "tarn.side-snapshot-pin";
 
   private SideSnapshots() {}
 
@@ -65,11 +64,6 @@ final class SideSnapshots {
     manifests.removeIf(
         manifest -> !ids.contains(manifest.snapshotId()) || !manifest.hasAddedFiles());
     return TableFiles.liveLocations(manifests, io);
-  }
-
-  static boolean isTagged(TableMetadata source, String tag) {
-    SnapshotRef ref = source.ref(tag);
-    return ref != null && isSide(source.snapshot(ref.snapshotId()));
   }
 
   private static boolean isSide(Snapshot snapshot) {

@@ -30,14 +30,12 @@ import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * Commits a tagged snapshot to the source that replaces some data files and drops all delete files.
- * On the main branch, that is a compaction. On no branch, it is a side snapshot, which pins only
- * the files that the CoW table shares.
+ * That is a compaction.
  *
  * <p>Iceberg builds the snapshot but does not commit it, because after a failure it would delete
  * files without knowing whether the commit had landed.
@@ -97,31 +95,6 @@ final class SourceRewrite {
           return commit(
               latest,
               hasRowsOfSnapshotRead(snapshot) ? builder.removeRef(tags.onSource()) : builder,
-              snapshot);
-        });
-  }
-
-  /**
-   * Moves the pin from the snapshot that was read to a side snapshot without the replaced files.
-   */
-  void pinSharedFiles() {
-    whilePinned(
-        latest -> {
-          TableMetadata onRead =
-              TableMetadata.buildFrom(latest.metadata())
-                  .setBranchSnapshot(read.snapshotId(), SnapshotRef.MAIN_BRANCH)
-                  .setProperties(Map.of(TableProperties.MANIFEST_MERGE_ENABLED, "false"))
-                  .build();
-          Snapshot snapshot =
-              UncommittedTable.build(
-                  latest.with(onRead),
-                  table -> rewrite(table, List.of()).set(SideSnapshots.PIN, tags.onShared()));
-          return commit(
-              latest,
-              TableMetadata.buildFrom(latest.metadata())
-                  .addSnapshot(snapshot)
-                  .setRef(tags.onShared(), SourceTags.tagOn(snapshot.snapshotId()))
-                  .removeRef(tags.onSource()),
               snapshot);
         });
   }

@@ -5,6 +5,7 @@ import dev.tarn.iceberg.convert.publish.SnapshotContent;
 import dev.tarn.iceberg.convert.sync.Pinning;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Resolution;
+import dev.tarn.iceberg.deletes.SourceFile;
 import dev.tarn.iceberg.rewrite.WrittenFiles;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
@@ -49,8 +50,11 @@ record TagPinning(SyncRun run, Pins pins, Pins.Run tags, boolean compactsSource)
         compactsSource && !written.outputs().isEmpty()
             ? new Compaction(run, tags, source).commit(checked, written.outputs())
             : checked.with(HeldPins.of(tags.onSource()));
-    if (pinsSnapshotRead(content)) {
-      content = new Erasure(run).unpinErasedRows(content, source, tags);
+    if (run.base().named().dropsHistory()
+        && pinsSnapshotRead(content)
+        && source.files().values().stream().anyMatch(SourceFile::hasLostRows)) {
+      throw ErrorCode.CONFLICT.because(
+          "a writer got ahead of compactSource, so the pin would keep deleted rows despite retain 0s. Run tarn erase to remove them.");
     }
     Set<String> held =
         pinsSnapshotRead(content)
@@ -64,7 +68,7 @@ record TagPinning(SyncRun run, Pins pins, Pins.Run tags, boolean compactsSource)
     SourceTags.release(
         run.catalog(),
         run.catalog().reload(run.source()),
-        List.of(tags.onSource(), tags.onRewrite(), tags.onShared()));
+        List.of(tags.onSource(), tags.onRewrite()));
   }
 
   private boolean pinsSnapshotRead(SnapshotContent content) {

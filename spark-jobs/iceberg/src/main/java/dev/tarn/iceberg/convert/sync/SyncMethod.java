@@ -8,16 +8,8 @@ import dev.tarn.iceberg.rewrite.RewritePlan;
  * methods writes anything.
  */
 public interface SyncMethod {
-  /** What a run has to do. */
-  enum Work {
-    NONE,
-    /** Publish the same files again with other pins. The table counts as up to date. */
-    REPIN,
-    SYNC
-  }
-
-  /** Returns what the run has to do, or throws if the method cannot work on these tables. */
-  Work compare();
+  /** Whether the run must publish a snapshot. Throws if the method cannot work on these tables. */
+  boolean hasWork();
 
   RewritePlan plan(Resolution source);
 

@@ -39,8 +39,8 @@ public record SyncRun(
   public static SyncRun of(
       LakeCatalog catalog, FileWorkers workers, CowTable base, SyncOptions options) {
     List<String> notes = new ArrayList<>();
-    if (options.pair().erases() && !base.deletes().rewrites()) {
-      notes.add("Deleted rows stay in its data files: an erasure needs deletes REWRITE.");
+    if (options.pair().dropsHistory() && !base.deletes().rewrites()) {
+      notes.add("Deleted rows stay in its data files. Run tarn erase to remove them.");
     }
     SyncMarker last = base.lastMarker();
     if (last != null && base.isSourceRecreated()) {

@@ -82,7 +82,7 @@ public final class History {
   }
 
   private static List<Snapshot> expired(TableMetadata table, CowTable base) {
-    Set<Long> kept = Retention.idsToKeep(table, base.optionsIn(table), base.named().erases());
+    Set<Long> kept = Retention.idsToKeep(table, base.optionsIn(table), base.named().dropsHistory());
     return table.snapshots().stream().filter(old -> !kept.contains(old.snapshotId())).toList();
   }
 

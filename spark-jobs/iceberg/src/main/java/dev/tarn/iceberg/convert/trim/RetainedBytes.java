@@ -44,7 +44,7 @@ public final class RetainedBytes {
       remedies.add("deletes VECTORS or POSITIONS");
     }
     remedies.add(cow.options().retainCount() == null ? "a retainCount" : "a lower retainCount");
-    if (!cow.named().erases()) {
+    if (!cow.named().dropsHistory()) {
       remedies.add("a shorter retain");
     }
     return "%s keeps %s on disk, more than twice its size of %s. To keep less, give %s."

@@ -43,11 +43,11 @@ final class Retention {
     }
   }
 
-  /** An erasure keeps only the snapshots that a ref names. */
-  static Set<Long> idsToKeep(TableMetadata table, KeptOptions options, boolean erases) {
+  /** With {@code refsOnly}, it keeps only the snapshots that a ref names. */
+  static Set<Long> idsToKeep(TableMetadata table, KeptOptions options, boolean refsOnly) {
     Set<Long> inUse = new HashSet<>();
     table.refs().values().stream().map(SnapshotRef::snapshotId).forEach(inUse::add);
-    if (!erases) {
+    if (!refsOnly) {
       new Retention(table).superseded(options).forEach(kept -> inUse.add(kept.snapshotId()));
     }
     // A snapshot that somebody else committed relies on the pins of its nearest ancestor by Tarn.

@@ -127,7 +127,7 @@ class MaintenanceTest {
     lake.sql("DELETE FROM $.t_cow WHERE id = 8");
     new Source(lake, "t_cow").append(50, 52).deleteByKey(9);
     source.cow().updateSchema().addColumn("stray", Types.IntegerType.get()).commit();
-    assertThat(source.sync(method, "--retain", "0s").status()).isEqualTo(SYNCED);
+    assertThat(source.sync(method, "--retain_count=0").status()).isEqualTo(SYNCED);
 
     assertThat(Contents.onDisk(source.cow()))
         .filteredOn(file -> file.toString().endsWith(".parquet"))
@@ -273,19 +273,18 @@ class MaintenanceTest {
   }
 
   @Test
-  void aSideSnapshotThatTheOwnerMadeCurrentKeepsItsFiles() {
+  void aRetainOfZeroIsRefusedWhileThePinWouldKeepDeletedRows() {
     Source source = dirty();
-    source.sync("--retain", "0s");
-    long side = source.table().refs().get(source.pins().get(0)).snapshotId();
-    // The next pin does not hold the file that loses this row, so the first one stays.
-    source.deleteByPosition(7).sync();
-    List<String> rows = Contents.rowsAt(source.table(), side);
+    String untouched = Contents.metadataFile(source.table());
+    assertThat(source.trySync(REGISTER, "--retain=0s").message()).contains("tarn erase");
+    assertThat(Contents.metadataFile(source.table())).isEqualTo(untouched);
+    source.sync();
+    assertThat(source.trySync(REGISTER, "--retain=0s").errorCode()).isEqualTo("BAD_OPTIONS");
 
-    source.table().manageSnapshots().setCurrentSnapshot(side).commit();
-    source.sync("--retain", "0s");
-    lake.drop("t_cow");
+    source.deleteByKey(3).sync("--retain=0s", "--compact_source");
+    source.append(10, 11).sync("--retain=0s");
 
-    assertThat(Contents.rows(source.table())).isEqualTo(rows);
+    assertThat(source.cow().snapshots()).hasSize(1);
   }
 
   @Test
@@ -294,7 +293,7 @@ class MaintenanceTest {
     source.sync();
     List<String> rows = Contents.rows(source.cow());
 
-    source.deleteByKey(3).trySync(REGISTER, "--cow_table", "T_cow", "--retain", "0s");
+    source.deleteByKey(3).trySync(REGISTER, "--cow_table", "T_cow", "--retain_count=0");
     lake.drop("T_cow");
     source.expire();
 

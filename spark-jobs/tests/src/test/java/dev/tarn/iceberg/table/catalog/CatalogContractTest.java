@@ -74,7 +74,7 @@ class CatalogContractTest {
     source.table().updateSchema().addColumn("note", Types.StringType.get()).commit();
     source.table().updateSpec().addField(Expressions.bucket("id", 2)).commit();
     source.append(10, 14).deleteByPosition(6).upsert(11, "new");
-    source.sync(method, "--retain", "0s");
+    source.sync(method, "--retain_count=0");
     source.expire();
     source.assertCowMatchesInSpark("*");
     assertThat(source.cow().snapshots()).hasSize(1);
@@ -93,7 +93,7 @@ class CatalogContractTest {
   void aStalledSyncCannotPublishOverANewerOne() {
     Source source = lake.create("t").append(0, 5).deleteByPosition(0);
     Runnable overtake =
-        () -> source.deleteByPosition(ids(source).get(0)).sync(method, "--retain", "0s");
+        () -> source.deleteByPosition(ids(source).get(0)).sync(method, "--retain_count=0");
 
     // First with no CoW table yet, then with one.
     for (int round = 0; round < 2; round++) {

@@ -32,7 +32,6 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every pair of faults, on each call to the catalog and the one after it. -Dtarn.faults.every=1
@@ -46,7 +45,7 @@ class CatalogFaultsTest {
 
   enum Job {
     FIRST_REGISTER(REGISTER, false, "--retain=24h"),
-    ERASURE(REGISTER, true, "--retain=0s"),
+    LATER_REGISTER(REGISTER, true, "--retain_count=0"),
     COMPACTION(REGISTER, true, "--retain=0s", "--compact_source"),
     VECTORS(REGISTER, true, "--deletes=VECTORS", "--rewrite_above=1", "--retain_count=0"),
     FIRST_MIRROR_UNSTAGED(MIRROR, false, "--retain=24h"),
@@ -94,9 +93,9 @@ class CatalogFaultsTest {
     System.out.printf("%s: %d calls, %d cases%n", job, none.calls(), cases.size());
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"--compact_source", "--retain=0s"})
-  void aCommitToTheSourceThatLandsIsRefusedAndCannotBeCheckedLosesNoFile(String flag) {
+  @Test
+  void aCommitToTheSourceThatLandsIsRefusedAndCannotBeCheckedLosesNoFile() {
+    String flag = "--compact_source";
     Source source =
         new Lake(TestCatalog.REST).create("t").append(0, 5).append(5, 10).deleteByPosition(1);
     AtomicBoolean landed = new AtomicBoolean();
@@ -228,7 +227,7 @@ class CatalogFaultsTest {
           .allMatch(file -> file.toString().endsWith(".metadata.json"));
     } else {
       // A first sync that cannot tell whether it made its table may have left one that was renamed.
-      if (!source.sync(job.method, "--retain=0s").leftovers().isEmpty()) {
+      if (!source.sync(job.method, "--retain_count=0", "--retain=1h").leftovers().isEmpty()) {
         assertThat(job).isEqualTo(Job.FIRST_REGISTER);
         assertThat(lake.dropLeftovers("t").leftovers()).isEmpty();
       }

@@ -170,18 +170,18 @@ class RealCatalogsTest {
   }
 
   @Test
-  void anErasureThatLosesItsSequenceNumberOnAnOldServerTriesAgain() {
+  void aCompactionThatLosesItsSequenceNumberOnAnOldServerTriesAgain() {
     Source source = lake.create("t").append(0, 5).deleteByPosition(1);
     AtomicBoolean once = new AtomicBoolean();
     Gate gate =
         (request, server) -> {
-          if (request.body().contains("side-snapshot-pin") && !once.getAndSet(true)) {
+          if (request.body().contains("add-snapshot") && !once.getAndSet(true)) {
             source.append(5, 6);
           }
           return asIceberg110(source).answer(request, server);
         };
 
-    assertThat(lake.behind(gate, () -> source.trySync(REGISTER, "--retain=0s")).rowCount())
+    assertThat(lake.behind(gate, () -> source.trySync(REGISTER, "--compact_source")).rowCount())
         .isEqualTo(4);
     assertThat(Contents.unlisted(source.table())).isEmpty();
   }
