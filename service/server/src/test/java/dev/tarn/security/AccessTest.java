@@ -63,7 +63,7 @@ class AccessTest {
                   route
                       .getValue()
                       .matches(
-                          "/api/v1/(tokens.*|conversions/drop|webhooks/secret|oms/.*/history)");
+                          "/api/v1/(tokens.*|conversions/drop|erasures|webhooks/secret|oms/.*/history)");
               assertThat(status.apply(null)).isEqualTo(401);
               assertThat(status.apply("tarn_unknown")).isEqualTo(401);
               assertThat(status.apply(viewer) == 403)
