@@ -3,18 +3,12 @@ package dev.tarn.iceberg.convert.register;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.Snapshots;
+import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.table.files.TableFiles;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.avro.file.DataFileStream;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.io.FileIO;
 
 /** Tells whether a mirror that was a REGISTER table still refers to files of the source. */
 final class SourceFileReferences {
@@ -40,21 +34,10 @@ final class SourceFileReferences {
     List<String> named =
         TableFiles.flatMapInParallel(
             List.copyOf(TableFiles.manifests(unsure, cow.io())),
-            manifest -> allLocations(manifest, cow.io()));
+            manifest ->
+                StoredEntry.readAll(manifest, cow.io()).stream()
+                    .map(StoredEntry::location)
+                    .toList());
     return named.stream().anyMatch(file -> !TableFiles.isWithin(file, table.location()));
-  }
-
-  /** Includes the entries that are marked as deleted, which Iceberg's readers skip. */
-  private static List<String> allLocations(ManifestFile manifest, FileIO io) {
-    List<String> locations = new ArrayList<>();
-    try (DataFileStream<GenericRecord> entries =
-        new DataFileStream<>(io.newInputFile(manifest).newStream(), new GenericDatumReader<>())) {
-      entries.forEach(
-          entry ->
-              locations.add(((GenericRecord) entry.get("data_file")).get("file_path").toString()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return locations;
   }
 }
