@@ -28,6 +28,8 @@ public record SurveyResult(
     @JsonPropertyDescription("The recommended method; absent if the table needs no conversion.")
         @Nullable Method method,
     @JsonPropertyDescription("The recommended deletes.") @Nullable Deletes deletes,
+    @JsonPropertyDescription("The deletes to run upkeep with; absent if upkeep has nothing to do.")
+        @Nullable Deletes upkeep,
     @JsonPropertyDescription("Why these are recommended, or why the table was skipped or failed.")
         String reason,
     @Nullable String errorCode) {

@@ -50,7 +50,7 @@ final class DeleteProgress {
     return all.of(file);
   }
 
-  /** Null unless the last sync saw the file with this entry. */
+  /** Null unless the last run saw the file with this entry. */
   @Nullable FileState earlierState(FileEntry file) {
     FileEntry then = earlierFiles.get(file.location());
     if (then == null || !then.fingerprint().equals(file.fingerprint())) {

@@ -36,6 +36,7 @@ final class DeletedRows {
   private final TableView source;
   private final Map<Scope, Set<Delete>> equalityDeletes = new HashMap<>();
   private final List<Asked> asked = new ArrayList<>();
+  private final Map<String, SourceDelete> soleDeletes = new HashMap<>();
 
   private record Asked(
       ListedFile file, List<FileEntry> byPosition, Set<Scope> scopes, RoaringBitmap removed) {}
@@ -96,10 +97,23 @@ final class DeletedRows {
       }
     }
     oversized.values().forEach(scope -> join(scope, table));
-    for (Asked file : asked) {
+    for (int i = 0; i < asked.size(); i++) {
+      Asked file = asked.get(i);
       file.removed().remove(file.file().rows(), 1L << Integer.SIZE);
       file.removed().runOptimize();
+      // Counts would not do: a delete file may repeat a position, or name one past the end.
+      if (file.byPosition().size() == 1
+          && file.byPosition().get(0).dataFile() != null
+          && !file.removed().isEmpty()
+          && RoaringBitmap.andNotCardinality(file.removed(), found.get(i).byPosition()) == 0) {
+        soleDeletes.put(file.file().location(), SourceDelete.of(file.byPosition().get(0)));
+      }
     }
+  }
+
+  /** By data file, the delete file of its own that names every row that it has lost, if any. */
+  Map<String, SourceDelete> soleDeletes() {
+    return soleDeletes;
   }
 
   /**

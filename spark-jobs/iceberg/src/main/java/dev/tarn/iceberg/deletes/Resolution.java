@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.iceberg.deletes.DeleteScopes.Delete;
 import dev.tarn.iceberg.deletes.Ledger.FileState;
 import dev.tarn.iceberg.deletes.Ledger.Rewrite;
-import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.files.Listed;
+import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.Range;
 import dev.tarn.iceberg.table.files.TableView;
@@ -19,7 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Type;
@@ -40,6 +43,8 @@ public final class Resolution {
   private final SnapshotListing listing;
   private final DeleteProgress progress;
   private final Map<String, SourceFile> files;
+  private final Map<String, SourceDelete> soleDeletes;
+  private final Map<String, SourceDelete> deletes = new HashMap<>();
 
   /**
    * Resolves the deletes of a snapshot, which is null for an empty table.
@@ -48,15 +53,46 @@ public final class Resolution {
    */
   public Resolution(
       FileWorkers workers, TableView source, @Nullable Snapshot snapshot, Ledger earlier) {
+    this(workers, source, snapshot, earlier, wholeManifests(source));
+  }
+
+  private Resolution(
+      FileWorkers workers,
+      TableView source,
+      @Nullable Snapshot snapshot,
+      Ledger earlier,
+      Function<ManifestFile, List<? extends Listed>> entries) {
     this.workers = workers;
     this.source = source;
     this.specs = source.specs();
     this.earlier = earlier;
-    this.manifests = new SourceManifests(workers, source, earlier.listing());
+    this.manifests = new SourceManifests(workers, source, earlier.listing(), entries);
     this.listing = manifests.list(snapshot);
 
     this.progress = new DeleteProgress(specs, listing, earlier);
-    this.files = resolve(listing, progress);
+    DeletedRows rows = new DeletedRows(workers, source);
+    this.files = resolve(listing, progress, rows);
+    this.soleDeletes = rows.soleDeletes();
+    listing
+        .deletes()
+        .map(SourceDelete::of)
+        .forEach(
+            delete ->
+                deletes.put(keyOf(delete.location(), delete.offset(), delete.sequence()), delete));
+  }
+
+  /**
+   * Resolves some of the current snapshot's data files, with no earlier run to build on.
+   *
+   * @param entries gives those of a manifest's entries that count. With a data file it must give
+   *     every delete file that may apply to it
+   */
+  public static Resolution ofSome(
+      FileWorkers workers,
+      TableView source,
+      Function<ManifestFile, List<? extends Listed>> entries) {
+    return new Resolution(
+        workers, source, source.metadata().currentSnapshot(), Ledger.EMPTY, entries);
   }
 
   public TableView table() {
@@ -71,14 +107,29 @@ public final class Resolution {
   /** Resolves an earlier snapshot. Unlike time travel, it reads by the current schema. */
   public Map<String, SourceFile> filesAt(Snapshot snapshot) {
     SnapshotListing then = manifests.list(snapshot);
-    return resolve(then, new DeleteProgress(specs, then, earlier));
+    return resolve(
+        then, new DeleteProgress(specs, then, earlier), new DeletedRows(workers, source));
+  }
+
+  /** Returns null unless this entry, with its sequence number, is among the deletes applied. */
+  public @Nullable SourceDelete applied(ListedDelete delete) {
+    Long offset = delete.isVector() ? delete.entry().contentOffset() : null;
+    return deletes.get(keyOf(delete.location(), offset, requireNonNull(delete.sequence())));
+  }
+
+  /**
+   * Returns the file's own position delete file or vector, if this run read it and it names every
+   * row that the file has lost. No other delete then matters to the file.
+   */
+  public @Nullable SourceDelete soleDeleteOf(SourceFile file) {
+    return soleDeletes.get(file.location());
   }
 
   public long rowCount() {
     return files.values().stream().mapToLong(SourceFile::liveRows).sum();
   }
 
-  /** Whether the file's manifest entry is the very one that the last sync read. */
+  /** Whether the file's manifest entry is the very one that the last run read. */
   public boolean isListedAsBefore(SourceFile file) {
     return manifests.ifRead(file.entry()) == null;
   }
@@ -114,7 +165,7 @@ public final class Resolution {
     return earlier;
   }
 
-  /** The rows that the file had lost at the last sync, or null if that is not known. */
+  /** The rows that the file had lost at the last run, or null if that is not known. */
   public @Nullable RoaringBitmap removedEarlier(SourceFile file) {
     FileState then = progress.earlierState(file.entry());
     return then == null ? null : then.removed();
@@ -138,8 +189,17 @@ public final class Resolution {
     return manifests.warnings();
   }
 
-  private Map<String, SourceFile> resolve(SnapshotListing snapshot, DeleteProgress known) {
-    DeletedRows rows = new DeletedRows(workers, source);
+  private static Function<ManifestFile, List<? extends Listed>> wholeManifests(TableView source) {
+    Map<Integer, PartitionSpec> specs = source.specs();
+    return manifest -> source.files(manifest, specs);
+  }
+
+  private static String keyOf(String location, @Nullable Long offset, long sequence) {
+    return location + " " + offset + " " + sequence;
+  }
+
+  private Map<String, SourceFile> resolve(
+      SnapshotListing snapshot, DeleteProgress known, DeletedRows rows) {
     Map<Integer, DataFiles.Builder> builders = new HashMap<>();
     Map<String, SourceFile> resolved = new LinkedHashMap<>();
     for (FileEntry entry : snapshot.dataFiles().toList()) {
@@ -157,10 +217,7 @@ public final class Resolution {
         rows.ask(file, step.unread(), state.removed());
       }
       if (resolved.put(file.location(), new SourceFile(entry, file, state)) != null) {
-        throw ErrorCode.UNSUPPORTED_TABLE.because(
-            ("it lists the data file %s twice, so its rows are undefined. Compaction does not mend that. Roll it back"
-                    + " to before the second append, or overwrite it with one row for each _file and _pos.")
-                .formatted(file.location()));
+        throw file.listedTwice();
       }
     }
     rows.find();

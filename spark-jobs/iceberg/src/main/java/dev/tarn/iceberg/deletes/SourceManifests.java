@@ -17,31 +17,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.iceberg.ManifestContent;
+import java.util.function.Function;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Lists snapshots of the source. It reads only the manifests that the last sync did not. */
+/** Lists snapshots of the source. It reads only the manifests that the last run did not. */
 final class SourceManifests {
   /** Bounds are always kept for this many leading columns, since keys tend to come first. */
   private static final int LEADING_COLUMNS = 2;
 
   private final TableView source;
-  private final Map<Integer, PartitionSpec> specs;
+  private final Function<ManifestFile, List<? extends Listed>> reader;
   private final SnapshotListing earlier;
   private final FooterCheck inspection;
   private final Map<String, List<? extends Listed>> read = new HashMap<>();
   private final Map<String, ManifestFile> origins = new HashMap<>();
   private final IdentityHashMap<FileEntry, ListedFile> whole = new IdentityHashMap<>();
 
-  SourceManifests(FileWorkers workers, TableView source, SnapshotListing earlier) {
+  SourceManifests(
+      FileWorkers workers,
+      TableView source,
+      SnapshotListing earlier,
+      Function<ManifestFile, List<? extends Listed>> reader) {
     this.source = source;
-    this.specs = source.specs();
+    this.reader = reader;
     this.earlier = earlier;
     this.inspection = new FooterCheck(workers, source, earlier.entries());
   }
@@ -112,20 +115,14 @@ final class SourceManifests {
         manifests.stream()
             .filter(manifest -> !read.containsKey(SnapshotListing.keyOf(manifest)))
             .toList();
-    List<List<? extends Listed>> files =
-        TableFiles.mapInParallel(
-            unread,
-            manifest ->
-                manifest.content() == ManifestContent.DATA
-                    ? source.dataFiles(manifest, specs)
-                    : source.deleteFiles(manifest, specs));
+    List<List<? extends Listed>> files = TableFiles.mapInParallel(unread, reader);
     inspection.inspect(files.stream().<Listed>flatMap(List::stream).toList());
     for (int i = 0; i < unread.size(); i++) {
       read.put(SnapshotListing.keyOf(unread.get(i)), files.get(i));
     }
   }
 
-  /** The columns whose bounds may rule a data file out, now or at a later sync. */
+  /** The columns whose bounds may rule a data file out, now or in a later run. */
   private Map<Integer, Type> keyColumns() {
     Map<Integer, Type> bounded = Range.boundedColumns(source);
     Schema schema = source.metadata().schema();

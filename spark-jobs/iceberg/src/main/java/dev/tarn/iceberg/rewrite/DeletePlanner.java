@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Gives each kept file that has lost rows one delete file: the last sync's, or a new one. */
+/** Gives each kept file that has lost rows one delete file: the last run's, or a new one. */
 final class DeletePlanner {
   private final Deletes kind;
   private final Map<String, ListedDelete> earlier = new HashMap<>();

@@ -39,6 +39,7 @@ public final class FileWriters {
   private final String prefix;
   private final CollectionAccumulator<String> written;
   private boolean mayHaveMissedFiles;
+  private boolean splitsToUseCores = true;
 
   /** The name of each new file starts with the prefix. */
   public FileWriters(FileWorkers workers, TableView source, String prefix) {
@@ -46,6 +47,17 @@ public final class FileWriters {
     this.source = source;
     this.prefix = prefix;
     this.written = workers.newList();
+  }
+
+  /** Splits only files far over the target size, even if cores then idle. */
+  public FileWriters keepingFilesWhole() {
+    splitsToUseCores = false;
+    return this;
+  }
+
+  /** The size above which a file's copy is always split. */
+  public static long largestFile(TableView table) {
+    return Math.max(MIN_SLICE_BYTES, (long) (MAX_FILE_RATIO * table.targetFileSize()));
   }
 
   /** Writes the plan's data files, and then its delete files. The target may be the source. */
@@ -147,8 +159,8 @@ public final class FileWriters {
     long perCore =
         groups.stream().mapToLong(group -> Listed.bytesOf(group.inputs())).sum() / workers.cores()
             + 1;
-    long largest = (long) (MAX_FILE_RATIO * source.targetFileSize());
-    return Math.max(MIN_SLICE_BYTES, Math.min(perCore, largest));
+    long largest = largestFile(source);
+    return splitsToUseCores ? Math.min(Math.max(MIN_SLICE_BYTES, perCore), largest) : largest;
   }
 
   private static List<CopyTask> copiesOf(FileGroup group, long sliceBytes) {

@@ -21,6 +21,16 @@ public record RewritePlan(
     DeleteFiles deletes,
     Counts counts) {
 
+  /** A plan that writes one delete file for each of these data files, and nothing else. */
+  public static RewritePlan ofDeletes(List<RowSelection> wanted) {
+    return new RewritePlan(
+        List.of(),
+        List.of(),
+        List.of(),
+        new DeleteFiles(List.of(), wanted),
+        Counts.ofFiles(0, 0, 0, 0));
+  }
+
   /**
    * Position delete files or deletion vectors.
    *

@@ -14,7 +14,7 @@ final class SmallFiles {
   /** Iceberg's compaction draws the line at the same share of the target size. */
   private static final double SMALL_FILE_RATIO = 0.75;
 
-  /** A copy of this size is cheap to write again at every sync. */
+  /** A copy of this size is cheap to write again in every run. */
   private static final long TINY_BYTES = 4L << 20;
 
   private static final int OPEN_BINS = 8;

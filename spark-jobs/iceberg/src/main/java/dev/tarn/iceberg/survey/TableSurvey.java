@@ -1,15 +1,19 @@
 package dev.tarn.iceberg.survey;
 
+import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.survey.SurveyResult;
 import dev.tarn.contract.survey.SurveyResult.DeleteFiles;
 import dev.tarn.contract.survey.SurveyResult.SurveyStatus;
 import dev.tarn.iceberg.deletes.DeleteForecast;
+import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.errors.SkipReasons;
 import dev.tarn.iceberg.table.files.ListedDelete;
+import dev.tarn.iceberg.upkeep.Backlog;
+import dev.tarn.iceberg.upkeep.UpkeepGoal;
 import java.util.List;
-import org.apache.iceberg.FileContent;
+import org.jspecify.annotations.Nullable;
 
 /** Surveys one table. It reads manifests, and opens no data or delete file. */
 final class TableSurvey {
@@ -24,6 +28,11 @@ final class TableSurvey {
     SurveyedFiles all = new SurveyedFiles(DeleteForecast.of(table.view(), deletes));
     SurveyedFiles touched = all.only(DeleteForecast.Loss::touched);
     Advice advice = mergeOnRead ? Advice.of(table, all) : null;
+    Deletes upkeep = upkeepFor(table, advice);
+    String reason =
+        advice == null
+            ? SkipReasons.NOT_MERGE_ON_READ + " It needs no conversion."
+            : advice.reason();
     return new SurveyResult(
         table.name().catalog(),
         table.name().schema().toString(),
@@ -38,18 +47,30 @@ final class TableSurvey {
         advice == null ? null : all.firstSyncBytes(advice.method(), advice.deletes()),
         advice == null ? null : advice.method(),
         advice == null ? null : advice.deletes(),
-        advice == null
-            ? SkipReasons.NOT_MERGE_ON_READ + " It needs no conversion."
-            : advice.reason(),
+        upkeep,
+        upkeep == null ? reason : reason + " " + whyUpkeep(upkeep, deletes),
         null);
+  }
+
+  /** Returns null if upkeep would leave the table as it is, or refuse it. */
+  private static @Nullable Deletes upkeepFor(LoadedTable table, @Nullable Advice advice) {
+    Deletes deletes = advice == null ? Deletes.REWRITE : advice.deletes();
+    return SourceTables.obstacle(table) == null
+            && Backlog.of(table, UpkeepGoal.of(DeletePolicy.of(deletes))).hasWork()
+        ? deletes
+        : null;
+  }
+
+  private static String whyUpkeep(Deletes upkeep, List<ListedDelete> deletes) {
+    return deletes.isEmpty()
+        ? "Upkeep would merge its small files."
+        : "If you may change the table itself, upkeep with %s does this in place, with no second table."
+            .formatted(upkeep);
   }
 
   private static DeleteFiles byKind(List<ListedDelete> deletes) {
     long vectors = deletes.stream().filter(ListedDelete::isVector).count();
-    long equality =
-        deletes.stream()
-            .filter(delete -> delete.entry().content() == FileContent.EQUALITY_DELETES)
-            .count();
+    long equality = deletes.stream().filter(ListedDelete::isEquality).count();
     return new DeleteFiles(deletes.size() - equality - vectors, equality, vectors);
   }
 }

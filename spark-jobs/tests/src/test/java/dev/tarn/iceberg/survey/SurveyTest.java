@@ -161,6 +161,12 @@ class SurveyTest {
     assertThat(outcome.reporter().expectedTotal()).isEqualTo(6);
     assertThat(outcome.failure().error().code()).isEqualTo("TABLES_FAILED");
     assertThat(outcome.failure()).hasMessageStartingWith("1 of 6 tables failed. Cannot survey");
+    assertThat(outcome.reporter().results(SurveyResult.class))
+        .filteredOn(result -> result.upkeep() != null)
+        .extracting("table", "upkeep")
+        .containsExactly(tuple("orders", POSITIONS));
+    assertThat(survey(new Source(lake, "plain").append(3, 6)).reason())
+        .endsWith("Upkeep would merge its small files.");
     assertThat(survey(new Source(lake, "plain")).reason()).startsWith("It is not merge-on-read");
     assertThat(survey(new Source(lake, "recent")).reason()).isEqualTo("It is a view.");
   }

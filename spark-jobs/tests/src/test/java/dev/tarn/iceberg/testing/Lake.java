@@ -14,6 +14,7 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.survey.SurveySpec;
+import dev.tarn.contract.upkeep.UpkeepSpec;
 import dev.tarn.driver.FailedAttempts;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
@@ -117,6 +118,11 @@ public final class Lake {
     return new Lake(this, kind, sessionWith("spark.tarn.deleteKeyMemory", "1k"));
   }
 
+  /** The same schema, for upkeep that commits after each batch of files. */
+  public Lake committingOften() {
+    return new Lake(this, kind, sessionWith("spark.tarn.upkeepCommitInterval", "0s"));
+  }
+
   /** A session that has this catalog, and one more setting. */
   public SparkSession sessionWith(String setting, String chosen) {
     SparkSession own = session.newSession();
@@ -209,11 +215,18 @@ public final class Lake {
     return run(session, scopes, context -> DropJob.run(context, spec));
   }
 
-  /** Through the plug-in, as a driver runs it. */
   public Outcome survey(SurveySpec spec) {
+    return throughPlugin(SurveySpec.TYPE, spec);
+  }
+
+  public Outcome upkeep(UpkeepSpec spec) {
+    return throughPlugin(UpkeepSpec.TYPE, spec);
+  }
+
+  /** As a driver runs it. */
+  private <S> Outcome throughPlugin(String type, S spec) {
     @SuppressWarnings("unchecked")
-    JobPlugin.Job<SurveySpec> job =
-        (JobPlugin.Job<SurveySpec>) new IcebergPlugin().jobs().get(SurveySpec.TYPE);
+    JobPlugin.Job<S> job = (JobPlugin.Job<S>) new IcebergPlugin().jobs().get(type);
     return run(session, scopes, context -> job.run().accept(context, spec));
   }
 

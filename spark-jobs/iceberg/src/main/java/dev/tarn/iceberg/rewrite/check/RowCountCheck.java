@@ -42,7 +42,7 @@ public final class RowCountCheck {
     long rows = Listed.rowsOf(target.files()) - Listed.rowsOf(target.deletes());
     if (rows != sourceRows) {
       throw mismatch(
-          "the source has %d rows, and its CoW table would have %d".formatted(sourceRows, rows));
+          "the source has %d rows, and the new snapshot would have %d".formatted(sourceRows, rows));
     }
   }
 
@@ -79,6 +79,6 @@ public final class RowCountCheck {
   }
 
   static TableFailure mismatch(String fault) {
-    return ErrorCode.VERIFY_FAILED.because(fault + ". " + Verification.NOTHING_PUBLISHED);
+    return ErrorCode.VERIFY_FAILED.because(fault + ". " + Verification.NOT_COMMITTED);
   }
 }

@@ -7,8 +7,8 @@ import java.util.Set;
 
 /** Reads two tables in full, and compares their row counts and a checksum of every stored value. */
 public final class Verification {
-  static final String NOTHING_PUBLISHED =
-      "Nothing was published, and the next sync builds the table again.";
+  static final String NOT_COMMITTED =
+      "The new files were not committed, and the next run starts afresh.";
 
   private Verification() {}
 
@@ -24,7 +24,7 @@ public final class Verification {
                   target.table().name(),
                   actual.rows(),
                   actual.sum(),
-                  NOTHING_PUBLISHED));
+                  NOT_COMMITTED));
     }
   }
 
@@ -37,7 +37,7 @@ public final class Verification {
     } catch (Exception e) {
       TableFailure failure = TableFailure.of(e);
       if (failure.code() == ErrorCode.FILES_UNREADABLE) {
-        throw ErrorCode.VERIFY_FAILED.because(failure.getMessage() + " " + NOTHING_PUBLISHED, e);
+        throw ErrorCode.VERIFY_FAILED.because(failure.getMessage() + " " + NOT_COMMITTED, e);
       }
       throw e;
     }

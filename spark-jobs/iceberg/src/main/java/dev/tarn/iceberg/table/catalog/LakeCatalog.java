@@ -72,7 +72,7 @@ public final class LakeCatalog {
   public LoadedTable reload(LoadedTable table) {
     LoadedTable now = load(table.name());
     if (!table.isSameTable(now)) {
-      throw ErrorCode.CONFLICT.because(table.name() + " was re-created during the sync.");
+      throw ErrorCode.CONFLICT.because(table.name() + " was re-created during the job.");
     }
     return now;
   }

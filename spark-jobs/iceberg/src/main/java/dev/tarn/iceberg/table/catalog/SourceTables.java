@@ -2,6 +2,7 @@ package dev.tarn.iceberg.table.catalog;
 
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import org.apache.iceberg.TableProperties;
+import org.jspecify.annotations.Nullable;
 
 /** Tells which tables Tarn can take as a source. */
 public final class SourceTables {
@@ -25,19 +26,26 @@ public final class SourceTables {
   }
 
   public static void requireConvertible(LoadedTable source) {
+    String obstacle = obstacle(source);
+    if (obstacle != null) {
+      throw ErrorCode.UNSUPPORTED_TABLE.because(obstacle);
+    }
+  }
+
+  /** Why Tarn cannot take the table as a source, or null if it can. */
+  public static @Nullable String obstacle(LoadedTable source) {
     if (isMadeByTarn(source)) {
-      throw ErrorCode.UNSUPPORTED_TABLE.because("it is itself a CoW table that Tarn made.");
+      return "it is itself a CoW table that Tarn made.";
     }
     if (source.metadata().formatVersion() > NEWEST_FORMAT) {
-      throw ErrorCode.UNSUPPORTED_TABLE.because(
-          "it has format version %d, and Tarn knows 1 to %d."
-              .formatted(source.metadata().formatVersion(), NEWEST_FORMAT));
+      return "it has format version %d, and Tarn knows 1 to %d."
+          .formatted(source.metadata().formatVersion(), NEWEST_FORMAT);
     }
     if (source.uuid().isEmpty()) {
-      throw ErrorCode.UNSUPPORTED_TABLE.because("it has no uuid. Any commit to it adds one.");
+      return "it has no uuid. Any commit to it adds one.";
     }
-    if (source.metadata().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
-      throw ErrorCode.UNSUPPORTED_TABLE.because("it is encrypted, and its CoW table would not be.");
-    }
+    return source.metadata().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)
+        ? "it is encrypted, and Tarn writes no encrypted files."
+        : null;
   }
 }

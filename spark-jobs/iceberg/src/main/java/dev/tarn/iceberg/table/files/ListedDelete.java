@@ -2,6 +2,7 @@ package dev.tarn.iceberg.table.files;
 
 import java.io.Serializable;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** The manifest entry of a delete file or deletion vector, committed or not. */
 public record ListedDelete(DeleteFile entry, PartitionSpec spec, @Nullable Long sequence)
     implements Listed, Serializable {
+
+  public boolean isEquality() {
+    return entry.content() == FileContent.EQUALITY_DELETES;
+  }
 
   public boolean isVector() {
     return ContentFileUtil.isDV(entry);

@@ -1,5 +1,7 @@
 package dev.tarn.iceberg.table.files;
 
+import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -59,6 +61,14 @@ public record ListedFile(
         .withFormat(format)
         .withPath(location)
         .withPartition(entry.partition());
+  }
+
+  /** The failure of a table that lists this file more than once. */
+  public TableFailure listedTwice() {
+    return ErrorCode.UNSUPPORTED_TABLE.because(
+        ("it lists the data file %s twice, so its rows are undefined. Compaction does not mend that. Roll it back"
+                + " to before the second append, or overwrite it with one row for each _file and _pos.")
+            .formatted(location()));
   }
 
   private DataFiles.Builder copy() {

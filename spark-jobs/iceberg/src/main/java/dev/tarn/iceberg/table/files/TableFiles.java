@@ -150,11 +150,11 @@ public final class TableFiles {
     return missing;
   }
 
-  /** Fails if a file is gone, as happens when orphan removal overtakes a stalled sync. */
+  /** Fails if a file is gone, as happens when orphan removal overtakes a stalled job. */
   public static void requirePresent(Collection<String> locations, FileIO io) {
     Set<String> missing = missing(locations, io);
     if (!missing.isEmpty()) {
-      throw ErrorCode.CONFLICT.because(missing.iterator().next() + " was removed during the sync.");
+      throw ErrorCode.CONFLICT.because(missing.iterator().next() + " was removed during the job.");
     }
   }
 

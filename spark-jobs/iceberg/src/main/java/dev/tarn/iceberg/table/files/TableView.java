@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
@@ -66,6 +67,13 @@ public record TableView(
                 new ListedDelete(
                     file, requireNonNull(specs.get(file.specId())), file.dataSequenceNumber()))
         .toList();
+  }
+
+  /** Pass the result of {@link #specs}. */
+  public List<? extends Listed> files(ManifestFile manifest, Map<Integer, PartitionSpec> specs) {
+    return manifest.content() == ManifestContent.DATA
+        ? dataFiles(manifest, specs)
+        : deleteFiles(manifest, specs);
   }
 
   /** The current schema, and then the others from the newest to the oldest. */

@@ -4,6 +4,7 @@ import dev.tarn.driver.TaskData;
 import dev.tarn.iceberg.table.files.TableView;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -60,6 +61,12 @@ public final class FileWorkers implements AutoCloseable {
   /** Returns a size such as 64m from the session's settings, or 0 if it is not set. */
   public long bytesSetting(String name) {
     return new SparkConf(false).set(name, session.conf().get(name, "0")).getSizeAsBytes(name);
+  }
+
+  /** Returns a time such as 30s from the session's settings. */
+  public Duration timeSetting(String name, String ifUnset) {
+    return Duration.ofMillis(
+        new SparkConf(false).set(name, session.conf().get(name, ifUnset)).getTimeAsMs(name));
   }
 
   /** Broadcasts the table to the executors, where it stays until {@link #close}. */
