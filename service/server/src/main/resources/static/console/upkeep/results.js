@@ -8,7 +8,7 @@ import { figure } from '../ui/table.js';
 const STATUS = ['Status', (result) => badge(result.status), { sort: 'status' }];
 const NOTE = ['Note', (result) => result.message, { kind: 'brief' }];
 
-function beforeAndAfter(title, name, format = count) {
+export function beforeAndAfter(title, name, format = count) {
   const change = ({ [`${name}Before`]: before, [`${name}After`]: after }) =>
     (after == null || after === before ? format(before) : `${format(before)} → ${format(after)}`);
   return [title, change, { kind: 'number' }];
