@@ -108,6 +108,10 @@ public final class FileAudit {
     }
   }
 
+  public byte[] storedAndDecompressed() {
+    return everything.toByteArray();
+  }
+
   /** In the first column. */
   public long rowsOfLargestPage() {
     return chunks.get(0).pages().stream().mapToLong(Page::rows).max().orElseThrow();

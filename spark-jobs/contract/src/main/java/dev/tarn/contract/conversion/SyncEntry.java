@@ -26,6 +26,9 @@ public record SyncEntry(
     List<String> exclude,
     @Nullable Duration freshness) {
 
+  /** A CoW table that is not named has the name of its source, and this. */
+  public static final String COW_SUFFIX = "_cow";
+
   public SyncEntry {
     // What an earlier release stored has neither.
     cowCatalog = requireNonNullElse(cowCatalog, catalog);
@@ -51,7 +54,7 @@ public record SyncEntry(
 
   /** The CoW table of one of this entry's sources. */
   public TableName target(String table) {
-    return new TableName(cowCatalog, cowSchema, requireNonNullElse(cowTable, table + "_cow"));
+    return new TableName(cowCatalog, cowSchema, requireNonNullElse(cowTable, table + COW_SUFFIX));
   }
 
   /** The entry of one of this entry's sources alone. */

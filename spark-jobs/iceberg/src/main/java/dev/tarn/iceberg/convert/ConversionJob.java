@@ -31,7 +31,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.Path;
@@ -45,7 +44,6 @@ public final class ConversionJob {
   private static final Logger LOG = LoggerFactory.getLogger(ConversionJob.class);
 
   private static final int WARNINGS_PER_TABLE = 10;
-  private static final int MESSAGES_PER_JOB = 10;
 
   private final JobContext context;
   private final ConversionSpec spec;
@@ -80,8 +78,8 @@ public final class ConversionJob {
     if (spec.outputPath() != null) {
       writeResults(spec.outputPath(), results);
     }
-    throwIfAnyRanOutOfMemory(results);
     FailedTables failed = failedOf(results);
+    failed.throwIfOutOfMemory(context.failedAttempts());
     failed.throwIfAny(spec.following() == null && failed.anyIsRetryable());
   }
 
@@ -211,24 +209,6 @@ public final class ConversionJob {
 
   private Configuration hadoopConf() {
     return SparkUtil.hadoopConfCatalogOverrides(context.spark(), "");
-  }
-
-  /** The job is retried, since other tables or earlier jobs may have used up the memory. */
-  private void throwIfAnyRanOutOfMemory(List<ConversionResult> results) {
-    String messages =
-        results.stream()
-            .filter(ConversionJob::ranOutOfMemory)
-            .limit(MESSAGES_PER_JOB)
-            .map(ConversionResult::message)
-            .collect(Collectors.joining(" "));
-    if (!messages.isEmpty()) {
-      FailedTables failed = failedOf(results);
-      throw new JobFailure(
-          new JobError(
-              Shortage.CODE,
-              failed.summary(messages),
-              !context.failedAttempts().ranOutOfMemory() || failed.anyIsRetryable()));
-    }
   }
 
   static FailedTables failedOf(List<ConversionResult> results) {

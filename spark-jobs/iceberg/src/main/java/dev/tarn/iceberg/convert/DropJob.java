@@ -18,28 +18,20 @@ import dev.tarn.iceberg.convert.register.SourcePins;
 import dev.tarn.iceberg.convert.trim.TableFolder;
 import dev.tarn.iceberg.convert.trim.TableRemoval;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
-import dev.tarn.iceberg.table.catalog.LakeCatalog.NewTable;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
-import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.IcebergVersion;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSError;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Drops a CoW table that Tarn made, and frees its pins. It deletes no file of the source's. */
 public final class DropJob {
-  private static final Logger LOG = LoggerFactory.getLogger(DropJob.class);
 
   private final DropSpec spec;
   private final ScopeCheck scopes;
@@ -120,7 +112,7 @@ public final class DropJob {
             .map(source -> new LeftoverPins(catalog, source, spec.cowTable()))
             .toList();
     return deleteOnly(
-        new Leftovers(defaultFolders(catalog), pins),
+        new Leftovers(TableFolder.defaultsOf(catalog, spec.cowTable()), pins),
         catalog,
         "There is no such table, and no pin or file of it was found.");
   }
@@ -133,20 +125,6 @@ public final class DropJob {
     return result
         .leftovers(leftovers.describe())
         .end(leftovers.count() == before ? SyncStatus.SKIPPED : SyncStatus.DROPPED, List.of(note));
-  }
-
-  /** Returns the folders that the catalog would give the table, or none if it does not say. */
-  private List<TableFolder> defaultFolders(LakeCatalog catalog) {
-    Schema anyColumns = new Schema(Types.NestedField.optional(1, "id", Types.LongType.get()));
-    try {
-      LoadedTable staged = catalog.stage(new NewTable(spec.cowTable(), null, anyColumns, Map.of()));
-      return staged == null
-          ? List.of()
-          : new TableFolder(staged, RunFiles.of(staged)).withLaterFolders();
-    } catch (RuntimeException e) {
-      LOG.info("Cannot look for files of {}: {}", spec.cowTable(), TableFailure.of(e).getMessage());
-      return List.of();
-    }
   }
 
   private static String resyncWarning(TableName source) {

@@ -55,6 +55,7 @@ final class TableSync {
   private final ScopeCheck scopes;
   private final ResultBuilder result;
   private final RestartPolicy restart;
+  private boolean republishes;
 
   TableSync(
       SparkSession spark, LakeCatalogs catalogs, TablePair pair, Consumer<SyncStep> progress) {
@@ -66,6 +67,12 @@ final class TableSync {
     this.scopes = new ScopeCheck(catalogs.scopes());
     this.result = ResultBuilder.of(pair);
     this.restart = new RestartPolicy(catalogs, pair);
+  }
+
+  /** See {@link PairSync.Kind#REPUBLISH}. */
+  TableSync republishing() {
+    republishes = true;
+    return this;
   }
 
   /**
@@ -100,7 +107,7 @@ final class TableSync {
     SyncMethod method = methodOf(run, pins, Comparison.isUpToDate(run.base()));
     Trim trim = new Trim(run, pins, result);
 
-    boolean hasWork = method.hasWork();
+    boolean hasWork = method.hasWork() || republishes;
     Comparison.requireRefsSurvive(run.base());
     progress.accept(SyncStep.COMPARED);
     if (!hasWork) {
@@ -111,7 +118,7 @@ final class TableSync {
     }
 
     Pinning pinning = method.pinning();
-    Publisher publisher = new Publisher(run.catalog(), run.base(), run.listed());
+    Publisher publisher = new Publisher(run.catalog(), run.base(), run.listed(), republishes);
     Snapshot published;
     try {
       pinning.pinSource();

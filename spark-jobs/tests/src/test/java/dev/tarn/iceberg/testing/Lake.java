@@ -11,6 +11,7 @@ import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.erasure.ErasureSpec;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.survey.SurveySpec;
@@ -221,6 +222,10 @@ public final class Lake {
 
   public Outcome upkeep(UpkeepSpec spec) {
     return throughPlugin(UpkeepSpec.TYPE, spec);
+  }
+
+  public Outcome erase(ErasureSpec spec) {
+    return throughPlugin(ErasureSpec.TYPE, spec);
   }
 
   /** As a driver runs it. */

@@ -70,7 +70,7 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
   }
 
   /** Returns the new snapshot's manifests. */
-  List<ManifestFile> apply(List<ManifestFile> current, List<L> wanted) {
+  List<ManifestFile> apply(List<ManifestFile> current, List<L> wanted, boolean dropsDeleted) {
     Map<String, L> unlisted = new LinkedHashMap<>();
     wanted.forEach(file -> unlisted.put(file.id(), file));
     boolean foldSmall =
@@ -82,6 +82,7 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
       List<L> listed = kind.read().apply(manifest);
       boolean keep =
           !listed.isEmpty()
+              && !(dropsDeleted && manifest.hasDeletedFiles())
               && !(foldSmall && isSmall(manifest))
               && listed.stream().allMatch(file -> isListedAs(file, unlisted.get(file.id())));
       if (keep) {

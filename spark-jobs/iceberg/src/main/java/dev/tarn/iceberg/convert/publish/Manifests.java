@@ -50,12 +50,17 @@ final class Manifests {
   }
 
   /** Returns all of the snapshot's manifests, including the parent's that did not change. */
-  List<ManifestFile> write(@Nullable Snapshot parent, SnapshotContent content) {
+  List<ManifestFile> write(
+      @Nullable Snapshot parent, SnapshotContent content, boolean dropsDeleted) {
     FileIO io = listed.draft().io();
     List<ManifestFile> manifests =
-        data.apply(parent == null ? List.of() : parent.dataManifests(io), content.files());
+        data.apply(
+            parent == null ? List.of() : parent.dataManifests(io), content.files(), dropsDeleted);
     manifests.addAll(
-        deletes.apply(parent == null ? List.of() : parent.deleteManifests(io), content.deletes()));
+        deletes.apply(
+            parent == null ? List.of() : parent.deleteManifests(io),
+            content.deletes(),
+            dropsDeleted));
     return manifests;
   }
 

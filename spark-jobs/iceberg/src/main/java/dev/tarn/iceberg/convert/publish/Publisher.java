@@ -32,10 +32,13 @@ public final class Publisher {
   private final LakeCatalog catalog;
   private final CowTable base;
   private final CowFiles listed;
+  private final boolean dropsDeleted;
   private final List<String> written = new ArrayList<>();
   private boolean mayHaveLanded;
 
-  public Publisher(LakeCatalog catalog, CowTable base, CowFiles listed) {
+  /** With {@code dropsDeleted}, it keeps no manifest that marks a file as deleted. */
+  public Publisher(LakeCatalog catalog, CowTable base, CowFiles listed, boolean dropsDeleted) {
+    this.dropsDeleted = dropsDeleted;
     this.catalog = catalog;
     this.base = base;
     this.listed = listed;
@@ -136,7 +139,7 @@ public final class Publisher {
             () -> base.io().newOutputFile(newMetadataFile("manifest.avro")));
     // A purge or expiry of a mirror would delete source files that its manifests mark as deleted.
     List<ManifestFile> manifests =
-        diff.write(unrelated || base.isBecomingMirror() ? null : parent, content);
+        diff.write(unrelated || base.isBecomingMirror() ? null : parent, content, dropsDeleted);
 
     SnapshotDraft draft = new SnapshotDraft(base, diff.metadata(), snapshotId, content.source());
     String list = newMetadataFile("snap-" + snapshotId + ".avro");

@@ -49,6 +49,11 @@ public final class Pins {
     this.coverage = Suppliers.memoize(() -> new PinCoverage(cow, source));
   }
 
+  /** Whether a tag of this name is a pin, of any CoW table. */
+  public static boolean isPin(String tag) {
+    return PinName.parse(tag) != null;
+  }
+
   boolean areOf(LoadedTable otherSource, LoadedTable otherCow) {
     return source.equals(otherSource) && cow.equals(otherCow);
   }
@@ -130,7 +135,7 @@ public final class Pins {
    *
    * @param neverCreated the ids of tables whose first syncs died
    */
-  LoadedTable releaseUnused(Set<String> neverCreated) {
+  public LoadedTable releaseUnused(Set<String> neverCreated) {
     LoadedTable now = catalog.reload(cow);
     PinCoverage kept = new PinCoverage(now, source);
     Set<String> unused = new TreeSet<>(own.get());

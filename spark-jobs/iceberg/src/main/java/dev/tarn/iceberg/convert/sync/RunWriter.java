@@ -1,7 +1,5 @@
 package dev.tarn.iceberg.convert.sync;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.iceberg.convert.cow.CowFiles;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.RunFiles;
@@ -18,10 +16,9 @@ import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
+import dev.tarn.iceberg.upkeep.commit.UpkeepFiles;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Writes the data and delete files of one run, and deletes them again if the run fails. */
@@ -29,12 +26,17 @@ public final class RunWriter {
   private final CowTable cow;
   private final CowFiles listed;
   private final FileWriters writers;
+
+  /** For compactSource. Its files are named as those of upkeep, so that an erasure finds them. */
+  private final FileWriters inSource;
+
   private boolean noted;
 
   RunWriter(FileWorkers workers, CowTable cow, CowFiles listed) {
     this.cow = cow;
     this.listed = listed;
     this.writers = new FileWriters(workers, cow.source().view(), cow.files().prefix());
+    this.inSource = new FileWriters(workers, cow.source().view(), UpkeepFiles.prefix(cow.source()));
   }
 
   /** Writes the note that tells a later sync to clean up if this run dies. */
@@ -51,7 +53,8 @@ public final class RunWriter {
   public WrittenFiles write(RewritePlan plan, TableView target) {
     writeRunNote();
     try {
-      return writers.write(plan, cow.deletes().kind(), target);
+      return (target.name().equals(cow.name()) ? writers : inSource)
+          .write(plan, cow.deletes().kind(), target);
     } catch (Exception e) {
       if (isEarlierCopyAtFault(plan, TableFailure.of(e))) {
         cow.markUntrusted();
@@ -76,14 +79,12 @@ public final class RunWriter {
 
   /** Keeps {@link #discard} off the files written so far, because the source may list them now. */
   public void handOver() {
-    writers.handOver();
+    inSource.handOver();
   }
 
   public void discard() {
-    Map<Boolean, List<String>> files =
-        writers.written().stream().collect(Collectors.partitioningBy(cow::owns));
-    TableFiles.delete(requireNonNull(files.get(true)), cow.io());
-    TableFiles.delete(requireNonNull(files.get(false)), cow.source().io());
+    TableFiles.delete(writers.written(), cow.io());
+    TableFiles.delete(inSource.written(), cow.source().io());
   }
 
   /**

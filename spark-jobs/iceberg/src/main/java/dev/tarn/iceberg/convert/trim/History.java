@@ -98,7 +98,7 @@ public final class History {
   }
 
   /** The name of every file that a snapshot of the table needs. */
-  static Set<String> fileNames(TableMetadata table, FileIO io) {
+  public static Set<String> fileNames(TableMetadata table, FileIO io) {
     return filesOf(table, table.snapshots(), List.of(), io).stream()
         .map(TableFiles::fileName)
         .collect(Collectors.toSet());

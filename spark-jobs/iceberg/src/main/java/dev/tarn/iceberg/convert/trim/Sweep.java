@@ -50,13 +50,7 @@ public final class Sweep {
               .filter(obsolete)
               .anyMatch(note -> !note.location().equals(run.runNote()));
       if ((always || runsDied) && deletable) {
-        Set<String> listed = History.fileNames(cow.metadata(), cow.io());
-        TableFiles.delete(
-            files(
-                (name, stamp) ->
-                    neverCreated.contains(stamp.table())
-                        || (canNoLongerPublish(stamp) && !listed.contains(name))),
-            cow.io());
+        TableFiles.delete(deadFiles(), cow.io());
       }
       deleteNotes(obsolete);
     } catch (RuntimeException | FSError e) {
@@ -65,12 +59,27 @@ public final class Sweep {
     }
   }
 
+  /** Lists the files that runs wrote, and that no snapshot lists or can come to list. */
+  public List<String> deadFiles() {
+    Set<String> neverCreated = folder.neverCreated();
+    Set<String> listed = History.fileNames(cow.metadata(), cow.io());
+    return files(
+        (name, stamp) ->
+            neverCreated.contains(stamp.table())
+                || (canNoLongerPublish(stamp) && !listed.contains(name)));
+  }
+
+  /** Lists the files that runs wrote for the tables with these ids. */
+  public List<String> filesOf(Set<String> tables) {
+    return files((name, stamp) -> tables.contains(stamp.table()));
+  }
+
   /** Deletes all files that runs wrote for these dropped tables. Returns whether it could. */
   public boolean afterDrop(Set<String> tables) {
-    BiPredicate<String, Stamp> theirs = (name, stamp) -> tables.contains(stamp.table());
+
     try {
-      TableFiles.delete(files(theirs), cow.io());
-      if (files(theirs).isEmpty()) {
+      TableFiles.delete(filesOf(tables), cow.io());
+      if (filesOf(tables).isEmpty()) {
         deleteNotes(note -> tables.contains(note.table()));
         return true;
       }

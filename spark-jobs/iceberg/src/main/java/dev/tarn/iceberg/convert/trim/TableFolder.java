@@ -1,12 +1,16 @@
 package dev.tarn.iceberg.convert.trim;
 
+import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.convert.cow.NumberedFolders;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.RunFiles.Note;
+import dev.tarn.iceberg.table.catalog.LakeCatalog;
+import dev.tarn.iceberg.table.catalog.LakeCatalog.NewTable;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -14,6 +18,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSError;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.types.Types;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +31,7 @@ public final class TableFolder {
   final LoadedTable cow;
   final RunFiles run;
   final List<Note> notes = new ArrayList<>();
+  private boolean wasRead;
 
   /** Reads the notes. If it cannot, they stay for the next sync. The table may be only staged. */
   public TableFolder(LoadedTable cow, RunFiles run) {
@@ -31,9 +39,47 @@ public final class TableFolder {
     this.run = run;
     try {
       notes.addAll(run.notes(cow.io()));
+      wasRead = true;
     } catch (RuntimeException | FSError e) {
       LOG.warn("Cannot read the notes of {}: {}", cow.name(), TableFailure.of(e).getMessage());
     }
+  }
+
+  /**
+   * Returns the folders that the catalog would give a table of the name, or none if it does not
+   * say.
+   */
+  public static List<TableFolder> defaultsOf(LakeCatalog catalog, TableName name) {
+    Schema anyColumns = new Schema(Types.NestedField.optional(1, "id", Types.LongType.get()));
+    try {
+      LoadedTable staged = catalog.stage(new NewTable(name, null, anyColumns, Map.of()));
+      return staged == null
+          ? List.of()
+          : new TableFolder(staged, RunFiles.of(staged)).withLaterFolders();
+    } catch (RuntimeException e) {
+      LOG.info("Cannot look for files of {}: {}", name, TableFailure.of(e).getMessage());
+      return List.of();
+    }
+  }
+
+  public String location() {
+    return run.folder();
+  }
+
+  public FileIO io() {
+    return cow.io();
+  }
+
+  /** Whether its notes could be listed. */
+  public boolean wasRead() {
+    return wasRead;
+  }
+
+  /** Whether a run on the table's present version is under way, or died. */
+  public boolean hasRunThatMayPublish() {
+    return notes.stream()
+        .anyMatch(
+            note -> note.table().equals(run.table()) && Objects.equals(note.base(), run.base()));
   }
 
   /**

@@ -7,8 +7,12 @@ import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.parquet.pages.Slice;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.MetadataColumns;
@@ -27,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * values into Java strings, maps and times, which changes some. Each failure names its file.
  */
 public final class RowReader {
+  /** Stands for a column that has no field id, and that the name mapping does not name. */
+  public static final int UNMAPPED = -1;
+
   private final FileIO io;
   private final Schema columns;
   private final @Nullable NameMapping mapping;
@@ -66,6 +73,36 @@ public final class RowReader {
     return open(location, format, slice, new Projection(columns, Map.of(), true));
   }
 
+  /** The ids of all fields that a file stores, at any depth, whether or not the table has them. */
+  public Set<Integer> storedIds(String location, FileFormat format) {
+    try (StoredRows stored = open(location, format, Slice.WHOLE)) {
+      List<StoredField> fields = withAllBelow(stored.schema().withIds(mapping)).toList();
+      Set<Integer> ids = new HashSet<>();
+      fields.forEach(field -> Stream.ofNullable(field.id()).forEach(ids::add));
+      if (fields.size() < withAllBelow(stored.schema()).count()) {
+        ids.add(UNMAPPED);
+      }
+      return ids;
+    } catch (IOException | RuntimeException e) {
+      throw TableFailure.inFile(location, e);
+    }
+  }
+
+  private static Stream<StoredField> withAllBelow(StoredField field) {
+    return Stream.concat(
+        Stream.of(field), field.children().stream().flatMap(RowReader::withAllBelow));
+  }
+
+  private StoredRows open(String location, FileFormat format, Slice slice) throws IOException {
+    InputFile file = io.newInputFile(location);
+    return switch (format) {
+      case PARQUET -> new ParquetRows(file, slice);
+      case ORC -> new OrcRows(file, slice);
+      case AVRO -> new AvroRows(file, slice);
+      case PUFFIN, METADATA -> throw new UnsupportedOperationException(location + " holds no rows");
+    };
+  }
+
   /** Fills null lineage from the file's entry. A file without a first row id has no lineage. */
   private static @Nullable Object[] withLineage(Row row, ListedFile file, int rowId, int sequence) {
     @Nullable Object[] values = row.values();
@@ -88,15 +125,7 @@ public final class RowReader {
       String location, FileFormat format, Slice slice, Projection projection) {
     StoredRows stored = null;
     try {
-      InputFile file = io.newInputFile(location);
-      stored =
-          switch (format) {
-            case PARQUET -> new ParquetRows(file, slice);
-            case ORC -> new OrcRows(file, slice);
-            case AVRO -> new AvroRows(file, slice);
-            case PUFFIN, METADATA ->
-                throw new UnsupportedOperationException(location + " holds no rows");
-          };
+      stored = open(location, format, slice);
       Projection.Match match = projection.of(stored.schema().withIds(mapping));
       stored.select(match.needed());
       Rows rows = new Rows(location, stored, match.conversion());

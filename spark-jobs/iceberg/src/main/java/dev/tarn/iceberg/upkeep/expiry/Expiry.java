@@ -47,9 +47,10 @@ public final class Expiry {
       return new Expired(due.size(), 0, null);
     }
     WriterProgress.carryPast(due, catalog, now);
-    SnapshotRemoval removal = SnapshotRemoval.ofSource(catalog, now);
+    SnapshotRemoval removal =
+        new SnapshotRemoval(catalog, now, WriterProgress::needed, file -> true);
     int snapshots = removal.commit(due, Set.of());
-    return new Expired(snapshots, removal.deleteFiles(List.of(), Set.of()), null);
+    return new Expired(snapshots, removal.deleteFiles(List.of()), null);
   }
 
   private static Set<Long> dueBy(Instant cutoff, TableMetadata table) {

@@ -30,7 +30,7 @@ public final class SnapshotRemoval {
   /**
    * No snapshot that a ref names is ever removed.
    *
-   * @param needed gives the other snapshots that must stay
+   * @param needed gives the other snapshots that must stay, such as {@link WriterProgress#needed}
    * @param deletable tells which of the listed files are the table's own
    */
   public SnapshotRemoval(
@@ -42,11 +42,6 @@ public final class SnapshotRemoval {
     this.table = table;
     this.needed = needed;
     this.deletable = deletable;
-  }
-
-  /** Call {@link WriterProgress#carryPast} first, or it spares what streaming writers need. */
-  public static SnapshotRemoval ofSource(LakeCatalog catalog, LoadedTable source) {
-    return new SnapshotRemoval(catalog, source, WriterProgress::needed, file -> true);
   }
 
   /**
@@ -74,9 +69,8 @@ public final class SnapshotRemoval {
    * Deletes the files of the snapshots that this run or a killed one removed, and returns how many.
    *
    * @param others more that the table once had
-   * @param spared files that stay, though no snapshot needs them
    */
-  public long deleteFiles(Collection<FormerFiles> others, Set<String> spared) {
+  public long deleteFiles(Collection<FormerFiles> others) {
     Map<String, FormerFiles> noted = FormerFiles.readNotes(table);
     noted.putAll(notes);
     List<FormerFiles> former = Stream.concat(noted.values().stream(), others.stream()).toList();
@@ -87,10 +81,7 @@ public final class SnapshotRemoval {
     long deleted = 0;
     for (Set<String> files :
         UnlistedFiles.of(former, now.metadata(), now.io()).inOrderOfDeletion()) {
-      deleted +=
-          UnlistedFiles.delete(
-              files.stream().filter(deletable).filter(file -> !spared.contains(file)).toList(),
-              now.io());
+      deleted += UnlistedFiles.delete(files.stream().filter(deletable).toList(), now.io());
     }
     // Another run may be about to commit what its note names.
     noted

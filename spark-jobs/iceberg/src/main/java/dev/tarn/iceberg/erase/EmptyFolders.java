@@ -1,0 +1,70 @@
+package dev.tarn.iceberg.erase;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tarn.iceberg.table.catalog.LoadedTable;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.spark.SparkUtil;
+import org.apache.spark.sql.SparkSession;
+
+/** Deletes the folders of partitions that have no file left. Their names are partition values. */
+final class EmptyFolders {
+  private static final Set<String> SCHEMES_WITH_FOLDERS = Set.of("file", "hdfs", "viewfs");
+
+  private EmptyFolders() {}
+
+  static void delete(LoadedTable table, SparkSession spark) {
+    Path data = new Path(dataFolderOf(table));
+    if (SCHEMES_WITH_FOLDERS.contains(requireNonNullElse(data.toUri().getScheme(), "file"))) {
+      try {
+        deleteBelow(
+            data,
+            data.getFileSystem(
+                SparkUtil.hadoopConfCatalogOverrides(spark, table.name().catalog())));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  static String dataFolderOf(LoadedTable table) {
+    return table
+        .metadata()
+        .property(TableProperties.WRITE_DATA_LOCATION, table.metadata().location() + "/data");
+  }
+
+  /** Returns whether nothing is left in the folder. */
+  private static boolean deleteBelow(Path folder, FileSystem files) throws IOException {
+    boolean isEmpty = true;
+    try {
+      for (FileStatus child : files.listStatus(folder)) {
+        Path path = child.getPath();
+        isEmpty &=
+            child.isDirectory()
+                && deleteBelow(path, files)
+                && path.getName().contains("=")
+                && deleteIfEmpty(path, files);
+      }
+    } catch (FileNotFoundException | PathIsNotEmptyDirectoryException e) {
+      // It was never made, or another program is changing it.
+      return false;
+    }
+    return isEmpty;
+  }
+
+  /** Hadoop's local file system would also delete a file that a writer creates just then. */
+  private static boolean deleteIfEmpty(Path folder, FileSystem files) throws IOException {
+    return "file".equals(folder.toUri().getScheme())
+        ? new File(folder.toUri()).delete()
+        : files.delete(folder, false);
+  }
+}
