@@ -5101,6 +5101,12 @@ components:
             type: string
             description: Absent when the schema's tables could not be listed.
             nullable: true
+          upkeep:
+            allOf:
+            - $ref: "#/components/schemas/Deletes"
+            description: The deletes to run upkeep with; absent if upkeep has nothing
+              to do.
+            nullable: true
         required:
         - catalog
         - reason

@@ -75,6 +75,7 @@ final class JobSummary {
         .column("FIRST SYNC", row -> size(row.getFirstSyncBytes()))
         .column("METHOD", SurveyResult::getMethod)
         .column("DELETES", SurveyResult::getDeletes)
+        .column("UPKEEP", SurveyResult::getUpkeep)
         .column("REASON", SurveyResult::getReason);
   }
 
