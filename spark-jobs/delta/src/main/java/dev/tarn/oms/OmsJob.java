@@ -16,13 +16,13 @@ import dev.tarn.oms.paths.Watchlist;
 import dev.tarn.oms.process.Processor;
 import dev.tarn.oms.results.Results;
 import dev.tarn.oms.results.ServiceFeed;
+import dev.tarn.oms.retention.Housekeeping;
 import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.oms.store.DeltaVersion;
 import dev.tarn.oms.store.HadoopFiles;
 import dev.tarn.oms.store.Initializer;
 import dev.tarn.oms.store.Metastore;
 import dev.tarn.oms.store.Store;
-import dev.tarn.oms.upkeep.Upkeep;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class OmsJob {
   private final Store store;
   private final Results results;
   private final Processor processor;
-  private final Upkeep upkeep;
+  private final Housekeeping housekeeping;
 
   private OmsJob(JobContext context, OmsSpec spec, Store store) {
     this.context = context;
@@ -50,7 +50,7 @@ public final class OmsJob {
     this.results = new Results(context.reporter(), feed);
     this.processor = new Processor(store, spec.maxSnapshotRows(), results, feed);
     Duration retention = spec.registration() == null ? null : spec.registration().retention();
-    this.upkeep = new Upkeep(store, retention, context.allowedRoots(), results, feed);
+    this.housekeeping = new Housekeeping(store, retention, context.allowedRoots(), results, feed);
   }
 
   /**
@@ -105,14 +105,14 @@ public final class OmsJob {
       case REFRESH -> ingest(this::process);
       case FORGET -> {
         processor.run();
-        upkeep.forget(requireNonNull(spec.forget()));
+        housekeeping.forget(requireNonNull(spec.forget()));
       }
     }
     results.finish();
   }
 
   private void process() throws IOException {
-    upkeep.runIfDue(processor.run());
+    housekeeping.runIfDue(processor.run());
   }
 
   private void ingest(Ingest.Round afterRound) throws IOException, InterruptedException {

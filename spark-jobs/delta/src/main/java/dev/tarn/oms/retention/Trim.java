@@ -1,4 +1,4 @@
-package dev.tarn.oms.upkeep;
+package dev.tarn.oms.retention;
 
 import static org.apache.spark.sql.functions.broadcast;
 import static org.apache.spark.sql.functions.col;

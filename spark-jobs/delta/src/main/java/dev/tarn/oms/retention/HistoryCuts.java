@@ -1,4 +1,4 @@
-package dev.tarn.oms.upkeep;
+package dev.tarn.oms.retention;
 
 import dev.tarn.oms.store.Change;
 import dev.tarn.oms.store.Cursor;

@@ -1,4 +1,4 @@
-package dev.tarn.oms.upkeep;
+package dev.tarn.oms.retention;
 
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.oms.OmsTable;
@@ -23,7 +23,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Expires history, forgets a table's, and vacuums. Each runs after process has caught up. */
-public final class Upkeep {
+public final class Housekeeping {
   /**
    * Marks of {@code processedhistory}: when the last run began, and the retention that it applied,
    * in milliseconds.
@@ -47,7 +47,7 @@ public final class Upkeep {
 
   private boolean hasRun;
 
-  public Upkeep(
+  public Housekeeping(
       Store store,
       @Nullable Duration retention,
       AllowedRoots roots,

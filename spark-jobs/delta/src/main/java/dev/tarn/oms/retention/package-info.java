@@ -2,6 +2,6 @@
  * Removes expired and forgotten history from a store, and the files that its tables no longer need.
  */
 @NullMarked
-package dev.tarn.oms.upkeep;
+package dev.tarn.oms.retention;
 
 import org.jspecify.annotations.NullMarked;
