@@ -1740,6 +1740,42 @@ paths:
       summary: Submit a job that removes a table's history from the store (admin)
       tags:
       - Oms
+  /api/v1/oms/stores/{store}/upkeep:
+    post:
+      description: The caller's scopes must allow changing each table. A finding clears
+        at the store's next refresh.
+      operationId: submitStoreUpkeep
+      parameters:
+      - in: path
+        name: store
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/OmsUpkeepRequest"
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "Submit a job that runs Delta's OPTIMIZE, REORG or (admin) VACUUM for\
+        \ the store's findings, worst first"
+      tags:
+      - Oms
   /api/v1/schedules:
     get:
       operationId: listSchedules
@@ -3469,6 +3505,7 @@ components:
           oms-store: "#/components/schemas/OmsStoreResult"
           oms-stream: "#/components/schemas/OmsStreamResult"
           oms-table: "#/components/schemas/OmsTableResult"
+          oms-upkeep: "#/components/schemas/OmsUpkeepResult"
           survey: "#/components/schemas/SurveyResult"
           upkeep: "#/components/schemas/UpkeepResult"
         propertyName: kind
@@ -3659,6 +3696,12 @@ components:
       - puid
       - timestamp
       - version
+    OmsOperation:
+      type: string
+      enum:
+      - OPTIMIZE
+      - REORG
+      - VACUUM
     OmsRequest:
       type: object
       properties:
@@ -4136,6 +4179,147 @@ components:
       - path
       - puid
       - table
+    OmsUpkeepRequest:
+      type: object
+      properties:
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        dryRun:
+          type: boolean
+          description: "Give the ranked plan, and change nothing."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a retryable error is tried. Default:\
+            \ 3."
+          nullable: true
+        maxBytes:
+          type: integer
+          format: int64
+          description: "The most that the run rewrites. An operation that does not\
+            \ fit is deferred. Default: no bound."
+          nullable: true
+        operations:
+          type: array
+          description: "Default: OPTIMIZE and REORG. VACUUM needs an admin."
+          items:
+            $ref: "#/components/schemas/OmsOperation"
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        tables:
+          type: array
+          description: "Each a table's name, database.table, or puid. Default: every\
+            \ table with a finding."
+          items:
+            type: string
+            description: "Each a table's name, database.table, or puid. Default: every\
+              \ table with a finding."
+          maxItems: 100
+          minItems: 0
+          nullable: true
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
+    OmsUpkeepResult:
+      allOf:
+      - $ref: "#/components/schemas/JobResult"
+      - type: object
+        properties:
+          bytesAfter:
+            type: integer
+            format: int64
+            nullable: true
+          bytesBefore:
+            type: integer
+            format: int64
+            description: The size of those files.
+            nullable: true
+          bytesDeleted:
+            type: integer
+            format: int64
+          bytesRewritten:
+            type: integer
+            format: int64
+            description: The size of the files that were replaced. It counts towards
+              maxBytes.
+          durationMs:
+            type: integer
+            format: int64
+          errorCode:
+            type: string
+            nullable: true
+          filesAfter:
+            type: integer
+            format: int64
+            nullable: true
+          filesBefore:
+            type: integer
+            format: int64
+            description: The data files of the current version.
+            nullable: true
+          filesDeleted:
+            type: integer
+            format: int64
+            description: The files that VACUUM deleted from storage.
+          message:
+            type: string
+            nullable: true
+          operations:
+            type: array
+            description: "Those that ran, or would run."
+            items:
+              $ref: "#/components/schemas/OmsOperation"
+          path:
+            type: string
+            nullable: true
+          puid:
+            type: string
+            nullable: true
+          rank:
+            type: integer
+            format: int32
+            description: "Its place in the job, from 1, by its findings' scores. Absent\
+              \ if it has none."
+            nullable: true
+          status:
+            $ref: "#/components/schemas/UpkeepStatus"
+          table:
+            type: string
+            description: "database.table, or a name that was given and is not known."
+        required:
+        - bytesDeleted
+        - bytesRewritten
+        - durationMs
+        - filesDeleted
+        - operations
+        - status
+        - table
     OperationActivity:
       type: object
       description: "Every operation, the most frequent first."
@@ -4601,6 +4785,10 @@ components:
           allOf:
           - $ref: "#/components/schemas/ScheduledOms"
           nullable: true
+        omsUpkeep:
+          allOf:
+          - $ref: "#/components/schemas/ScheduledOmsUpkeep"
+          nullable: true
         paused:
           type: boolean
         scopes:
@@ -4698,6 +4886,10 @@ components:
         oms:
           allOf:
           - $ref: "#/components/schemas/ScheduledOms"
+          nullable: true
+        omsUpkeep:
+          allOf:
+          - $ref: "#/components/schemas/ScheduledOmsUpkeep"
           nullable: true
         paused:
           type: boolean
@@ -4832,6 +5024,77 @@ components:
         truncatePathConfig:
           type: boolean
           description: Empty pathconfig before it is filled.
+          nullable: true
+        webhook:
+          type: string
+          description: A URL on an allowed host that is told when the job ends.
+          nullable: true
+      required:
+      - store
+    ScheduledOmsUpkeep:
+      type: object
+      properties:
+        conf:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Spark settings, held to the engine's allowed-conf."
+          description: "Spark settings, held to the engine's allowed-conf."
+          nullable: true
+        dryRun:
+          type: boolean
+          description: "Give the ranked plan, and change nothing."
+          nullable: true
+        engine:
+          type: string
+          description: "Default: local."
+          nullable: true
+        labels:
+          type: object
+          additionalProperties:
+            type: string
+            description: "Your own tags, to filter the job list by."
+          description: "Your own tags, to filter the job list by."
+          nullable: true
+        maxAttempts:
+          type: integer
+          format: int32
+          description: "How often a lost driver or a retryable error is tried. Default:\
+            \ 3."
+          nullable: true
+        maxBytes:
+          type: integer
+          format: int64
+          description: "The most that the run rewrites. An operation that does not\
+            \ fit is deferred. Default: no bound."
+          nullable: true
+        operations:
+          type: array
+          description: "Default: OPTIMIZE and REORG. VACUUM needs an admin."
+          items:
+            $ref: "#/components/schemas/OmsOperation"
+          nullable: true
+        priority:
+          type: integer
+          format: int32
+          description: "From -1000 to 1000; higher starts first. Default: 0."
+          nullable: true
+        store:
+          type: string
+        tables:
+          type: array
+          description: "Each a table's name, database.table, or puid. Default: every\
+            \ table with a finding."
+          items:
+            type: string
+            description: "Each a table's name, database.table, or puid. Default: every\
+              \ table with a finding."
+          maxItems: 100
+          minItems: 0
+          nullable: true
+        timeout:
+          type: string
+          description: "How long the job may take from its first start. Default: 6h."
           nullable: true
         webhook:
           type: string

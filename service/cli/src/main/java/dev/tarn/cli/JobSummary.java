@@ -13,6 +13,7 @@ import dev.tarn.client.model.JobResult;
 import dev.tarn.client.model.OmsSourceResult;
 import dev.tarn.client.model.OmsStreamResult;
 import dev.tarn.client.model.OmsTableResult;
+import dev.tarn.client.model.OmsUpkeepResult;
 import dev.tarn.client.model.SurveyResult;
 import dev.tarn.client.model.UpkeepResult;
 import dev.tarn.contract.input.Printable;
@@ -31,6 +32,7 @@ final class JobSummary {
     text.append(surveys(only(SurveyResult.class, results)).unlessEmpty());
     text.append(UpkeepSummary.of(only(UpkeepResult.class, results)));
     text.append(ErasureSummary.of(only(ErasureResult.class, results)));
+    text.append(OmsUpkeep.summary(only(OmsUpkeepResult.class, results)));
     text.append(deltaTables(only(OmsTableResult.class, results)).unlessEmpty());
     Stream.concat(
             only(OmsSourceResult.class, results).stream().map(OmsSourceResult::getMessage),

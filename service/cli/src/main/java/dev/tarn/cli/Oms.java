@@ -5,5 +5,5 @@ import picocli.CommandLine.Command;
 @Command(
     name = "oms",
     description = "Work on an operational metrics store.",
-    subcommands = {Refresh.class, ForgetHistory.class})
+    subcommands = {Refresh.class, OmsUpkeep.class, ForgetHistory.class})
 final class Oms {}

@@ -4,13 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Sizes;
+import dev.tarn.contract.oms.DeltaSql;
+import dev.tarn.contract.oms.OmsOperation;
+import dev.tarn.contract.oms.SmallFiles;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,6 @@ record Finding(
     @Schema(description = "Spark SQL that mends it or, for silence and lag, shows who wrote last.")
         String sql) {
 
-  private static final int FEWEST_SURPLUS_FILES = 4;
   private static final int FEWEST_GAPS = 4;
   private static final long SHORTEST_SILENCE = Duration.ofHours(1).toSeconds();
   private static final double SMALLEST_REMOVED_SHARE = 0.1;
@@ -33,7 +34,17 @@ record Finding(
     HIDDEN_ROWS,
     SILENCE,
     REMOVED_FILES,
-    LAG
+    LAG;
+
+    /** What mends it, if upkeep can. */
+    Optional<OmsOperation> operation() {
+      return switch (this) {
+        case SMALL_FILES -> Optional.of(OmsOperation.OPTIMIZE);
+        case HIDDEN_ROWS -> Optional.of(OmsOperation.REORG);
+        case REMOVED_FILES -> Optional.of(OmsOperation.VACUUM);
+        case SILENCE, LAG -> Optional.empty();
+      };
+    }
   }
 
   /**
@@ -54,25 +65,18 @@ record Finding(
     long small = requireNonNullElse(table.smallFiles(), 0L);
     long files = requireNonNullElse(table.numFiles(), 0L);
     long surplus = requireNonNullElse(table.surplusFiles(), 0L);
-    if (surplus < FEWEST_SURPLUS_FILES) {
+    if (!SmallFiles.areTooMany(surplus)) {
       return Optional.empty();
     }
-    String zOrder =
-        table.zorderColumns().isEmpty() || !table.clusteringColumns().isEmpty()
-            ? ""
-            : table.zorderColumns().stream()
-                .map(
-                    column ->
-                        Arrays.stream(column.split("\\."))
-                            .map(Finding::quoted)
-                            .collect(Collectors.joining(".")))
-                .collect(Collectors.joining(", ", " ZORDER BY (", ")"));
+
     return Optional.of(
         new Finding(
             FindingKind.SMALL_FILES,
             logScore((double) surplus) * surplus / files,
             "%d of its %d files are smaller than 32 MiB.".formatted(small, files),
-            "OPTIMIZE " + name(table) + zOrder));
+            DeltaSql.optimize(
+                table.path(),
+                table.clusteringColumns().isEmpty() ? table.zorderColumns() : List.of())));
   }
 
   static Optional<Finding> hiddenRows(TableLayout table) {
@@ -91,7 +95,7 @@ record Finding(
                 + hidden
                 + (live == null ? "" : " of its " + (hidden + live))
                 + " stored rows.",
-            "REORG TABLE " + name(table) + " APPLY (PURGE)"));
+            DeltaSql.reorg(table.path())));
   }
 
   static Optional<Finding> removedFiles(TableLayout table, Vacuum vacuum) {
@@ -106,11 +110,7 @@ record Finding(
             deletable / stored * Math.min(1, Math.log10((double) deletable) / 10),
             "A VACUUM can delete %s of its %s of removed files."
                 .formatted(Sizes.format(deletable), Sizes.format(table.removedBytes())),
-            "VACUUM "
-                + name(table)
-                + (vacuum.retainHours() == null
-                    ? ""
-                    : " RETAIN " + vacuum.retainHours() + " HOURS")));
+            DeltaSql.vacuum(table.path(), vacuum.retainHours())));
   }
 
   static Finding lag(TableLayout table, String reason) {
@@ -150,7 +150,7 @@ record Finding(
   }
 
   private static String history(TableLayout table) {
-    return "DESCRIBE HISTORY " + name(table) + " LIMIT 20";
+    return "DESCRIBE HISTORY " + DeltaSql.table(table.path()) + " LIMIT 20";
   }
 
   /** Rises from 0 at 1 to 1 at 1,000. */
@@ -166,13 +166,5 @@ record Finding(
             .orElse(ChronoUnit.SECONDS);
     long count = Math.round(seconds / unit.getDuration().toSeconds());
     return count == 1 ? "second" : count + " " + unit.name().toLowerCase(Locale.ROOT);
-  }
-
-  private static String name(TableLayout table) {
-    return "delta." + quoted(table.path());
-  }
-
-  private static String quoted(String name) {
-    return "`" + name.replace("`", "``") + "`";
   }
 }

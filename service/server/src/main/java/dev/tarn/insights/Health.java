@@ -10,7 +10,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +36,20 @@ record Health(
       @Schema(description = "The sum of its findings' scores.") double score,
       List<Finding> findings) {}
 
-  private record Examined(
-      TableLayout layout, @Nullable String lag, Finding.Rhythm rhythm, Finding.Vacuum vacuum) {}
+  /** A table with all that its findings are made from. */
+  record Examined(
+      TableLayout layout,
+      Instant committedAt,
+      @Nullable String lag,
+      Finding.Rhythm rhythm,
+      Finding.Vacuum vacuum) {}
 
   // The gaps are those between the table's last 21 writes. Its retention is what its last VACUUM
   // says, or else Delta's default. No VACUUM can delete what was removed within that.
   private static final String QUERY =
       TableLayout.WITH
           + """
-      SELECT l AS layout, lag, rhythm, vacuum FROM layouts l,
+      SELECT l AS layout, committed_at, lag, rhythm, vacuum FROM layouts l,
       LATERAL (
           SELECT count(gap) AS gaps, coalesce(percentile_cont(0.5) WITHIN GROUP (ORDER BY gap), 0) AS median,
                  coalesce(max(gap), 0) AS longest
@@ -62,12 +69,9 @@ record Health(
 
   /** The tables as they were at a time, or when the store last saw them if that is earlier. */
   static Health of(InsightQueries queries, Instant time, StoreFreshness store) {
-    Instant seen = store.seenAt() == null || store.seenAt().isBefore(time) ? store.seenAt() : time;
-    queries.parameters().put("seen", requireNonNullElse(seen, time).toString());
-    List<Examined> tables = queries.list(Examined.class, QUERY);
+    Map<Examined, TableHealth> tables = judged(queries, time, store);
     List<TableHealth> ranked =
-        tables.stream()
-            .map(table -> judge(table, seen, store))
+        tables.values().stream()
             .filter(table -> !table.findings().isEmpty())
             .sorted(
                 Comparator.comparingDouble(TableHealth::score)
@@ -84,7 +88,16 @@ record Health(
         page.next());
   }
 
-  private static @Nullable String notRefreshed(StoreFreshness store, Instant time) {
+  /** Every selected table, also those with no finding. */
+  static Map<Examined, TableHealth> judged(
+      InsightQueries queries, Instant time, StoreFreshness store) {
+    Instant seen = store.seenAt() == null || store.seenAt().isBefore(time) ? store.seenAt() : time;
+    queries.parameters().put("seen", requireNonNullElse(seen, time).toString());
+    return queries.list(Examined.class, QUERY).stream()
+        .collect(Collectors.toMap(table -> table, table -> judge(table, seen, store)));
+  }
+
+  static @Nullable String notRefreshed(StoreFreshness store, Instant time) {
     if (store.seenAt() == null) {
       return "The store has had no good refresh, so silence is not judged.";
     }

@@ -38,7 +38,7 @@ record TableLayout(
       , states AS (
           SELECT t.path, t.database, t.table, t.lag, c.* FROM tables t, LATERAL (
               SELECT store_id, puid, incarnation, version, total_bytes, num_files, num_rows, small_files, surplus_files,
-                     hidden_rows, partition_columns, clustering_columns
+                     hidden_rows, partition_columns, clustering_columns, timestamp AS committed_at
               FROM oms_figure WHERE (store_id, puid) = (t.store_id, t.puid) AND timestamp < :to::timestamptz AND NOT thinned
               ORDER BY incarnation DESC, version DESC LIMIT 1) c
           WHERE t.gone_at IS NULL OR t.gone_at >= :to::timestamptz %s)

@@ -7,7 +7,6 @@ import dev.tarn.api.ApiException;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.Faults;
-import dev.tarn.contract.input.Names;
 import dev.tarn.contract.oms.OmsSourceResult;
 import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsStep;
@@ -15,7 +14,6 @@ import dev.tarn.contract.oms.OmsStoreResult;
 import dev.tarn.contract.oms.OmsStreamResult;
 import dev.tarn.contract.oms.OmsTableResult;
 import dev.tarn.contract.oms.OmsUpdate;
-import dev.tarn.jobs.Admission;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobAccess;
 import dev.tarn.jobs.JobPayload;
@@ -37,7 +35,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 @Component
 record OmsJobs(
-    Admission admission,
+    StoreLookup lookup,
     Stores stores,
     StoreJobs storeJobs,
     OmsSubmissions submissions,
@@ -64,28 +62,8 @@ record OmsJobs(
 
   @Override
   public Submission check(StepRequest request, Caller caller, Faults faults) {
-    StoredStore store = faults.require("store", request.store(), name -> declared(name, caller));
-    if (store == null) {
-      admission.check(request.request().job(), faults);
-      throw faults.refusal();
-    }
+    StoredStore store = lookup.named(request.store(), request.request().job(), caller, faults);
     return submissions.check(store, request.omsStep(), request.request(), faults);
-  }
-
-  private StoredStore declared(String name, Caller caller) {
-    caller.require(List.of(Scope.ofStore(name)), "use the store " + name);
-    return stores
-        .find(name)
-        .orElseThrow(
-            () -> {
-              List<String> known =
-                  stores.list().stream()
-                      .filter(store -> caller.reaches(store.subjects()))
-                      .map(store -> store.name)
-                      .toList();
-              return new IllegalArgumentException(
-                  "'" + name + "' " + Names.unknown("store", name, known));
-            });
   }
 
   @Override

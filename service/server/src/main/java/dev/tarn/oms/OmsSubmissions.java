@@ -33,12 +33,14 @@ public class OmsSubmissions {
   private static final int MAX_NAMED_STREAMS = 500;
 
   private final Admission admission;
+  private final StoreLookup lookup;
   private final Engines engines;
 
   private final JsonMapper json;
 
-  OmsSubmissions(Admission admission, Engines engines, JsonMapper json) {
+  OmsSubmissions(Admission admission, StoreLookup lookup, Engines engines, JsonMapper json) {
     this.admission = admission;
+    this.lookup = lookup;
     this.engines = engines;
 
     this.json = json;
@@ -47,10 +49,7 @@ public class OmsSubmissions {
   /** Returns the submission, or throws with these faults and all that were collected before. */
   Submission check(StoredStore store, OmsStep step, OmsRequest request, Faults faults) {
     JobOptionsInput job = request.job();
-    if (job.engine() != null && !job.engine().equals(store.engine)) {
-      faults.add("engine", "must be left out, or be the store's: " + store.engine);
-    }
-    JobOptions options = admission.check(job.on(store.engine), faults);
+    JobOptions options = lookup.options(store, job, faults);
     OmsConf own = new OmsConf(List.of(options.conf()), faults.under("conf"));
     own.refuseLocation("cannot be set here: the store has its own baseLocation and dbName");
     OmsSpec spec = spec(store, step, request, options, faults);

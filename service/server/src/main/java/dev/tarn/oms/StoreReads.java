@@ -82,7 +82,7 @@ public class StoreReads {
         throw busy(store);
       }
       try {
-        return answer(store, question);
+        return readAtOnce(store, question);
       } finally {
         turns.release();
       }
@@ -94,7 +94,8 @@ public class StoreReads {
     }
   }
 
-  private <T> T answer(String store, LongFunction<T> question) {
+  /** For a driver's start, which has its connection already and must not queue behind users. */
+  public <T> T readAtOnce(String store, LongFunction<T> question) {
     try {
       return requireNonNull(
           snapshot.execute(

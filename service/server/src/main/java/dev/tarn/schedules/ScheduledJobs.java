@@ -44,7 +44,11 @@ class ScheduledJobs {
     List<ScheduledJob<?>> jobs = new ArrayList<>();
     fields.forEach(
         (name, value) -> {
-          JobType<?, ?> type = byField.get(Names.fold(name));
+          JobType<?, ?> type =
+              byField.values().stream()
+                  .filter(known -> Names.fold(known.shape().field()).equals(Names.fold(name)))
+                  .findFirst()
+                  .orElse(null);
           if (type == null) {
             faults.add(name, Names.unknown("field", name, knownFields()));
           } else if (value instanceof Map<?, ?> request) {

@@ -20,6 +20,7 @@ export const TYPES = {
   OMS_CONFIGURE_PATHS: 'Store paths',
   OMS_INGEST: 'Store ingest',
   OMS_PROCESS: 'Store processing',
+  OMS_UPKEEP: 'Store upkeep',
   OMS_FORGET: 'Forgetting history',
 };
 

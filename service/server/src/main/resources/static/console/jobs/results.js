@@ -4,9 +4,10 @@ import { convertAllButton, surveyColumns, withPairs } from '../conversions/surve
 import { SYNC_COLUMNS } from '../conversions/sync-columns.js';
 import { badge, card, muted, row } from '../ui/dom.js';
 import { choice, search } from '../ui/fields.js';
+import { bytes } from '../ui/format.js';
 import { list } from '../ui/list.js';
 import { figure, table } from '../ui/table.js';
-import { ERASURE_COLUMNS, UPKEEP_COLUMNS, erasureNotes } from '../upkeep/results.js';
+import { ERASURE_COLUMNS, UPKEEP_COLUMNS, beforeAndAfter, erasureNotes } from '../upkeep/results.js';
 
 const status = ['Status', (result) => badge(result.status), { sort: 'status' }];
 const message = ['Note', (result) => result.message, { kind: 'prose' }];
@@ -30,6 +31,17 @@ const COLUMNS = {
     figure('Processed', 'commitsProcessed'),
     message,
   ],
+  'oms-upkeep': () => [
+    ['Rank', (result) => result.rank, { sort: 'rank' }],
+    ['Delta table', (result) => result.table, { sort: 'name' }],
+    status,
+    ['Operations', (result) => result.operations.join(', ') || null],
+    beforeAndAfter('Files', 'files'),
+    beforeAndAfter('Size', 'bytes', bytes),
+    figure('Rewritten', 'bytesRewritten', bytes),
+    figure('Freed', 'bytesDeleted', bytes),
+    message,
+  ],
   'oms-source': () => [['Source', (result) => result.source], status, figure('Tables', 'tables'), message],
   'oms-stream': () => [['Stream', (result) => `${result.number}. ${result.wildCardPath}`], status, message],
   'oms-store': () => [['Store', (result) => result.location], status, ['Tables made', (result) => result.tablesCreated.join(', ') || null]],
@@ -41,11 +53,12 @@ const STATUSES = {
   SURVEY: ['SURVEYED', 'SKIPPED'],
   DROP: ['DROPPED'],
   UPKEEP: ['DONE', 'UP_TO_DATE', 'DEFERRED', 'PLANNED', 'SKIPPED'],
+  OMS_UPKEEP: ['DONE', 'UP_TO_DATE', 'DEFERRED', 'PLANNED', 'SKIPPED'],
   ERASURE: ['BLOCKED', 'ERASED', 'PLANNED', 'SKIPPED'],
   CHECK: ['OK'],
 };
 const STORE_STATUSES = ['SUCCEEDED', 'UNCHANGED', 'RUNNING', 'SKIPPED'];
-const ORDERS = { SURVEY: '-dataBytes', UPKEEP: 'rank' };
+const ORDERS = { SURVEY: '-dataBytes', UPKEEP: 'rank', OMS_UPKEEP: 'rank' };
 
 /** latest() gives the job as it was last seen. */
 export async function resultsCard(path, latest) {

@@ -1,5 +1,6 @@
 import { badge, card, h, muted, note } from '../ui/dom.js';
 import { insight, storeList, tableFilters, tableLink } from './insights.js';
+import { mendButton } from './upkeep.js';
 
 const none = () => muted('No findings: no small files, hidden rows, removed files or unusual silence.');
 
@@ -9,7 +10,10 @@ export const findingsOf = (store, { items, notRefreshed }) => [
   items.length === 0 && none(),
   items.map((table) => h('div.finding', {},
     tableLink(store, table),
-    table.findings.map(({ kind, reason, sql }) => [h('div', {}, badge(kind), ' ', reason), h('pre', {}, sql)]))),
+    table.findings.map(({ kind, reason, sql }) => [
+      h('div.row.spread', {}, h('div', {}, badge(kind), ' ', reason), mendButton(store, table, kind)),
+      h('pre', {}, sql),
+    ]))),
 ];
 
 export const findings = async (store) => card(null, await storeList({

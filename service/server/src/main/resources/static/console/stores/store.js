@@ -16,6 +16,7 @@ import { overview } from './overview.js';
 import { schemaChanges } from './schema-changes.js';
 import { jobOfStore, place } from './stores.js';
 import { tables } from './tables.js';
+import { upkeep } from './upkeep.js';
 
 export async function storePage(name, view) {
   const route = path`oms/stores/${name}`;
@@ -49,6 +50,7 @@ export async function storePage(name, view) {
     '': ['Overview', () => overview(name)],
     tables: ['Tables', () => tables(name)],
     findings: ['Findings', () => findings(name)],
+    ...may.operate() && { upkeep: ['Upkeep', () => upkeep(name)] },
     'schema-changes': ['Schema changes', () => schemaChanges(name)],
     audit: ['Audit', () => audit(name)],
     jobs: ['Jobs', async () => card(null, await jobsOf({ store: name }))],

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Tables whose commits go to a catalog first, and reach {@code _delta_log} later. */
 final class CatalogManaged {
   /** The table feature, and its two previews. */
-  private static final Set<String> FEATURES =
+  static final Set<String> FEATURES =
       Set.of("catalogManaged", "catalogOwned-preview", "coordinatedCommits-preview");
 
   /** Set in {@code rawactions} once its cursors say which tables are managed. */

@@ -58,7 +58,10 @@ final class CommitFile implements Actions {
     if (action == null) {
       return modified;
     }
-    JsonNode info = action.path("commitInfo");
+    return timeOf(action.path("commitInfo"), modified);
+  }
+
+  static long timeOf(JsonNode info, long modified) {
     Long inCommit = ActionRows.millis(info.path("inCommitTimestamp"));
     return inCommit != null
         ? inCommit

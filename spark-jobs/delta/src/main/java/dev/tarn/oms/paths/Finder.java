@@ -7,7 +7,6 @@ import dev.tarn.oms.store.HadoopFiles;
 import dev.tarn.oms.store.Metastore;
 import dev.tarn.oms.store.Store;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
@@ -23,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the Delta tables that a source stands for. */
 final class Finder {
-  private static final String DATABASE = ".db";
 
   private final Store store;
   private final HadoopFiles storage;
   private final AllowedRoots roots;
   private final Metastore metastore;
+  private final Databases databases;
   private final ScopedFolders scoped;
 
   Finder(Store store, AllowedRoots roots, Scopes scopes) {
@@ -36,7 +34,8 @@ final class Finder {
     this.storage = store.storage();
     this.roots = roots;
     this.metastore = new Metastore(store.spark());
-    this.scoped = new ScopedFolders(scopes, this::foldersOf);
+    this.databases = new Databases(store.spark(), storage);
+    this.scoped = new ScopedFolders(scopes, store.spark(), storage);
   }
 
   ScopedFolders scoped() {
@@ -86,22 +85,25 @@ final class Finder {
     if (source instanceof SourcePattern.Table table && named.isEmpty()) {
       // The metastore does not know the table yet, so use its default location.
       Path database =
-          databases(table.database()::equals)
-              .getOrDefault(table.database(), new Path(warehouse(), table.database() + DATABASE));
+          databases
+              .matching(table.database()::equals)
+              .getOrDefault(
+                  table.database(),
+                  new Path(databases.warehouse(), table.database() + Databases.SUFFIX));
       return new Path(database, table.table())::equals;
     }
-    if (!(source instanceof SourcePattern.Databases databases)) {
+    if (!(source instanceof SourcePattern.Databases pattern)) {
       return named::contains;
     }
-    Path warehouse = warehouse();
-    Collection<Path> folders = databases(databases::matches).values();
+    Path warehouse = databases.warehouse();
+    Collection<Path> folders = databases.matching(pattern::matches).values();
     return table -> {
       Path parent = table.getParent();
       return named.contains(table)
           || (parent != null
               && (folders.contains(parent)
                   || (warehouse.equals(parent.getParent())
-                      && isDatabase(parent, databases::matches))));
+                      && Databases.isDatabase(parent, pattern::matches))));
     };
   }
 
@@ -115,59 +117,23 @@ final class Finder {
           metastore.exists()
               ? metastore.folderOf(table.database(), table.table())
               : Optional.of(
-                  new Path(warehouse(), table.database() + DATABASE + "/" + table.table()));
+                  new Path(
+                      databases.warehouse(),
+                      table.database() + Databases.SUFFIX + "/" + table.table()));
       if (folder.isPresent()) {
         String name = table.database() + "." + table.table();
         found.add(new Found(storage.qualified(folder.get().toString()), name));
       }
-    } else if (source instanceof SourcePattern.Databases databases) {
+    } else if (source instanceof SourcePattern.Databases pattern) {
       for (Map.Entry<String, Path> database :
-          databases(inDatabase.and(databases::matches)).entrySet()) {
-        tablesOf(database.getKey(), database.getValue())
+          databases.matching(inDatabase.and(pattern::matches)).entrySet()) {
+        databases
+            .tablesOf(database.getKey(), database.getValue())
             .forEach(
                 (name, folder) -> found.add(new Found(folder, database.getKey() + "." + name)));
       }
     }
     return found;
-  }
-
-  /** Databases of a metastore may share a folder, so there each table counts by itself. */
-  private Collection<Path> foldersOf(Predicate<String> wanted) {
-    try {
-      Map<String, Path> databases = databases(wanted);
-      if (!metastore.exists()) {
-        return databases.values();
-      }
-      return databases.keySet().stream()
-          .flatMap(database -> metastore.tablesOf(database).values().stream())
-          .map(table -> new Path(table, HadoopFiles.LOG))
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private Map<String, Path> databases(Predicate<String> wanted) throws IOException {
-    Map<String, Path> folders = new TreeMap<>();
-    if (metastore.exists()) {
-      metastore.databases().stream()
-          .filter(wanted)
-          .forEach(name -> folders.put(name, metastore.folderOf(name)));
-    } else {
-      storage.folders(warehouse()).stream()
-          .filter(folder -> isDatabase(folder, wanted))
-          .forEach(folder -> folders.put(databaseName(folder), folder));
-    }
-    return folders;
-  }
-
-  private Map<String, Path> tablesOf(String database, Path folder) throws IOException {
-    if (metastore.exists()) {
-      return metastore.tablesOf(database);
-    }
-    Map<String, Path> tables = new TreeMap<>();
-    storage.folders(folder).forEach(table -> tables.put(table.getName(), table));
-    return tables;
   }
 
   private void walk(Path folder, List<Found> tables) throws IOException {
@@ -202,18 +168,6 @@ final class Finder {
       }
     }
     return false;
-  }
-
-  private Path warehouse() throws IOException {
-    return storage.qualified(store.spark().conf().get("spark.sql.warehouse.dir"));
-  }
-
-  private static boolean isDatabase(Path folder, Predicate<String> wanted) {
-    return folder.getName().endsWith(DATABASE) && wanted.test(databaseName(folder));
-  }
-
-  private static String databaseName(Path folder) {
-    return folder.getName().substring(0, folder.getName().length() - DATABASE.length());
   }
 
   private static boolean isWithin(Path path, Path folder) {

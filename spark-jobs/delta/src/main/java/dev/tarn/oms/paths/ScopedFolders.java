@@ -12,15 +12,14 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** The folders that a job's scopes cover: those of its paths, and those of its databases. */
-final class ScopedFolders {
+public final class ScopedFolders {
 
   /** A continuous job sees a new table of a metastore after this long. */
   private static final int REFRESH_MINUTES = 5;
@@ -30,15 +29,14 @@ final class ScopedFolders {
   // In the Guava of Spark 3.5, this Supplier does not extend that of Java.
   private final Supplier<NavigableSet<String>> keys;
 
-  /** {@code ofDatabases} gives the folders of the databases whose names match a predicate. */
-  ScopedFolders(Scopes scopes, Function<Predicate<String>, Collection<Path>> ofDatabases) {
+  public ScopedFolders(Scopes scopes, SparkSession spark, HadoopFiles storage) {
     this.scopes = scopes;
     this.keys =
         Suppliers.memoizeWithExpiration(
             () ->
                 keysWith(
                     scopes.namesCatalog(Scope.SESSION_CATALOG.name())
-                        ? ofDatabases.apply(this::coversDatabase)
+                        ? new Databases(spark, storage).foldersOf(this::coversDatabase)
                         : List.of()),
             REFRESH_MINUTES,
             TimeUnit.MINUTES);
@@ -73,7 +71,7 @@ final class ScopedFolders {
   }
 
   /** Checks the table's log folder, which may be a link to another place. */
-  boolean coversTable(String table) {
+  public boolean coversTable(String table) {
     return covers(table + "/" + HadoopFiles.LOG);
   }
 

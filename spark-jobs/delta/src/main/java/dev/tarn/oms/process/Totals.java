@@ -1,12 +1,12 @@
 package dev.tarn.oms.process;
 
+import dev.tarn.contract.oms.SmallFiles;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Sums over files. A sum with an unknown term is unknown. */
 final class Totals {
-  private static final long SMALL_FILE = 32 << 20;
 
   long files;
   long knownBytes;
@@ -25,7 +25,7 @@ final class Totals {
       withoutBytes += sign;
     } else {
       knownBytes += sign * file.bytes();
-      if (file.bytes() < SMALL_FILE) {
+      if (file.bytes() < SmallFiles.BYTES) {
         smallFiles += sign;
         smallByPartition.merge(file.partition(), sign, Integer::sum);
         smallByPartition.remove(file.partition(), 0);

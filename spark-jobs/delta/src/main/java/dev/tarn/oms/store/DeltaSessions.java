@@ -1,5 +1,6 @@
 package dev.tarn.oms.store;
 
+import dev.tarn.contract.oms.SmallFiles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -9,20 +10,19 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 import scala.collection.JavaConverters;
 
-/** The Spark settings that a store needs. */
+/** The Spark settings that a store, and upkeep of its tables, need. */
 public final class DeltaSessions {
   private static final String EXTENSIONS = "spark.sql.extensions";
   private static final String EXTENSION = "io.delta.sql.DeltaSparkSessionExtension";
 
   private static final String DELTA = "spark.databricks.delta.";
 
-  /** Settings that the store needs to be correct. They override the engine's. */
+  /** Settings that every job needs to be correct. They override the engine's. */
   private static final Map<String, String> FIXED =
       Map.ofEntries(
           Map.entry(
               "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog"),
           Map.entry("spark.sql.defaultCatalog", "spark_catalog"),
-          Map.entry("spark.sql.session.timeZone", "UTC"),
           Map.entry("spark.sql.datetime.java8API.enabled", "true"),
           Map.entry("spark.sql.parser.escapedStringLiterals", "false"),
           Map.entry("spark.sql.variable.substitute", "false"),
@@ -45,6 +45,18 @@ public final class DeltaSessions {
           String.valueOf(8 * StoreTable.SMALL_FILE),
           "spark.sql.sources.parallelPartitionDiscovery.parallelism",
           "4");
+
+  /** Settings that upkeep needs to be safe. They override the engine's too. */
+  private static final Map<String, String> UPKEEP =
+      Map.of(
+          DELTA + "retentionDurationCheck.enabled", "true",
+          // Or Delta 4 would ignore a RETAIN that is longer than the table's retention.
+          DELTA + "vacuum.retentionWindowIgnore.enabled", "false",
+          DELTA + "vacuum.relativize.ignoreError", "false",
+          DELTA + "vacuum.lite.enabled", "false",
+          // A finding clears only once the log shows the VACUUM, which on S3 it does not by
+          // default.
+          DELTA + "vacuum.logging.enabled", "true");
 
   private DeltaSessions() {}
 
@@ -85,13 +97,35 @@ public final class DeltaSessions {
         .filter(key -> key.startsWith(DELTA + "properties.defaults."))
         .forEach(spark.conf()::unset);
     TUNING.forEach((key, value) -> spark.conf().set(key, given.getOrDefault(key, value)));
-    // Spark warns of some settings whenever they are set.
-    FIXED.forEach(
+    override(spark, FIXED);
+    override(spark, Map.of("spark.sql.session.timeZone", "UTC"));
+    return spark;
+  }
+
+  /**
+   * A session for users' tables. It keeps the engine's time zone, in which their timestamp
+   * partitions are read and written again.
+   */
+  public static SparkSession openForUpkeep(SparkSession engine) {
+    SparkSession spark = engine.newSession();
+    // By default, Delta would rewrite every file of less than 1 GiB, and read each log in 50 tasks.
+    Map.of(
+            DELTA + "optimize.minFileSize", String.valueOf(SmallFiles.BYTES),
+            DELTA + "snapshotPartitions",
+                String.valueOf(engine.sparkContext().defaultParallelism()))
+        .forEach((key, value) -> spark.conf().set(key, engine.conf().get(key, value)));
+    override(spark, FIXED);
+    override(spark, UPKEEP);
+    return spark;
+  }
+
+  // Spark warns of some settings whenever they are set.
+  private static void override(SparkSession spark, Map<String, String> settings) {
+    settings.forEach(
         (key, value) -> {
           if (!spark.conf().getOption(key).contains(value)) {
             spark.conf().set(key, value);
           }
         });
-    return spark;
   }
 }

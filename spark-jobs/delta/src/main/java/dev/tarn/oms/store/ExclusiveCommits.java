@@ -14,8 +14,14 @@ import org.apache.spark.sql.delta.storage.LogStore;
 import org.apache.spark.sql.delta.storage.LogStore$;
 import org.apache.spark.sql.delta.storage.LogStoreAdaptor;
 
-/** Refuses a folder in which two drivers could both win one commit. */
-record ExclusiveCommits(SparkConf conf, HadoopFiles storage, Path folder) {
+/**
+ * Refuses a folder in which two writers could both win one commit.
+ *
+ * @param action completes "Cannot", before the folder
+ * @param remedy what to do about storage for which no setting chose the log store
+ */
+public record ExclusiveCommits(
+    SparkConf conf, HadoopFiles storage, Path folder, String action, String remedy) {
   /** With a scheme added, it names a log store that the engine's owner knows to be exclusive. */
   private static final String TRUSTED = "spark.tarn.oms.exclusiveLogStore.";
 
@@ -32,29 +38,34 @@ record ExclusiveCommits(SparkConf conf, HadoopFiles storage, Path folder) {
           "io.delta.storage.GCSLogStore", Set.of("gs"),
           "io.delta.storage.S3DynamoDBLogStore", Set.of("s3", "s3a", "s3n"));
 
+  /** For a store's own folder. */
+  ExclusiveCommits(SparkConf conf, HadoopFiles storage, Path folder) {
+    this(conf, storage, folder, "keep a store at", "Choose another baseLocation");
+  }
+
   /**
    * A test cannot prove that a race is safe, so this accepts only log stores that are known to be.
    */
-  void checkLogStore() throws IOException {
+  public void checkLogStore() throws IOException {
     String logStore = logStore();
     String scheme = folder.toUri().getScheme();
     if (!logStore.equals(ExclusiveLogStore.class.getName())
         && !logStore.equals(conf.get(TRUSTED + scheme, ""))
         && !KNOWN.getOrDefault(logStore, Set.of()).contains(mountedScheme())) {
-      String remedy =
+      String advice =
           DeltaSessions.logStoreKeys(scheme)
               .filter(conf::contains)
               .findFirst()
               .map(key -> "Unset " + key)
-              .orElse("Choose another baseLocation");
+              .orElse(remedy);
       throw refusal(
           "%s is not known to give that on %s. %s. If you know that it does, set %s to that class."
-              .formatted(logStore, scheme, remedy, TRUSTED + scheme));
+              .formatted(logStore, scheme, advice, TRUSTED + scheme));
     }
   }
 
   /** Finds storage that lacks hard links, or ignores the condition of a write. */
-  void probe() throws IOException {
+  public void probe() throws IOException {
     Path probe = new Path(folder, "." + UUID.randomUUID() + ".tmp");
     try {
       storage.writeAtomically(probe, "first", false);
@@ -100,7 +111,7 @@ record ExclusiveCommits(SparkConf conf, HadoopFiles storage, Path folder) {
   private JobFailure refusal(String reason) {
     return JobFailure.userError(
         "UNSAFE_STORAGE",
-        "Cannot keep a store at %s: it needs commits that only one writer can win, and %s"
-            .formatted(folder, reason));
+        "Cannot %s %s: it needs commits that only one writer can win, and %s"
+            .formatted(action, folder, reason));
   }
 }
