@@ -17,6 +17,9 @@ import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.FailedTables;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.IcebergVersion;
+import dev.tarn.iceberg.upkeep.expiry.Expired;
+import dev.tarn.iceberg.upkeep.expiry.Expiry;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -180,7 +183,13 @@ public final class UpkeepJob {
   }
 
   private UpkeepResult finish(LoadedTable table, TableResult result) {
-    // EXPIRY
+    if (spec.expireAfter() != null) {
+      Expired expired =
+          new Expiry(catalogOf(table), table)
+              .run(Instant.now().minus(spec.expireAfter()), spec.dryRun());
+      result.expired(expired.snapshots());
+      result.note(expired.note());
+    }
     return result.end(spec.dryRun());
   }
 

@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.upkeep.UpkeepResult;
+import dev.tarn.contract.upkeep.UpkeepResult.UpkeepStatus;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Crash;
@@ -22,6 +24,7 @@ import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.SpecReader;
 import dev.tarn.iceberg.testing.TestCatalog;
+import dev.tarn.iceberg.testing.Upkeep;
 import dev.tarn.samples.TableWriter;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,12 +37,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.statistics.Statistics;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManageSnapshots;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Snapshot;
@@ -80,6 +85,8 @@ final class TableModel {
     PURGE_COW(1),
     TAG_COW(2),
     LOSE_LEDGER(1),
+    UPKEEP(6),
+    UPKEEP_OVERTAKEN(6),
     SYNC(18),
     CRASH(8),
     SYNC_WITH_FAULT(6);
@@ -98,6 +105,10 @@ final class TableModel {
   private static final List<Method> METHODS = List.of(REGISTER, MIRROR, REGISTER, CDC);
   private static final List<KeyType> KEYS =
       List.copyOf(EnumSet.complementOf(EnumSet.of(KeyType.BOOLEAN)));
+  private static final List<Action> OVERTAKING =
+      EnumSet.range(Action.APPEND, Action.EXPIRE).stream()
+          .filter(action -> action != Action.RECREATE)
+          .toList();
   private static final int FIXED_COLUMNS = 3;
 
   private final Lake lake = new Lake(TestCatalog.REST);
@@ -116,6 +127,10 @@ final class TableModel {
 
   void play(Step step) {
     Statistics.label("steps").collect(step.action());
+    act(step);
+  }
+
+  private void act(Step step) {
     Random choice = new Random(step.choice() * 0x9E3779B97F4A7C15L);
     Method method = pick(METHODS, choice);
     switch (step.action()) {
@@ -140,6 +155,8 @@ final class TableModel {
       case PURGE_COW -> purge(method);
       case TAG_COW -> tag(method, choice);
       case LOSE_LEDGER -> loseLedger(method);
+      case UPKEEP -> upkeep(choice);
+      case UPKEEP_OVERTAKEN -> upkeepOvertaken(choice);
       case SYNC -> sync(method, flags(method, choice), null);
       case CRASH -> sync(method, flags(method, choice), pick(STEPS, choice));
       case SYNC_WITH_FAULT -> syncWithFault(method, choice);
@@ -202,6 +219,67 @@ final class TableModel {
         Contents.list(CloseableIterable.withNoopClose(cow.snapshots())).stream()
             .filter(snapshot -> uuid.equals(snapshot.summary().get("tarn.source-uuid")))
             .toList());
+  }
+
+  /** Each row keeps all of its values and its lineage, and a whole run leaves nothing to do. */
+  private void upkeep(Random choice) {
+    Upkeep upkeep = anyUpkeep(choice);
+    Map<Object, Record> before = rowsById(source.table());
+    UpkeepResult result = upkeep.run();
+    assertThat(result.errorCode()).as("%s", result).isNull();
+    Statistics.label("upkeep").collect(upkeep.deletes(), result.status(), "alone");
+    assertHas(source.table(), before, /* withLineage= */ true);
+    if (upkeep.maxBytes() == null) {
+      assertThat(upkeep.run().status()).as("after %s", result).isEqualTo(UpkeepStatus.UP_TO_DATE);
+      assertThat(SpecReader.deleteFiles(source.table()))
+          .noneMatch(file -> file.content() == FileContent.EQUALITY_DELETES);
+    }
+  }
+
+  /**
+   * Some of the owner's actions get in just ahead of one of upkeep's commits, if it makes that
+   * many.
+   */
+  private void upkeepOvertaken(Random choice) {
+    Upkeep upkeep = anyUpkeep(choice);
+    List<Step> others =
+        Stream.generate(() -> new Step(pick(OVERTAKING, choice), choice.nextInt()))
+            .limit(1 + choice.nextInt(3))
+            .toList();
+    AtomicInteger until = new AtomicInteger(1 + choice.nextInt(4) / 3);
+    CompletableFuture<Void> played = new CompletableFuture<>();
+    Gate gate =
+        (request, server) -> {
+          if (request.isCommit() && until.decrementAndGet() == 0) {
+            played.completeAsync(
+                () -> {
+                  others.forEach(this::act);
+                  return null;
+                },
+                Runnable::run);
+          }
+          return server.get();
+        };
+    UpkeepResult result = lake.behind(gate, upkeep::run);
+    // Throws what the actions threw on the catalog's thread.
+    played.getNow(null);
+    assertThat(result.errorCode()).as("%s after %s", result, others).isNull();
+    Statistics.label("upkeep")
+        .collect(upkeep.deletes(), result.status(), played.isDone() ? "overtaken" : "alone");
+  }
+
+  private Upkeep anyUpkeep(Random choice) {
+    // Beside the small target no file is merged, and a run has many parts.
+    source
+        .table()
+        .updateProperties()
+        .set("write.target-file-size-bytes", choice.nextBoolean() ? "100" : "1000000")
+        .commit();
+    return new Upkeep(
+        new Source(lake.committingOften(), source.name()),
+        pick(List.of(Deletes.values()), choice),
+        pick(List.of(0.3, 0.7), choice),
+        choice.nextInt(4) == 0 ? 4000L : null);
   }
 
   private List<String> flags(Method method, Random choice) {
@@ -296,17 +374,25 @@ final class TableModel {
     Table cow = lake.load(cowName(method));
     Contents.assertOnlyChosenDeletes(cow);
     published.put(method, expected());
-    // All columns, and the lineage of each row that has one in the source.
-    int width = cow.schema().columns().size();
-    Map<Object, Record> copies =
-        SpecReader.liveRows(cow).stream()
-            .map(SpecReader.Row::values)
-            .collect(toMap(row -> row.get(0), row -> row));
-    for (SpecReader.Row row : SpecReader.liveRows(source.table())) {
-      int fields = method == CDC || row.values().get(width) == null ? width : width + 2;
-      assertThat(Contents.text(copies.get(row.values().get(0)), fields))
-          .isEqualTo(Contents.text(row.values(), fields));
-    }
+    assertHas(cow, rowsById(source.table()), /* withLineage= */ method != CDC);
+  }
+
+  /** Compares all columns, and the lineage of each original that has one. */
+  private static void assertHas(Table table, Map<Object, Record> originals, boolean withLineage) {
+    int width = table.schema().columns().size();
+    Map<Object, Record> copies = rowsById(table);
+    assertThat(copies.keySet()).containsAll(originals.keySet());
+    originals.forEach(
+        (id, row) -> {
+          int fields = withLineage && row.get(width) != null ? width + 2 : width;
+          assertThat(Contents.text(copies.get(id), fields)).isEqualTo(Contents.text(row, fields));
+        });
+  }
+
+  private static Map<Object, Record> rowsById(Table table) {
+    return SpecReader.liveRows(table).stream()
+        .map(SpecReader.Row::values)
+        .collect(toMap(row -> row.get(0), row -> row));
   }
 
   private List<String> shownBy(Method method) {

@@ -449,9 +449,7 @@ class UpkeepRacesTest {
                 .boxed()
                 .toList());
     Contents.assertWhole(table);
-    assertThat(Contents.unlisted(table))
-        .noneMatch(
-            file -> file.toString().contains("tarn-upkeep") || file.toString().endsWith(".avro"));
+    assertThat(Contents.unlisted(table)).noneMatch(file -> file.toString().contains("tarn-upkeep"));
   }
 
   private static List<String> rowsWithLineage(Source source) {

@@ -64,7 +64,7 @@ final class Draft {
     this.table = table;
     this.workers = workers;
     this.writers = new FileWriters(workers, table.view(), prefix);
-    this.uncommitted = new UncommittedTable(table);
+    this.uncommitted = new UncommittedTable(table, prefix);
   }
 
   /** Iceberg's operations keep the specs that they began with. */

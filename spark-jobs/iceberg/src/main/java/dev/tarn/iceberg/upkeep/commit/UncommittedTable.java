@@ -20,9 +20,12 @@ import org.apache.iceberg.io.LocationProvider;
 final class UncommittedTable implements TableOperations {
 
   private final Set<String> written = ConcurrentHashMap.newKeySet();
+  private final String prefix;
   private LoadedTable table;
 
-  UncommittedTable(LoadedTable table) {
+  /** The name of each file that it writes starts with the prefix. */
+  UncommittedTable(LoadedTable table, String prefix) {
+    this.prefix = prefix;
     this.table = table.with(BareParent.in(table.metadata()));
   }
 
@@ -67,7 +70,7 @@ final class UncommittedTable implements TableOperations {
 
   @Override
   public String metadataFileLocation(String fileName) {
-    String location = table.operations().metadataFileLocation(fileName);
+    String location = table.operations().metadataFileLocation(prefix + fileName);
     written.add(location);
     return location;
   }

@@ -34,6 +34,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -56,7 +57,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Upkeep of a table that nobody else changes meanwhile. */
-class UpkeepTest {
+class TableUpkeepTest {
 
   /** No file is small beside this target, so none is merged. */
   private static final String[] NO_MERGES = {"write.target-file-size-bytes", "100"};
@@ -302,7 +303,6 @@ class UpkeepTest {
     UpkeepResult plan = new Upkeep(source, deletes).plan();
     assertThat(Contents.onDisk(source.table())).isEqualTo(files);
     UpkeepResult result = new Upkeep(source, deletes).run();
-    System.out.println("FORECAST " + plan + "\nFORECAST " + result);
 
     assertThat(plan)
         .usingRecursiveComparison()
@@ -341,6 +341,27 @@ class UpkeepTest {
           .doesNotContain("secret");
     }
     assertThat(Contents.rows(source.table())).isEqualTo(rows);
+  }
+
+  @Test
+  void expiresOnlyWhenAskedAndAlsoWithNoOtherWork() {
+    Source source = lake.create("t").append(0, 5).deleteByKey(1);
+    Upkeep upkeep = new Upkeep(source, REWRITE);
+
+    assertThat(upkeep.run().snapshotsExpired()).isNull();
+    assertThat(upkeep.run(Duration.ofDays(7), false))
+        .extracting("status", "snapshotsExpired")
+        .containsExactly(UP_TO_DATE, 0);
+    assertThat(upkeep.run(Duration.ZERO, true))
+        .extracting("status", "snapshotsExpired")
+        .containsExactly(PLANNED, 2);
+    assertThat(source.table().snapshots()).hasSize(3);
+    assertThat(upkeep.run(Duration.ZERO, false))
+        .extracting("status", "snapshotsExpired", "rank")
+        .containsExactly(DONE, 2, null);
+
+    assertThat(Contents.ids(source.table())).containsExactly(0L, 2L, 3L, 4L);
+    assertThat(Contents.unlisted(source.table())).isEmpty();
   }
 
   @Test
