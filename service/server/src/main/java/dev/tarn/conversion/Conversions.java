@@ -101,10 +101,10 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
     if (Boolean.TRUE.equals(request.conversion().dryRun())) {
       own.add("dryRun", "cannot be combined with the trigger COMMIT");
     }
-    if (request.conversion().erasesAny()) {
+    if (request.conversion().dropsHistoryOfAny()) {
       own.add(
           "retain",
-          "cannot be 0s with the trigger COMMIT: that erases, and is for one run. Give retainCount 0 to keep no history");
+          "cannot be 0s with the trigger COMMIT: that is for one run. Give retainCount 0 to keep no history");
     }
   }
 

@@ -93,7 +93,7 @@ public record ConversionInput(
   }
 
   /** Whether the job or one of its entries gives a retain of zero. */
-  public boolean erasesAny() {
+  public boolean dropsHistoryOfAny() {
     return Stream.<PairInput>concat(Stream.of(this), Stream.ofNullable(syncs).flatMap(List::stream))
         .filter(Objects::nonNull)
         .anyMatch(input -> input.toOptions(List.of(), new Faults()).dropsHistory());
