@@ -84,6 +84,31 @@ class ReleasedCopiesTest {
   }
 
   @Test
+  void anErasureIsBlockedByTheTagAndThenRemovesEverySideSnapshot() throws Exception {
+    List<String> rows = pair.rows();
+    assertThat(pair.erase().blockersOf("right_register_cow")).containsExactly("TAG audit");
+
+    pair.cow().manageSnapshots().removeTag("audit").commit();
+    assertThat(pair.erase().outcome().failure()).isNull();
+
+    assertThat(copiesLeft()).isEmpty();
+    assertThat(sideSnapshots()).isEmpty();
+    assertThat(pair.onDisk("/data")).containsExactlyInAnyOrderElementsOf(pair.sourceFiles());
+    assertThat(pair.rows()).isEqualTo(rows).isEqualTo(pair.sourceRows());
+  }
+
+  @Test
+  void anErasureRemovesADeletedRowThatTheFirstReleaseWronglyKept() throws Exception {
+    ReleasedPair wrong = new ReleasedPair("uuid_cdc_delete");
+    List<Path> before = wrong.onDisk("_cow/data");
+
+    assertThat(wrong.erase().outcome().failure()).isNull();
+
+    assertThat(wrong.rows()).hasSize(1).isEqualTo(wrong.sourceRows());
+    assertThat(wrong.onDisk("_cow/data")).isNotEmpty().doesNotContainAnyElementsOf(before);
+  }
+
+  @Test
   void aDropFreesEverything() throws Exception {
     assertThat(pair.drop().status()).isEqualTo(SyncStatus.DROPPED);
 

@@ -6,16 +6,22 @@ import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.erasure.ErasureSpec;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.driver.JobContext;
 import dev.tarn.iceberg.convert.ConversionJob;
 import dev.tarn.iceberg.convert.DropJob;
+import dev.tarn.iceberg.erase.ErasureJob;
+import dev.tarn.iceberg.testing.Erasure;
+import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.testing.RecordingReporter;
 import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +79,13 @@ record ReleasedPair(String name) {
   ConversionResult drop() {
     TableName cow = new TableName("released", Namespace.parse("sales"), name + "_cow");
     return resultOf(context -> DropJob.run(context, new DropSpec(cow, null, false)));
+  }
+
+  Erasure.Report erase() {
+    TableSelection source =
+        new TableSelection("released", Namespace.parse("sales"), name, List.of());
+    ErasureSpec spec = new ErasureSpec(source, Duration.ZERO, false, List.of());
+    return new Erasure.Report(Lake.run(context -> ErasureJob.run(context, spec)));
   }
 
   Table source() {

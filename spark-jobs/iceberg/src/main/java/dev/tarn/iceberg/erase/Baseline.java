@@ -53,8 +53,8 @@ final class Baseline {
   /** Files from compactions that read the source before the erasure began, and landed after. */
   private final Set<String> lateCopies = new HashSet<>();
 
-  /** By manifest or manifest list, an entry that was not clean when it was last read. */
-  private final Map<String, Optional<StoredEntry>> witnesses = new ConcurrentHashMap<>();
+  /** By manifest or manifest list, one entry that was not clean when it was last read, or none. */
+  private final Map<String, List<StoredEntry>> witnesses = new ConcurrentHashMap<>();
 
   private final Set<Long> cleanSourceSnapshots = new HashSet<>();
   private LoadedTable source;
@@ -253,12 +253,12 @@ final class Baseline {
    */
   private Optional<StoredEntry> witness(
       String key, LoadedTable table, Supplier<Stream<StoredEntry>> read) {
-    Optional<StoredEntry> known = witnesses.get(key);
-    if (known == null || known.filter(entry -> !isSuspect(entry, table)).isPresent()) {
-      known = read.get().findFirst();
+    List<StoredEntry> known = witnesses.get(key);
+    if (known == null || !known.stream().allMatch(entry -> isSuspect(entry, table))) {
+      known = read.get().limit(1).toList();
       witnesses.put(key, known);
     }
-    return known;
+    return known.stream().findFirst();
   }
 
   private Stream<StoredEntry> suspectsIn(

@@ -306,6 +306,9 @@ final class CowErasure {
 
   private Verdict judge(HistoryCheck check) {
     Verdict found = check.verdict(mayDeleteFiles());
+    if (history.keptStatistics(cow)) {
+      found.leaveWork();
+    }
     if (!isCurrentClean()) {
       String id = String.valueOf(cow.headId());
       if (syncRefusal != null) {

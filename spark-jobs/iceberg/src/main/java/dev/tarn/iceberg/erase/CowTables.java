@@ -84,7 +84,12 @@ final class CowTables {
   /** The job's one search of that table's catalog. */
   Search search(TableName near) {
     Search search = searches.get(near.catalog());
-    return search == null ? searchAgain(near) : search;
+    if (search != null) {
+      return search;
+    }
+    // A table that was dropped just as it was being loaded fails only once.
+    Search first = searchAgain(near);
+    return first.hadFailure() ? searchAgain(near) : first;
   }
 
   /** Call this before deleting what seems to belong to no table, since that may be a new one. */

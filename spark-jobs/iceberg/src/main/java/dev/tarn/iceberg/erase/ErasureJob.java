@@ -92,6 +92,10 @@ public final class ErasureJob {
         return Map.of(selected.key(), tally.skipped(skipped.reason()));
       }
       LoadedTable source = ((SelectedTable.Loaded) found).table();
+      if (source.isOnNessie()) {
+        throw ErrorCode.UNSUPPORTED_CATALOG.because(
+            "Nessie keeps its history in commits that Tarn can neither see nor remove. Run upkeep on it, and then Nessie's own garbage collection.");
+      }
       ErasureRun run = ErasureRun.start(context, spec, catalogs, workers, source);
       return new SourceErasure(run, cowTables, tally).run();
     } catch (Exception | FSError | OutOfMemoryError e) {

@@ -1,7 +1,6 @@
 package dev.tarn.iceberg.erase;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
 import dev.tarn.iceberg.convert.register.Pins;
 import dev.tarn.iceberg.table.files.Snapshots;
@@ -19,6 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
@@ -128,7 +128,7 @@ final class HistoryCheck {
     if (forkOf(snapshot.snapshotId()) == null || log.isEmpty()) {
       return List.of();
     }
-    return Streams.stream(SnapshotUtil.ancestorsOf(snapshot.snapshotId(), table::snapshot))
+    return ancestorsOf(snapshot.snapshotId())
         .takeWhile(own -> !everOnMain.contains(own.snapshotId()))
         .filter(
             own ->
@@ -214,7 +214,7 @@ final class HistoryCheck {
   }
 
   private @Nullable Snapshot forkOf(long id) {
-    return Streams.stream(SnapshotUtil.ancestorsOf(id, table::snapshot))
+    return ancestorsOf(id)
         .filter(ancestor -> mainHistory.contains(ancestor.snapshotId()))
         .findFirst()
         .orElse(null);
@@ -227,6 +227,11 @@ final class HistoryCheck {
         && !everOnMain.contains(id)
         && !onBranches.contains(id)
         && !cherryPicked.contains(id);
+  }
+
+  /** Starts with the snapshot itself. */
+  private Stream<Snapshot> ancestorsOf(long id) {
+    return StreamSupport.stream(SnapshotUtil.ancestorsOf(id, table::snapshot).spliterator(), false);
   }
 
   private void addWithAncestors(long id, Set<Long> ids) {

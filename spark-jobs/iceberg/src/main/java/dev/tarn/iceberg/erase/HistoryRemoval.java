@@ -6,6 +6,7 @@ import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.upkeep.expiry.FormerFiles;
 import dev.tarn.iceberg.upkeep.expiry.SnapshotRemoval;
 import dev.tarn.iceberg.upkeep.expiry.UnlistedFiles;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -26,6 +27,7 @@ final class HistoryRemoval {
   private final SnapshotRemoval removal;
   private final Predicate<String> isOwn;
   private final Tally tally;
+  private Set<String> expiredStatistics = Set.of();
 
   HistoryRemoval(
       ErasureRun run,
@@ -70,12 +72,18 @@ final class HistoryRemoval {
                 table.metadata().partitionStatisticsFiles().stream()
                     .map(PartitionStatisticsFile::snapshotId))
             .collect(Collectors.toSet());
+    expiredStatistics = FormerFiles.of(table.metadata()).statistics();
     if (!withStatistics.isEmpty()) {
       tally.note("Its statistics files go too. Compute them again if your engines use them.");
     }
     int expired = run.dryRun() ? due.size() : removal.commit(due, withStatistics);
     tally.expired(expired);
     return expired > 0 || !withStatistics.isEmpty();
+  }
+
+  /** Whether the catalog has kept a statistics file that it was told to drop. */
+  boolean keptStatistics(LoadedTable table) {
+    return !Collections.disjoint(expiredStatistics, FormerFiles.of(table.metadata()).statistics());
   }
 
   /**

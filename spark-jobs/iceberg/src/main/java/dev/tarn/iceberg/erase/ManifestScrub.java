@@ -66,7 +66,7 @@ final class ManifestScrub {
 
   private static ManifestFile liveDeletesOf(ManifestFile manifest, LoadedTable table) {
     TableMetadata metadata = table.metadata();
-    String location = table.operations().metadataFileLocation(UUID.randomUUID() + "-m0.avro");
+    String location = MarkerCommit.metadataFile(table, UUID.randomUUID() + "-m0.avro");
     ManifestWriter<DeleteFile> writer =
         ManifestFiles.writeDeleteManifest(
             metadata.formatVersion(),

@@ -6,7 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
-import dev.tarn.iceberg.convert.register.LeftoverPins;
+import dev.tarn.iceberg.convert.register.Pins;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.TableScopes;
@@ -149,8 +149,8 @@ final class SourceErasure {
     // This comes before the syncs, so that they read the snapshot that stays current.
     Set<Long> due = dueWithProgressCarried();
     cows.values().forEach(cow -> cow.catchUpAndExpire(!due.isEmpty()));
-    new LeftoverPins(catalog, baseline.source(), baseline.source().name())
-        .release(formerCows.ownerless(unowned(look())));
+    Set<String> ownerless = formerCows.ownerless(unowned(look()));
+    Pins.release(catalog, baseline.source(), ownerless);
     if (mayDeleteFiles()
         && history.expire(dueWithProgressCarried(), baseline.source())
         && baseline.sawWriter()) {
@@ -205,7 +205,7 @@ final class SourceErasure {
 
   private Verdict judge(HistoryCheck check, Set<String> ownerless) {
     Verdict verdict = check.verdict(mayDeleteFiles());
-    if (!check.isHeadClean()) {
+    if (!check.isHeadClean() || history.keptStatistics(baseline.source())) {
       verdict.leaveWork();
     }
     for (String pin : check.pinsInTheWay()) {
@@ -265,8 +265,7 @@ final class SourceErasure {
   /** Returns whether it found any that it did not know. */
   private boolean findCowTables() {
     LoadedTable source = baseline.source();
-    if (cowTables.search(source.name()).hadFailure()
-        && cowTables.searchAgain(source.name()).hadFailure()) {
+    if (cowTables.search(source.name()).hadFailure()) {
       doubt =
           ErrorCode.UNAVAILABLE.because(
               "some tables of its catalog could not be loaded, and a CoW table of it may be among them.");
@@ -304,7 +303,11 @@ final class SourceErasure {
   }
 
   private void deleteFilesOfMissingCows() {
-    withoutCow.forEach(name -> formerCows.deleteFiles(name, formerCows.foldersOfMissing(name)));
+    try {
+      withoutCow.forEach(name -> formerCows.deleteFiles(name, formerCows.foldersOfMissing(name)));
+    } catch (RuntimeException e) {
+      doubt = TableFailure.of(e);
+    }
   }
 
   private List<String> unowned(HistoryCheck check) {

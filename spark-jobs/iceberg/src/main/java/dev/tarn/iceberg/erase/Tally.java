@@ -87,7 +87,7 @@ final class Tally {
     unseen(
         "Earlier versions of its files that the storage keeps: bucket versions, trash, replicas and backups.");
     unseen(
-        "Files that Tarn did not write and no known snapshot listed, such as those of a writer's failed commit.");
+        "Files that Tarn did not write and no known snapshot listed, such as those of a writer's failed commit, and files that a running job is still writing.");
     if (!(checked.io() instanceof SupportsPrefixOperations)) {
       unseen(
           "Files of Tarn's killed runs, and old metadata files, since its storage cannot be listed.");

@@ -11,11 +11,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.upkeep.UpkeepResult;
 import dev.tarn.contract.upkeep.UpkeepResult.UpkeepStatus;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Crash;
+import dev.tarn.iceberg.testing.Erasure;
 import dev.tarn.iceberg.testing.ForeignWriter;
 import dev.tarn.iceberg.testing.ForeignWriter.Lie;
 import dev.tarn.iceberg.testing.Gate;
@@ -23,9 +26,11 @@ import dev.tarn.iceberg.testing.KeyType;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.SpecReader;
+import dev.tarn.iceberg.testing.StoredBytes;
 import dev.tarn.iceberg.testing.TestCatalog;
 import dev.tarn.iceberg.testing.Upkeep;
 import dev.tarn.samples.TableWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -40,6 +45,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.statistics.Statistics;
@@ -52,6 +58,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -87,6 +94,7 @@ final class TableModel {
     LOSE_LEDGER(1),
     UPKEEP(6),
     UPKEEP_OVERTAKEN(6),
+    ERASE(5),
     SYNC(18),
     CRASH(8),
     SYNC_WITH_FAULT(6);
@@ -110,8 +118,9 @@ final class TableModel {
           .filter(action -> action != Action.RECREATE)
           .toList();
   private static final int FIXED_COLUMNS = 3;
+  private static final Pattern NAME = Pattern.compile("name-\\d+;");
 
-  private final Lake lake = new Lake(TestCatalog.REST);
+  private final Lake lake = new Lake(TestCatalog.SMALL_REST);
   private final Source source = new Source(lake, "t");
   private final Map<Long, Map<Long, String>> rowsBySnapshot = new HashMap<>();
   private final Map<Method, List<String>> published = new EnumMap<>(Method.class);
@@ -157,6 +166,7 @@ final class TableModel {
       case LOSE_LEDGER -> loseLedger(method);
       case UPKEEP -> upkeep(choice);
       case UPKEEP_OVERTAKEN -> upkeepOvertaken(choice);
+      case ERASE -> erase();
       case SYNC -> sync(method, flags(method, choice), null);
       case CRASH -> sync(method, flags(method, choice), pick(STEPS, choice));
       case SYNC_WITH_FAULT -> syncWithFault(method, choice);
@@ -189,6 +199,12 @@ final class TableModel {
     assertShowsSource(REGISTER);
     assertThat(turned.properties()).doesNotContainKey("gc.enabled");
     assertThat(source.pins()).isEmpty();
+
+    // Each erasure of a later history would load them.
+    lake.catalog
+        .listTables(lake.identifier("t").namespace())
+        .forEach(table -> lake.catalog.dropTable(table, false));
+    ((SupportsNamespaces) lake.catalog).dropNamespace(lake.identifier("t").namespace());
   }
 
   /** A commit to the source alone deletes no file, so it cannot change what a CoW table shows. */
@@ -266,6 +282,51 @@ final class TableModel {
     assertThat(result.errorCode()).as("%s after %s", result, others).isNull();
     Statistics.label("upkeep")
         .collect(upkeep.deletes(), result.status(), played.isDone() ? "overtaken" : "alone");
+  }
+
+  /**
+   * Unless something is in the way, no byte of the schema's folder has the name of a removed row.
+   */
+  private void erase() {
+    Table table = source.table();
+    // The owner's own expiry and purges leave files that nothing lists, which an erasure does not
+    // see.
+    Contents.unlisted(table).stream()
+        .filter(file -> !file.getFileName().toString().startsWith("tarn-"))
+        .forEach(file -> table.io().deleteFile("file:" + file));
+    TableName[] cows =
+        Stream.of(Method.values())
+            .map(method -> lake.name(cowName(method)))
+            .toArray(TableName[]::new);
+
+    Erasure.Report report = new Erasure(source).knowing(cows).attempt();
+
+    report
+        .outcome()
+        .reporter()
+        .fed(ConversionResult.class)
+        .forEach(synced -> assertShowsSource(synced.method()));
+    assertThat(report.results())
+        .allSatisfy(
+            result ->
+                assertThat(result.errorCode()).as("%s", result).isIn(null, "ERASURE_BLOCKED"));
+    List<ErasureResult.Blocker> blockers =
+        report.results().stream().flatMap(result -> result.blockers().stream()).toList();
+    // A user's tag, a pair that takes no sync, or the pin of either.
+    assertThat(blockers)
+        .allMatch(
+            blocker ->
+                blocker.name().startsWith("user")
+                    || blocker.reason().contains("Cannot sync")
+                    || blocker.reason().startsWith("It is a pin of"));
+    Statistics.label("erasures").collect(blockers.isEmpty() ? "erased" : "blocked");
+    if (blockers.isEmpty()) {
+      Map<String, Path> stored =
+          StoredBytes.matches(NAME, table.location().replaceFirst("/t$", ""));
+      assertThat(stored.keySet())
+          .as("%s", stored)
+          .containsExactlyInAnyOrderElementsOf(rows.values());
+    }
   }
 
   private Upkeep anyUpkeep(Random choice) {
@@ -423,7 +484,7 @@ final class TableModel {
   }
 
   private List<Record> newRows(long... ids) {
-    LongStream.of(ids).forEach(id -> rows.put(id, "v" + nextName++));
+    LongStream.of(ids).forEach(id -> rows.put(id, "name-" + nextName++ + ";"));
     return records(LongStream.of(ids).boxed().toList());
   }
 
@@ -522,6 +583,8 @@ final class TableModel {
     lake.catalog.dropTable(lake.identifier("t"), true);
     rows.clear();
     create(choice);
+    // Those of the purged table, in the same folder.
+    removeOrphans();
     // The purge took the files that the REGISTER table lists.
     published.remove(REGISTER);
   }

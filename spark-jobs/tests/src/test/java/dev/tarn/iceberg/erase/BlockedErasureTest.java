@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What keeps a table from being erased, and what only seems to. */
 class BlockedErasureTest {
-  private final Lake lake = new Lake();
+  private final Lake lake = new Lake(TestCatalog.SMALL_JDBC);
 
   @Test
   void refsAndStagedSnapshotsAreNamedAndKeptAndAllElseGoes() {
@@ -193,7 +193,7 @@ class BlockedErasureTest {
   @EnumSource(names = {"REGISTER", "MIRROR"})
   void aCowTableOutsideTheScopesIsNeitherTouchedNorNamedNorPassedOver(Method method) {
     Source source = withAlice(lake.create("t"));
-    Lake other = new Lake();
+    Lake other = new Lake(TestCatalog.SMALL_JDBC);
     source.trySync(method, "--cow_schema=" + other.schema, "--cow_table=hidden");
     source.deleteByKey(3);
     lake.scopes = Scopes.parse(List.of(lake.catalogName + "." + lake.schema));
@@ -212,7 +212,7 @@ class BlockedErasureTest {
 
   @Test
   void aTableThatTheCatalogRefusesKeepsItsPinAndBlocks() {
-    Lake rest = new Lake(TestCatalog.REST);
+    Lake rest = new Lake(TestCatalog.SMALL_REST);
     Source source = withAlice(rest.create("t"));
     source.trySync(REGISTER, "--cow_table=hidden");
     source.deleteByKey(3);

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Erasures beside writers, syncs and compactors, and erasures that are cut short. */
 class BusyErasureTest {
-  private final Lake lake = new Lake(TestCatalog.REST);
+  private final Lake lake = new Lake(TestCatalog.SMALL_REST);
 
   @ParameterizedTest
   @CsvSource({"REGISTER, REWRITE, 2", "MIRROR, VECTORS, 3"})
@@ -93,7 +93,6 @@ class BusyErasureTest {
           }
         });
 
-    assertThat(isWriting).isFalse();
     assertGone(source.table(), source.cow());
     long last = checkpoint.get();
     assertThat(Contents.idsAndNames(source.table()))
@@ -189,6 +188,7 @@ class BusyErasureTest {
 
   /** After the commit with this number has landed, the job can reach the catalog no more. */
   @ParameterizedTest
+  @Tag("slow")
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7})
   void anErasureThatIsCutOffAfterAnyCommitHarmsNothingAndTheNextFinishes(int commit) {
     Source source =

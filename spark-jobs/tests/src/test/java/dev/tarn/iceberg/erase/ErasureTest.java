@@ -49,7 +49,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each place where a removed value can hide. The test of each first finds the value there. */
 class ErasureTest {
-  private final Lake lake = new Lake();
+  private final Lake lake = new Lake(TestCatalog.SMALL_JDBC);
 
   @ParameterizedTest
   @CsvSource({
@@ -139,7 +139,7 @@ class ErasureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"JDBC, MIRROR, 1", "REST, REGISTER, 2", "HADOOP, CDC, 3"})
+  @CsvSource({"SMALL_JDBC, MIRROR, 1", "SMALL_REST, REGISTER, 2", "HADOOP, CDC, 3"})
   void aPartitionValueLeavesPathsManifestsStatisticsAndOldMetadataFiles(
       TestCatalog kind, Method method, String format) throws IOException {
     Source source =
@@ -258,7 +258,7 @@ class ErasureTest {
   @Test
   void findsRenamedForgottenAndDroppedCowTables() {
     Source source = withAlice(lake.create("t")).append(5, 9);
-    Lake other = new Lake();
+    Lake other = new Lake(TestCatalog.SMALL_JDBC);
     source.sync(MIRROR);
     lake.catalog.renameTable(lake.identifier("t_cow"), other.identifier("archive"));
     source.sync();

@@ -10,6 +10,7 @@ import dev.tarn.contract.erasure.ErasureSpec;
 import dev.tarn.contract.upkeep.TableSelection;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Runs an erasure of one source. */
 public record Erasure(Source source, Duration keep, List<KnownPair> known) {
@@ -42,9 +43,11 @@ public record Erasure(Source source, Duration keep, List<KnownPair> known) {
     return new Erasure(source, time, known);
   }
 
-  public Erasure knowing(TableName cow) {
+  public Erasure knowing(TableName... cows) {
     return new Erasure(
-        source, keep, List.of(new KnownPair(source.lake().name(source.name()), cow)));
+        source,
+        keep,
+        Stream.of(cows).map(cow -> new KnownPair(source.lake().name(source.name()), cow)).toList());
   }
 
   /** Runs it, and checks that every table is erased. */

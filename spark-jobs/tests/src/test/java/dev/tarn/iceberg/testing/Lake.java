@@ -236,7 +236,11 @@ public final class Lake {
   }
 
   public static Outcome run(ConversionSpec spec) {
-    return run(SharedSpark.get(), Scopes.ALL, context -> ConversionJob.run(context, spec));
+    return run(context -> ConversionJob.run(context, spec));
+  }
+
+  public static Outcome run(Consumer<JobContext> job) {
+    return run(SharedSpark.get(), Scopes.ALL, job);
   }
 
   private static Outcome run(SparkSession session, Scopes scopes, Consumer<JobContext> job) {

@@ -9,10 +9,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,19 +45,37 @@ public final class StoredBytes {
   }
 
   public static List<Path> holding(String text, String location) {
+    return contents(location).entrySet().stream()
+        .filter(file -> file.getValue().contains(text))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Each text below the folder that matches the pattern, with one file that holds it. */
+  public static Map<String, Path> matches(Pattern pattern, String location) {
+    Map<String, Path> found = new TreeMap<>();
+    contents(location)
+        .forEach(
+            (file, content) ->
+                pattern
+                    .matcher(content)
+                    .results()
+                    .forEach(match -> found.put(match.group(), file)));
+    return found;
+  }
+
+  private static Map<Path, String> contents(String location) {
     Path folder = Path.of(location.replaceFirst("^file:", ""));
+    Map<Path, String> contents = new TreeMap<>();
     try (Stream<Path> paths = Files.walk(folder)) {
-      List<Path> found = new ArrayList<>();
-      for (Path path : paths.sorted().toList()) {
-        if (folder.relativize(path).toString().contains(text)
-            || (Files.isRegularFile(path) && contentOf(path).contains(text))) {
-          found.add(path);
-        }
+      for (Path path : paths.toList()) {
+        contents.put(
+            path, folder.relativize(path) + (Files.isRegularFile(path) ? contentOf(path) : ""));
       }
-      return found;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return contents;
   }
 
   private static String contentOf(Path file) throws IOException {

@@ -19,6 +19,10 @@ import org.apache.spark.sql.SparkSession;
 public enum TestCatalog {
   JDBC,
   REST,
+  /** As JDBC, for erasures. Each loads every table of its catalog, so this one stays small. */
+  SMALL_JDBC,
+  /** As REST, for erasures. */
+  SMALL_REST,
   HIVE,
   HADOOP,
   /** A REST catalog that lets each table reach only its own folder, as vended credentials do. */
@@ -53,8 +57,9 @@ public enum TestCatalog {
 
   private Map<String, String> startServer() throws Exception {
     return switch (this) {
-      case JDBC -> Map.of("type", "jdbc", "uri", startPostgres(), "jdbc.schema-version", "V1");
-      case REST ->
+      case JDBC, SMALL_JDBC ->
+          Map.of("type", "jdbc", "uri", startPostgres(), "jdbc.schema-version", "V1");
+      case REST, SMALL_REST ->
           Map.of(
               "type",
               "rest",

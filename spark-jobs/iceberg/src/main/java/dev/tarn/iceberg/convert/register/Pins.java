@@ -54,6 +54,11 @@ public final class Pins {
     return PinName.parse(tag) != null;
   }
 
+  /** Removes pins that no table needs any more. */
+  public static void release(LakeCatalog catalog, LoadedTable source, Set<String> pins) {
+    SourceTags.release(catalog, source, pins);
+  }
+
   boolean areOf(LoadedTable otherSource, LoadedTable otherCow) {
     return source.equals(otherSource) && cow.equals(otherCow);
   }

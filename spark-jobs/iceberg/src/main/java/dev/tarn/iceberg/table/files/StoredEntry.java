@@ -41,7 +41,14 @@ public record StoredEntry(
     Set<Integer> bounded)
     implements Serializable {
 
-  /** In the order of their stored numbers. */
+  /** Each in the order of its stored numbers. */
+  private static final List<Status> STATUSES =
+      List.of(Status.EXISTING, Status.ADDED, Status.DELETED);
+
+  private static final List<FileContent> CONTENTS =
+      List.of(FileContent.DATA, FileContent.POSITION_DELETES, FileContent.EQUALITY_DELETES);
+
+  /** What the snapshot that wrote the manifest did with the file. */
   public enum Status {
     EXISTING,
     ADDED,
@@ -67,11 +74,9 @@ public record StoredEntry(
   private static StoredEntry of(GenericRecord entry, ManifestFile manifest) {
     GenericRecord file = (GenericRecord) entry.get("data_file");
     return new StoredEntry(
-        Status.values()[(Integer) entry.get("status")],
+        STATUSES.get((Integer) entry.get("status")),
         file.get("file_path").toString(),
-        optional(file, "content") instanceof Integer id
-            ? FileContent.values()[id]
-            : FileContent.DATA,
+        optional(file, "content") instanceof Integer id ? CONTENTS.get(id) : FileContent.DATA,
         FileFormat.fromString(file.get("file_format").toString()),
         (Long) file.get("record_count"),
         (Long) file.get("file_size_in_bytes"),

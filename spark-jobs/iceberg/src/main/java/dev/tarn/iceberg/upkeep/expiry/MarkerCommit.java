@@ -4,10 +4,13 @@ import dev.tarn.iceberg.table.catalog.CommitOutcome;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.TableFiles;
+import dev.tarn.iceberg.upkeep.commit.UpkeepFiles;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.Transactions;
 
@@ -27,9 +30,7 @@ public final class MarkerCommit {
         .retrying(
             catalog.reload(table),
             now -> {
-              BaseTransaction draft =
-                  (BaseTransaction)
-                      Transactions.newTransaction(now.name().toString(), now.operations());
+              BaseTransaction draft = draftOf(now);
               build.accept(now, draft);
               List<Snapshot> added =
                   draft.currentMetadata().snapshots().stream()
@@ -49,5 +50,25 @@ public final class MarkerCommit {
               }
               return now;
             });
+  }
+
+  /**
+   * Returns where a manifest of such a snapshot goes. An erasure finds those of a killed run by
+   * name.
+   */
+  public static String metadataFile(LoadedTable table, String name) {
+    return table.operations().metadataFileLocation(UpkeepFiles.prefix(table) + name);
+  }
+
+  private static BaseTransaction draftOf(LoadedTable table) {
+    TableOperations unchanging =
+        new StaticTableOperations(
+            table.metadata(), table.io(), table.operations().locationProvider()) {
+          @Override
+          public String metadataFileLocation(String name) {
+            return metadataFile(table, name);
+          }
+        };
+    return (BaseTransaction) Transactions.newTransaction(table.name().toString(), unchanging);
   }
 }

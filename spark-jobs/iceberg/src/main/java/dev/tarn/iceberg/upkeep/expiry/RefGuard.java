@@ -49,9 +49,13 @@ final class RefGuard {
           .forEach(
               (name, ref) -> {
                 if (removed.contains(ref.snapshotId())) {
-                  throw ErrorCode.CONFLICT.because(
-                      "the ref %s was set on snapshot %d while that was being expired, and the catalog dropped both."
-                          .formatted(name, ref.snapshotId()));
+                  // A sync sets its pin again, but a user must hear of the loss.
+                  throw (name.startsWith("tarn-")
+                          ? ErrorCode.CONFLICT
+                          : ErrorCode.UNSUPPORTED_CATALOG)
+                      .because(
+                          "the ref %s was set on snapshot %d while that was being expired, and the catalog dropped both."
+                              .formatted(name, ref.snapshotId()));
                 }
               });
     }
