@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.OutputFile;
@@ -103,13 +104,14 @@ record CopyTask(List<RowSelection> selections, Slice slice, boolean verbatim)
   private Done copyRows(FileFormat format, Function<RowSelection, Table> tableOf, Destination to)
       throws IOException {
     List<Tally> tallies = new ArrayList<>();
+    Schema schema = to.schema();
     RowWriter writer = null;
     try {
       for (RowSelection selection : selections) {
         long read = 0;
         long skipped = 0;
         try (CloseableIterable<Row> rows =
-            new RowReader(tableOf.apply(selection), to.schema()).ofData(selection.file(), slice)) {
+            new RowReader(tableOf.apply(selection), schema).ofData(selection.file(), slice)) {
           for (Row row : rows) {
             read++;
             if (selection.removed().contains(row.position())) {

@@ -10,7 +10,6 @@ import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.upkeep.commit.DeleteReach;
 import dev.tarn.iceberg.upkeep.commit.LiveFiles;
-import dev.tarn.iceberg.upkeep.commit.ManifestCache;
 import dev.tarn.iceberg.upkeep.commit.Partition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,7 +43,7 @@ public final class Backlog {
   private long mergedBytes;
 
   public static Backlog of(LoadedTable table, UpkeepGoal goal) {
-    return new Backlog(table, new ManifestCache().list(table), goal);
+    return new Backlog(table, LiveFiles.outlineOf(table), goal);
   }
 
   Backlog(LoadedTable table, LiveFiles live, UpkeepGoal goal) {

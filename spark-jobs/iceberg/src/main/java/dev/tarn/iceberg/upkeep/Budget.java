@@ -35,6 +35,14 @@ final class Budget {
     return left;
   }
 
+  /** Takes nothing. Work that does not fit counts as refused. */
+  boolean couldHold(long bytes) {
+    if (bytes > left) {
+      leastRefused = Math.min(leastRefused, bytes);
+    }
+    return bytes <= left;
+  }
+
   /**
    * Takes the bytes of a change to these files, if they fit. The first change to a vector also pays
    * for the others in its Puffin file, which are written again.
@@ -48,8 +56,7 @@ final class Budget {
       }
     }
     long cost = bytes + puffins.values().stream().mapToLong(Long::longValue).sum();
-    if (cost > left) {
-      leastRefused = Math.min(leastRefused, cost);
+    if (!couldHold(cost)) {
       return false;
     }
     left -= cost;

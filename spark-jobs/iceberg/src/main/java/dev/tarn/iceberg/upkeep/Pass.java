@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.upkeep;
 
-import com.google.common.math.LongMath;
 import dev.tarn.iceberg.deletes.SourceFile;
 import dev.tarn.iceberg.rewrite.FileWriters;
 import dev.tarn.iceberg.rewrite.GroupOutput;
@@ -72,7 +71,7 @@ final class Pass {
 
   /** A batch gives each core a few files of the target size. */
   private List<List<UpkeepPlan.Rewrite>> batchesOf(UpkeepPlan plan) {
-    long bytes = LongMath.saturatedMultiply(4L * workers.cores(), table.view().targetFileSize());
+    long bytes = (long) (4.0 * workers.cores() * (double) table.view().targetFileSize());
     return new BinPacking.ListPacker<UpkeepPlan.Rewrite>(bytes, 1, false)
         .pack(plan.rewrites(), UpkeepPlan.Rewrite::bytes);
   }

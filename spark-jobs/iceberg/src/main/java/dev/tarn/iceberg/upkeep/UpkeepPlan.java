@@ -168,9 +168,12 @@ final class UpkeepPlan {
         small.add(one);
       }
     }
-    // A merge may take half of what is left, so that a low bound still lets some go ahead.
-    List<List<Merges.Candidate>> groups =
-        new ArrayList<>(Merges.bins(small, Math.min(target, budget.left() / 2)));
+    List<List<Merges.Candidate>> groups = new ArrayList<>();
+    for (List<Merges.Candidate> bin : Merges.bins(small, target)) {
+      // A merge that is too large is split, so that bounded runs still get somewhere.
+      groups.addAll(
+          budget.couldHold(bytesOf(bin)) ? List.of(bin) : Merges.bins(bin, budget.left() / 2));
+    }
     groups.forEach(bin -> bin.forEach(one -> alone.remove(one.file().location())));
     alone.values().forEach(one -> groups.add(List.of(one)));
     return groups.stream()

@@ -273,6 +273,23 @@ class TableUpkeepTest {
         .noneMatch(file -> file.content() == FileContent.EQUALITY_DELETES);
   }
 
+  @Test
+  void aMergeThatExceedsMaxBytesIsSplitOrWaits() {
+    Source source = lake.create("t");
+    LongStream.range(0, 8).forEach(file -> source.append(2000 * file, 2000 * (file + 1)));
+    Upkeep upkeep = new Upkeep(source, REWRITE);
+    long bound = upkeep.plan().bytesWritten();
+
+    assertThat(upkeep.within(10).run())
+        .extracting("status", "commits")
+        .containsExactly(DEFERRED, 0);
+    UpkeepResult result = upkeep.within(bound).run();
+
+    assertThat(result.status()).isEqualTo(DEFERRED);
+    assertThat(result.filesAfter()).isBetween(2L, 7L);
+    assertThat(result.bytesWritten()).isLessThanOrEqualTo(bound);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "2, REWRITE, 1000",

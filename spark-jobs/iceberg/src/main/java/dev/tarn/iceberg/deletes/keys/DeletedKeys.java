@@ -12,13 +12,14 @@ final class DeletedKeys {
   private static final int FIRST_SLOTS = 1 << 13;
 
   /** The most that a key takes besides its own bytes. */
-  static final int BYTES_PER_KEY = HEADER_BYTES + 4 * Long.BYTES;
+  static final int BYTES_PER_KEY = HEADER_BYTES + 4 * Long.BYTES + 2;
 
-  private static final int SIEVE_BITS = 18;
+  private static final int MIN_SIEVE_BITS = 1 << 18;
+  private static final int SIEVE_BITS_PER_SLOT = 4;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   /** A one-bit filter on each key's last bytes. It rules out most rows faster than hashing does. */
-  private final long[] sieve = new long[(1 << SIEVE_BITS) / Long.SIZE];
+  private long[] sieve = new long[MIN_SIEVE_BITS / Long.SIZE];
 
   // Random, so that nobody can choose keys that all collide.
   private final int seed = ThreadLocalRandom.current().nextInt();
@@ -32,8 +33,7 @@ final class DeletedKeys {
   private int count;
 
   void add(byte[] bytes, int offset, int length, long sequence) {
-    int bit = sieveBit(bytes, offset, length);
-    sieve[bit / Long.SIZE] |= 1L << bit;
+    addToSieve(bytes, offset, length);
     int hash = MurmurHash3.hash32x86(bytes, offset, length, seed);
     int slot = slotOf(hash, bytes, offset, length);
     if (slots[slot] != 0) {
@@ -67,9 +67,15 @@ final class DeletedKeys {
     return entries.size / Math.max(1, count) - HEADER_BYTES;
   }
 
-  private static int sieveBit(byte[] bytes, int offset, int length) {
+  private void addToSieve(byte[] bytes, int offset, int length) {
+    int bit = sieveBit(bytes, offset, length);
+    sieve[bit / Long.SIZE] |= 1L << bit;
+  }
+
+  private int sieveBit(byte[] bytes, int offset, int length) {
     long tail = length < Long.BYTES ? 0 : Bytes.longAt(bytes, offset + length - Long.BYTES);
-    return (int) ((tail * GOLDEN_RATIO) >>> (Long.SIZE - SIEVE_BITS));
+    int bits = Integer.numberOfTrailingZeros(sieve.length * Long.SIZE);
+    return (int) ((tail * GOLDEN_RATIO) >>> (Long.SIZE - bits));
   }
 
   private long sequenceAt(int slot) {
@@ -108,6 +114,19 @@ final class DeletedKeys {
         }
         slots[slot] = taken;
       }
+    }
+    if (slots.length * SIEVE_BITS_PER_SLOT > MIN_SIEVE_BITS) {
+      growSieve();
+    }
+  }
+
+  /** A full sieve would let every row through to the slots, which miss the processor's cache. */
+  private void growSieve() {
+    sieve = new long[slots.length / Long.SIZE * SIEVE_BITS_PER_SLOT];
+    for (int at = 0; at < entries.size; ) {
+      int length = entries.intAt(at + Long.BYTES);
+      addToSieve(entries.array, at + HEADER_BYTES, length);
+      at += HEADER_BYTES + length;
     }
   }
 }

@@ -74,7 +74,7 @@ public final class ParquetRowWriter implements RowWriter {
           case LIST, MAP -> repeated(type, depth + 1, own);
           default -> columns.get(leaves++)::add;
         };
-    List<PageBuilder> below = columns.subList(first, leaves);
+    PageBuilder[] below = columns.subList(first, leaves).toArray(PageBuilder[]::new);
     return (repetition, value) -> {
       if (value == null) {
         addNulls(below, repetition, defined);
@@ -105,7 +105,7 @@ public final class ParquetRowWriter implements RowWriter {
         type.isMapType()
             ? struct(type, depth, defined + 1)
             : field(type.asListType().fields().get(0), depth, defined + 1)::add;
-    List<PageBuilder> below = columns.subList(first, leaves);
+    PageBuilder[] below = columns.subList(first, leaves).toArray(PageBuilder[]::new);
     return (repetition, value) -> {
       List<?> elements = (List<?>) value;
       if (elements.isEmpty()) {
@@ -117,7 +117,7 @@ public final class ParquetRowWriter implements RowWriter {
     };
   }
 
-  private static void addNulls(List<PageBuilder> columns, int repetition, int definition) {
+  private static void addNulls(PageBuilder[] columns, int repetition, int definition) {
     for (PageBuilder column : columns) {
       column.addNull(repetition, definition);
     }

@@ -1,13 +1,33 @@
 package dev.tarn.iceberg.upkeep.commit;
 
+import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
+import dev.tarn.iceberg.table.files.TableFiles;
+import dev.tarn.iceberg.table.files.TableView;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Snapshot;
 
 /** The manifest entries of a table's current snapshot. */
 public record LiveFiles(List<ListedFile> data, List<ListedDelete> deletes) {
+
+  /** Lists a table without the statistics of its data files, which take most of the memory. */
+  public static LiveFiles outlineOf(LoadedTable table) {
+    Snapshot head = table.head();
+    TableView view = table.view();
+    Map<Integer, PartitionSpec> specs = view.specs();
+    return new LiveFiles(
+        TableFiles.flatMapInParallel(
+            head == null ? List.of() : head.dataManifests(table.io()),
+            manifest ->
+                view.dataFiles(manifest, specs).stream()
+                    .map(ListedFile::withoutStatistics)
+                    .toList()),
+        view.deleteFiles(head));
+  }
 
   /** Returns the data files by location. Fails the table if it lists one twice. */
   public Map<String, ListedFile> byLocation() {
