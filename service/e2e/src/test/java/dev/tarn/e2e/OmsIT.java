@@ -16,6 +16,8 @@ import dev.tarn.client.model.OmsRequest;
 import dev.tarn.client.model.OmsSourceInput;
 import dev.tarn.client.model.OmsStoreRequest;
 import dev.tarn.client.model.OmsTableState;
+import dev.tarn.client.model.OmsUpkeepRequest;
+import dev.tarn.client.model.UpkeepStatus;
 import dev.tarn.samples.DeltaLogWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,6 +97,25 @@ class OmsIT {
     declare("refresh");
     TARN.awaitSuccess(OMS.processStore("refresh", null, new OmsRequest().conf(CONF)));
     assertThat(versions("refresh")).containsExactly("broken 1 200", "good 2 300", "late 0 100");
+  }
+
+  @Test
+  void aDryRunOfUpkeepRanksTheFindingsWithinMaxBytes() throws Exception {
+    Map.of("bad", 6, "worst", 9, "well", 2)
+        .forEach((table, commits) -> DeltaTables.append(DATA.resolve("plan/db/" + table), commits));
+    declare("plan", "plan/**");
+    TARN.awaitSuccess(OMS.refreshStore("plan", null, new OmsRequest().conf(CONF)));
+
+    Job job =
+        OMS.submitStoreUpkeep(
+            "plan", null, new OmsUpkeepRequest().maxBytes(1000L).dryRun(true).conf(CONF));
+    TARN.awaitSuccess(job);
+
+    assertThat(TARN.api.results(job))
+        .extracting("table", "rank", "status", "filesBefore", "filesAfter", "bytesRewritten")
+        .containsExactly(
+            tuple("db.worst", 1, UpkeepStatus.PLANNED, 9L, 1L, 900L),
+            tuple("db.bad", 2, UpkeepStatus.DEFERRED, 6L, 6L, 0L));
   }
 
   @Test

@@ -170,6 +170,11 @@ class FindingsUpkeepTest {
     assertThat(upkeep(target(table, List.of(), 24L, VACUUM), target(retaining, VACUUM)))
         .extracting("status")
         .containsExactly(UP_TO_DATE, UP_TO_DATE);
+    FileTime recently = FileTime.from(Instant.now().minus(Duration.ofHours(1)));
+    Files.setLastModifiedTime(removed.iterator().next(), recently);
+    kept.add(
+        Files.setLastModifiedTime(
+            Files.createFile(table.resolve("uncommitted.parquet")), recently));
     dryRun = true;
     assertThat(upkeep(target(table, VACUUM)))
         .extracting("status", "filesDeleted")
@@ -191,6 +196,10 @@ class FindingsUpkeepTest {
     assertThat(upkeep(target(table, List.of(), 24L, VACUUM)).get(0).filesDeleted()).isEqualTo(1);
     assertThat(Files.readString(Logs.commit(table, version(table) - 1)))
         .containsPattern("specifiedRetentionMillis\":\"?86400000");
+
+    // The driver reads that RETAIN from the commits that the store has not seen.
+    sql("INSERT OVERWRITE %s " + select(1), table);
+    assertThat(upkeep(target(table, VACUUM))).extracting("status").containsExactly(UP_TO_DATE);
   }
 
   @Test

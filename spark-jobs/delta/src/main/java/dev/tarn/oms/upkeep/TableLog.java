@@ -93,24 +93,19 @@ final class TableLog {
     return retainHours;
   }
 
+  /** Whether it has every commit from that time on. */
+  boolean reachesBackTo(Instant time) throws IOException {
+    LogFolder.Entry oldest = commitsFrom(0).get(0);
+    return oldest.name().equals(LogFolder.commit(0))
+        || !LogCommit.read(log, oldest).time().isAfter(time);
+  }
+
   /**
-   * The names of the data files, and of their deletion vectors' files, that were removed from that
-   * time on.
-   *
-   * @throws Skip if the log does not reach back that far
+   * The names of the data files, and of their vectors' files, that were removed from that time on.
    */
   Set<String> removedSince(Instant time) throws IOException {
-    List<LogFolder.Entry> commits = commitsFrom(0);
-    LogFolder.Entry oldest = commits.get(0);
-    if (!oldest.name().equals(LogFolder.commit(0))
-        && LogCommit.read(log, oldest).time().isAfter(time)) {
-      throw new Skip(
-          "LOG_TOO_SHORT",
-          "Its last VACUUM retained %d hours, and its log is too short to show what was removed within them. Raise its delta.deletedFileRetentionDuration and delta.logRetentionDuration to that."
-              .formatted(retainHours));
-    }
     Set<String> names = new HashSet<>();
-    for (LogFolder.Entry file : commits) {
+    for (LogFolder.Entry file : commitsFrom(0)) {
       if (file.modified() >= time.toEpochMilli()) {
         for (JsonNode action : LogCommit.read(log, file).actions()) {
           if (action.has("remove")

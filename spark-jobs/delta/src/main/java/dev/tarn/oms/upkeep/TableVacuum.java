@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableVacuum {
   private static final Pattern DATA_FILE = Pattern.compile(".*\\.parquet|deletion_vector_.*\\.bin");
+  private static final Duration LONGEST_WRITE = Duration.ofDays(7);
   private static final String INVENTORY = "tarn_inventory";
   private static final StructType COLUMNS =
       StructType.fromDDL("path STRING, length BIGINT, isDir BOOLEAN, modificationTime BIGINT");
@@ -52,11 +54,7 @@ final class TableVacuum {
     Duration own = Duration.ofMillis(DeltaLog.tombstoneRetentionMillis(snapshot.metadata()));
     Long asked = log.retainHours();
     this.retainHours = asked != null && Duration.ofHours(asked).compareTo(own) > 0 ? asked : null;
-    // Delta forgets a removal after the table's own retention, and then goes by the file's age.
-    Set<String> retained =
-        retainHours == null
-            ? Set.of()
-            : log.removedSince(Instant.now().minus(Duration.ofHours(retainHours)));
+    Set<String> retained = retainHours == null ? Set.of() : removedWithin(retainHours, log);
 
     List<FileStatus> files = new ArrayList<>();
     Object prefixLength = DeltaConfigs.RANDOM_PREFIX_LENGTH().fromMetaData(snapshot.metadata());
@@ -70,9 +68,32 @@ final class TableVacuum {
             .map(row -> row.getString(0))
             .collect(Collectors.toSet());
     files.removeIf(file -> !unneeded.contains(file.getPath().toString()));
+    leaveOutUncommitted(files, log);
     this.deletable =
         files.stream().filter(file -> !cloned.contains(file.getPath().getName())).toList();
     this.keptForClones = files.size() - deletable.size();
+  }
+
+  /** Delta forgets a removal after the table's own retention, and then goes by the file's age. */
+  private static Set<String> removedWithin(long hours, TableLog log) throws IOException {
+    Instant since = Instant.now().minus(Duration.ofHours(hours));
+    if (!log.reachesBackTo(since)) {
+      throw new Skip(
+          "LOG_TOO_SHORT",
+          "Its last VACUUM retained %d hours, and its log is too short to show what was removed within them. Raise its delta.deletedFileRetentionDuration to that."
+              .formatted(hours));
+    }
+    return log.removedSince(since);
+  }
+
+  /** Under a short retention, Delta would delete the files that a writer has yet to commit. */
+  private static void leaveOutUncommitted(List<FileStatus> files, TableLog log) throws IOException {
+    Instant since = Instant.now().minus(LONGEST_WRITE);
+    Predicate<FileStatus> isRecent = file -> file.getModificationTime() >= since.toEpochMilli();
+    if (files.stream().anyMatch(isRecent)) {
+      Set<String> removed = log.removedSince(since);
+      files.removeIf(isRecent.and(file -> !removed.contains(file.getPath().getName())));
+    }
   }
 
   long files() {
