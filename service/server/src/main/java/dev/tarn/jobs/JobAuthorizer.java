@@ -4,7 +4,6 @@ import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.engines.ConfPolicy;
 import dev.tarn.security.Caller;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -12,6 +11,10 @@ import org.springframework.stereotype.Component;
 /** Decides whether a caller may have a job run, by whichever route it comes. */
 @Component
 public class JobAuthorizer {
+  /** A name that is led to other tables could be one that the caller may change. */
+  private static final Scopes REDIRECTING =
+      Scopes.needed(List.of(Scope.EVERYTHING), List.of(Scope.EVERYTHING));
+
   private final JobTypes types;
 
   JobAuthorizer(JobTypes types) {
@@ -31,18 +34,15 @@ public class JobAuthorizer {
     caller.require(reach.all(List.of()), action);
     Optional<String> key = redirectingKey(submission);
     if (key.isPresent()) {
-      caller.require(
-          List.of(Scope.EVERYTHING),
-          "set " + key.get() + ", which could lead a name to other tables");
+      caller.require(REDIRECTING, "set " + key.get() + ", which could lead a name to other tables");
     }
     return reach;
   }
 
   /** The scopes that are needed to submit it. */
   public Scopes needed(Submission submission) {
-    List<Scope> others = new ArrayList<>(List.of(engine(submission)));
-    redirectingKey(submission).ifPresent(key -> others.add(Scope.EVERYTHING));
-    return types.of(submission, Scopes.ALL).reach().all(others);
+    Scopes own = types.of(submission, Scopes.ALL).reach().all(List.of(engine(submission)));
+    return redirectingKey(submission).isPresent() ? own.plus(REDIRECTING) : own;
   }
 
   private static Scope engine(Submission submission) {

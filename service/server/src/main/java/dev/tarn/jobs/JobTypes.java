@@ -2,7 +2,6 @@ package dev.tarn.jobs;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.security.Role;
@@ -40,11 +39,6 @@ public class JobTypes {
 
   public Role role(Submission submission) {
     return of(submission, Scopes.ALL).role();
-  }
-
-  /** Where such a job changes tables that Tarn did not make. */
-  public List<Scope> changes(String type, String engine, String spec) {
-    return typed(named(type), new UUID(0, 0), engine, spec, Scopes.ALL).reach().changes();
   }
 
   boolean isContinuous(UUID jobId) {

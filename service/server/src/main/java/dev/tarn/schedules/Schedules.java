@@ -180,10 +180,7 @@ class Schedules implements Declarations<ScheduleRequest> {
     versions.awaitSetup();
     StoredSchedule schedule = changeable(key, caller);
     if (!paused) {
-      schedule
-          .scheduledSpec()
-          .map(job -> Scopes.needed(List.of(), types.changes(job.type(), job.engine(), job.spec())))
-          .ifPresent(needed -> caller.require(needed, "resume this schedule"));
+      caller.require(schedule.mayChange(), "resume this schedule");
     }
     return views.show(
         paused == schedule.paused ? schedule : save(schedule, paused, caller, stored.now()));

@@ -100,6 +100,11 @@ class StoredSchedule {
     return JobAccess.scopes(needs, engine);
   }
 
+  /** Where its jobs may change tables. Often only their driver can tell whether they do. */
+  Scopes mayChange() {
+    return Scopes.needed(subjects(), subjects()).within(Scopes.parse(scopes));
+  }
+
   /** Notes what its job is, as checked now. */
   void describe(Submission submission, JobAuthorizer authorizer) {
     JobAccess access = authorizer.require(submission, submitter());

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.Body;
 import dev.tarn.ScheduleBody;
 import dev.tarn.TestService;
+import dev.tarn.UpkeepBody;
 import dev.tarn.launch.PlayedDriver;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -85,7 +86,23 @@ class ReadOnlyScopeTest {
     assertThat(scopes(call("PUT", route, ADMIN, schedule("@yearly").paused().runs(upkeep(schema)))))
         .containsExactlyInAnyOrder("lake." + own, "lake." + schema, "read-only:lake");
     assertThat(call("POST", route + "/resume", admin, "").status()).isEqualTo(403);
+    // Its pair may be a REGISTER pair.
+    call("PUT", route, ADMIN, mirror.paused().scopes("*"));
+    assertThat(call("POST", route + "/resume", admin, "").status()).isEqualTo(403);
+    call("PUT", route, admin, mirror.paused());
+    assertThat(call("POST", route + "/resume", admin, "").status()).isEqualTo(200);
     call("DELETE", route, ADMIN, "");
+  }
+
+  @Test
+  void noConfLeadsANameThatItMayChangeToOtherTables() {
+    UpkeepBody redirected =
+        upkeep(own).engine("open").conf("spark.sql.catalog.lake.uri", "jdbc:sqlite:other");
+
+    assertThat(
+            call("POST", "/api/v1/upkeep", newToken("operator", "read-only:*", "lake"), redirected)
+                .text("/detail"))
+        .contains("spark.sql.catalog.lake.uri", "read-only");
   }
 
   @Test
