@@ -9,6 +9,7 @@ import { minIntervalField } from '../conversions/following.js';
 import { surveyFields } from '../conversions/survey.js';
 import { engineField, engineOptions } from '../jobs/options.js';
 import { stepFields } from '../stores/step.js';
+import { confirmStoreUpkeep, storeUpkeepFields } from '../stores/upkeep.js';
 import { card, fill, heading, stack } from '../ui/dom.js';
 import { openForEdit } from '../ui/edit.js';
 import { choice, grid, lines, more, only, text } from '../ui/fields.js';
@@ -28,7 +29,11 @@ function jobInAddress() {
 }
 
 /** Nobody is asked at a tick, so a job that destroys history is confirmed when its schedule is saved. */
-const confirmed = ({ upkeep, erasure }) => (!upkeep || upkeep.dryRun || confirmUpkeep(upkeep)) && (!erasure || erasure.dryRun || confirmErasure(erasure));
+function confirmed(schedule) {
+  const kind = kindOf(schedule);
+  const ask = { upkeep: confirmUpkeep, erasure: confirmErasure, omsUpkeep: confirmStoreUpkeep }[kind];
+  return !ask || schedule[kind].dryRun || ask(schedule[kind]);
+}
 
 export async function newSchedulePage() {
   const schedule = {
@@ -50,14 +55,16 @@ export async function editSchedulePage(id) {
 async function scheduleForm(action, schedule, send) {
   const [engines, { items }] = await Promise.all([engineOptions(), get('oms/stores')]);
   const stores = items.map(({ name }) => [name, name]);
+  const storeField = (job) => choice(job, 'store', 'Store', stores);
   const picked = { kind: kindOf(schedule) };
   const canFollow = () => ['conversion', 'upkeep'].includes(picked.kind);
   const follows = () => canFollow() && schedule.trigger === 'COMMIT';
   const kinds = [
     may.convert() && ['conversion', 'A conversion', (job) => conversionFields(job, engines, follows)],
-    may.keepUp() && ['upkeep', 'An upkeep', (job) => upkeepFields(job, engines)],
+    may.keepUp() && ['upkeep', 'An upkeep of Iceberg tables', (job) => upkeepFields(job, engines)],
     may.erase() && ['erasure', 'An erasure', (job) => erasureFields(job, engines)],
-    (stores.length > 0 || schedule.oms) && ['oms', 'A refresh or step of a store', (job) => stepFields(job, choice(job, 'store', 'Store', stores))],
+    (stores.length > 0 || schedule.oms) && ['oms', 'A refresh or step of a store', (job) => stepFields(job, storeField(job))],
+    (stores.length > 0 || schedule.omsUpkeep) && ['omsUpkeep', 'Upkeep of a store’s tables', (job) => storeUpkeepFields(job, storeField(job))],
     may.convert() && ['survey', 'A survey', (job) => surveyFields(job, engines)],
     may.drop() && ['drop', 'A drop of a CoW table', (job) => dropFields(job, engines)],
     may.checkEngines() && ['check', 'An engine check', (job) => grid(engineField(job, engines))],

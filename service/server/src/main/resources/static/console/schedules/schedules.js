@@ -24,10 +24,10 @@ const trigger = (schedule) => (follows(schedule)
   : [h('code', {}, schedule.cron), muted(schedule.timeZone)]);
 
 /** The field that holds its job. */
-export const kindOf = (schedule) => ['conversion', 'upkeep', 'erasure', 'oms', 'survey', 'drop', 'check'].find((kind) => schedule[kind]);
+export const kindOf = (schedule) => ['conversion', 'upkeep', 'erasure', 'oms', 'omsUpkeep', 'survey', 'drop', 'check'].find((kind) => schedule[kind]);
 
 export function describe(schedule) {
-  const type = schedule.oms ? `OMS_${schedule.oms.step ?? 'REFRESH'}` : kindOf(schedule).toUpperCase();
+  const type = schedule.oms ? `OMS_${schedule.oms.step ?? 'REFRESH'}` : kindOf(schedule).replace(/[A-Z]/, '_$&').toUpperCase();
   return `${typeName(type)} of ${subject(schedule) ?? 'something unknown'}`;
 }
 
@@ -47,8 +47,12 @@ async function jobOfWorstPair(scheduleId) {
 
 const lastFailedJob = async (scheduleId) => (await get('jobs', { scheduleId, state: 'FAILED', limit: 1 })).items[0]?.id;
 
-export function scheduleActions({ id, name, paused, drop, erasure, upkeep, oms }, changed, deleted = changed) {
-  return (drop || erasure || upkeep?.expireAfter || oms?.reset ? may.administer() : may.operate()) && [
+const needsAdmin = ({ drop, erasure, upkeep, oms, omsUpkeep }) =>
+  drop || erasure || upkeep?.expireAfter || oms?.reset || omsUpkeep?.operations?.includes('VACUUM');
+
+export function scheduleActions(schedule, changed, deleted = changed) {
+  const { id, name, paused } = schedule;
+  return (needsAdmin(schedule) ? may.administer() : may.operate()) && [
     confirming('Delete', `Delete the schedule ${name}? Its jobs stay.`, () => remove(`schedules/${id}`).then(deleted)),
     button(paused ? 'Resume' : 'Pause', () => post(`schedules/${id}/${paused ? 'resume' : 'pause'}`).then(changed)),
   ];

@@ -31,7 +31,7 @@ export async function erasePage() {
   const fields = erasureFields(job, await engineOptions());
   return [
     heading('New erasure', 'Removes deleted rows and dropped columns from storage, in a table and its CoW tables. Delete the rows first.',
-      linkButton(withQuery('schedules/new', { ...query(), kind: 'erasure' }), 'Schedule it instead')),
+      linkButton(withQuery('schedules/new', { ...query(), kind: 'erasure' }), 'New schedule')),
     formWithDryRun('Erase', 'erasures', job, fields, () => confirmErasure(job)),
   ];
 }

@@ -44,7 +44,7 @@ export async function upkeepPage() {
   const fields = upkeepFields(job, await engineOptions());
   return [
     heading('New upkeep', 'Applies a table’s deletes and merges its small files, in place. It changes no row.',
-      linkButton(withQuery('schedules/new', { ...query(), kind: 'upkeep' }), 'Schedule it instead')),
+      linkButton(withQuery('schedules/new', { ...query(), kind: 'upkeep' }), 'New schedule')),
     formWithDryRun('Run', 'upkeep', job, fields, () => confirmUpkeep(job)),
   ];
 }
