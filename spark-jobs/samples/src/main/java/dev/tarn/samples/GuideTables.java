@@ -69,7 +69,7 @@ final class GuideTables {
     }
   }
 
-  /** Nothing is compressed, so that a reader of the guide can find a name with grep. */
+  /** Its data files are not compressed, so that a reader of the guide can find a name with grep. */
   private static TableWriter people(
       SampleSchema schema, String name, String column, LongFunction<String> value) {
     Schema columns =
@@ -82,7 +82,6 @@ final class GuideTables {
             schema
                 .mergeOnRead(name, columns, 2)
                 .withProperty(TableProperties.PARQUET_COMPRESSION, "uncompressed")
-                .withProperty(TableProperties.AVRO_COMPRESSION, "uncompressed")
                 .create());
     writer.append(
         rows(
