@@ -123,13 +123,11 @@ record BareParent(Snapshot head, TableMetadata table, ManifestFile oldest, long 
   }
 
   @Override
-  @Deprecated
   public Iterable<DataFile> addedDataFiles(FileIO io) {
     return List.of();
   }
 
   @Override
-  @Deprecated
   public Iterable<DataFile> removedDataFiles(FileIO io) {
     return List.of();
   }
