@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.erase;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.conversion.ConversionResult;
@@ -8,32 +7,25 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
 import dev.tarn.iceberg.convert.PairSync;
-import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.convert.cow.RunFiles;
-import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.register.LeftoverPins;
 import dev.tarn.iceberg.convert.register.Pins;
 import dev.tarn.iceberg.convert.trim.Sweep;
 import dev.tarn.iceberg.convert.trim.TableFolder;
+import dev.tarn.iceberg.erase.check.Baseline;
+import dev.tarn.iceberg.erase.check.CowSnapshots;
+import dev.tarn.iceberg.erase.check.HistoryCheck;
+import dev.tarn.iceberg.erase.check.Verdict;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
-import dev.tarn.iceberg.table.files.Snapshots;
-import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.upkeep.expiry.UnlistedFiles;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSError;
-import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,12 +39,7 @@ final class CowErasure {
   private final Tally tally;
   private final HistoryRemoval history;
 
-  /** The snapshots that were admitted already, or whose rows Tarn does not trust. */
-  private final Set<Long> examined = new HashSet<>();
-
-  private final Set<Long> fromCleanSource = new HashSet<>();
-  private final Set<String> admittedManifests = new HashSet<>();
-  private LoadedTable cow;
+  private final CowSnapshots snapshots;
   private Verdict verdict = new Verdict();
   private boolean wasSynced;
   private @Nullable String syncRefusal;
@@ -62,7 +49,7 @@ final class CowErasure {
     this.run = run;
     this.baseline = run.baseline();
     this.catalog = run.catalogOf(cow);
-    this.cow = cow;
+    this.snapshots = new CowSnapshots(catalog, cow, baseline, run.keep());
     this.tally = new Tally(cow.name(), baseline.source().name());
     this.history =
         new HistoryRemoval(
@@ -74,7 +61,7 @@ final class CowErasure {
   }
 
   TableName name() {
-    return cow.name();
+    return cow().name();
   }
 
   Verdict verdict() {
@@ -91,7 +78,7 @@ final class CowErasure {
   }
 
   boolean needs(String pin) {
-    return new LeftoverPins(catalog, baseline.source(), name()).isNeededBy(cow, pin);
+    return new LeftoverPins(catalog, baseline.source(), name()).isNeededBy(cow(), pin);
   }
 
   ErasureResult result() {
@@ -104,23 +91,23 @@ final class CowErasure {
   void examineRefs() {
     attempt(
         () -> {
-          HistoryCheck check = look();
-          history.examineKept(check, cow);
+          HistoryCheck check = snapshots.look();
+          baseline.compareRows(check.keptByUser(), cow());
           baseline.compareRows(
-              check.keptByUser().stream().flatMap(this::pinnedBy).toList(), baseline.source());
+              check.keptByUser().stream().flatMap(snapshots::pinnedBy).toList(), baseline.source());
         });
   }
 
   void predict(boolean sourceLosesHistory, CowTables cowTables) {
     attempt(
         () -> {
-          HistoryCheck check = look();
-          if (follows() && (sourceLosesHistory || !isCurrentClean())) {
+          HistoryCheck check = snapshots.look();
+          if (snapshots.follows() && (sourceLosesHistory || !snapshots.isCurrentClean())) {
             sync(PairSync.Kind.DRY_RUN);
           }
           verdict = judge(check);
-          if (mayDeleteFiles()) {
-            history.predict(check, cow);
+          if (snapshots.mayDeleteFiles()) {
+            history.predict(check, cow());
             tally.deleted(new Sweep(folder()).deadFiles().size());
           }
           new FormerCowTables(run, cowTables, tally)
@@ -139,12 +126,15 @@ final class CowErasure {
     }
     attempt(
         () -> {
-          look();
-          if (follows()) {
+          snapshots.look();
+          if (snapshots.follows()) {
             catchUp(sourceLosesHistory);
           }
-          LoadedTable before = cow;
-          if (mayDeleteFiles() && history.expire(look().due(), cow) && wasSynced) {
+          LoadedTable before = cow();
+          HistoryCheck check = snapshots.look();
+          if (snapshots.mayDeleteFiles()
+              && history.expire(check.due(), check, cow())
+              && wasSynced) {
             // The service shows what the last sync reported, such as the bytes that the table
             // keeps.
             sync(PairSync.Kind.ORDINARY);
@@ -159,23 +149,26 @@ final class CowErasure {
   void judgeAndDeleteFiles(CowTables cowTables) {
     attempt(
         () -> {
-          verdict = judge(look());
+          verdict = judge(snapshots.look());
+          if (snapshots.mayDeleteFiles()) {
+            // This follows old manifests, which the sweep would delete unread.
+            history.deleteFiles(cow());
+          }
           List<String> dead = new Sweep(folder()).deadFiles();
-          if (mayDeleteFiles()) {
+          if (snapshots.mayDeleteFiles()) {
             tally.deleted(
                 UnlistedFiles.delete(
-                    Stream.concat(dead.stream(), oldLedgers()).toList(), cow.io()));
-            history.deleteFiles(cow);
+                    Stream.concat(dead.stream(), snapshots.oldLedgers()).toList(), cow().io()));
           } else if (!dead.isEmpty()) {
             verdict.block(
                 BlockerKind.SNAPSHOT,
-                String.valueOf(cow.headId()),
+                String.valueOf(cow().headId()),
                 "Its folder has %d files of earlier snapshots, and gc.enabled=false forbids Tarn to delete them. Let the catalog's own clean-up do so, or unset that, and erase again."
                     .formatted(dead.size()));
           }
           new FormerCowTables(run, cowTables, tally)
               .deleteFiles(name(), folder().withEarlierFolders());
-          tally.checkedOn(cow);
+          tally.checkedOn(cow());
         });
   }
 
@@ -183,15 +176,17 @@ final class CowErasure {
     // The files of a dead run can go only after a newer snapshot has made sure that it is dead.
     if (folder().hasRunThatMayPublish()) {
       sync(PairSync.Kind.REPUBLISH);
-    } else if (sourceLosesHistory || !isCurrentClean()) {
+    } else if (sourceLosesHistory || !snapshots.isCurrentClean()) {
       sync(PairSync.Kind.ORDINARY);
     }
-    if (storesDroppedColumns()) {
+    List<String> columns = snapshots.droppedColumnsKept();
+    if (!columns.isEmpty()) {
+      tally.columns(columns);
       // A sync would go on using the table's own files.
-      RunFiles.write(RunFiles.of(cow).failedCheckNote(), cow.io());
+      RunFiles.write(RunFiles.of(cow()).failedCheckNote(), cow().io());
       sync(PairSync.Kind.ORDINARY);
     }
-    if (!isCurrentClean()) {
+    if (!snapshots.isCurrentClean()) {
       sync(PairSync.Kind.REPUBLISH);
     }
   }
@@ -215,102 +210,16 @@ final class CowErasure {
       }
       syncRefusal = result.message();
     }
-    look();
-  }
-
-  /** Loads the CoW table before the source, so that the source has every snapshot that it shows. */
-  private HistoryCheck look() {
-    cow = catalog.reload(cow);
-    baseline.follow();
-    boolean isTrusted =
-        !Ownership.hasFirstFormat(cow.metadata())
-            && !cow.io().newInputFile(RunFiles.of(cow).failedCheckNote()).exists();
-    for (Snapshot snapshot : cow.metadata().snapshots()) {
-      if (!isTrusted) {
-        examined.add(snapshot.snapshotId());
-      } else if (!examined.contains(snapshot.snapshotId()) && isFromCleanSource(snapshot)) {
-        admit(snapshot);
-      }
-    }
-    return new HistoryCheck(cow.metadata(), this::holdsRemoved, run.keep());
-  }
-
-  private void admit(Snapshot snapshot) {
-    try {
-      List<ManifestFile> unread =
-          snapshot.allManifests(cow.io()).stream()
-              .filter(manifest -> !admittedManifests.contains(manifest.path()))
-              .toList();
-      baseline.admit(
-          Baseline.entriesOf(unread, cow).stream().filter(StoredEntry::isLive).toList(), cow);
-      unread.forEach(manifest -> admittedManifests.add(manifest.path()));
-      fromCleanSource.add(snapshot.snapshotId());
-    } catch (NotFoundException trimmed) {
-      // Another sync has just removed it.
-      return;
-    }
-    examined.add(snapshot.snapshotId());
-  }
-
-  private boolean isFromCleanSource(Snapshot snapshot) {
-    SyncMarker marker = SyncMarker.of(snapshot);
-    if (marker == null) {
-      return DataOperations.REPLACE.equals(snapshot.operation())
-          && fromCleanSource.contains(snapshot.parentId());
-    }
-    Long read = marker.sourceSnapshotId();
-    if (!marker.sourceUuid().equals(baseline.source().uuid())
-        || (read != null && !baseline.isCleanInSource(read))) {
-      return false;
-    }
-    // It cannot hide rows behind deletes that the source's snapshot did not have.
-    Snapshot original = read == null ? null : baseline.source().metadata().snapshot(read);
-    return original == null
-        || Snapshots.summaryValue(snapshot, SnapshotSummary.TOTAL_DELETE_FILES_PROP) == 0
-        || !original.deleteManifests(baseline.source().io()).isEmpty();
-  }
-
-  private boolean holdsRemoved(Snapshot snapshot) {
-    return isOfThisSource(snapshot)
-        && (baseline.holdsRemoved(snapshot, cow)
-            || pinnedBy(snapshot)
-                .anyMatch(pinned -> !baseline.isCleanInSource(pinned.snapshotId())));
-  }
-
-  /**
-   * The last sync counts too: its ledger has the bounds of every file of the snapshot that it read.
-   */
-  private boolean isCurrentClean() {
-    Snapshot head = cow.head();
-    Snapshot synced = lastSync(head);
-    return head == null
-        || !follows()
-        || (synced != null
-            && fromCleanSource.contains(synced.snapshotId())
-            && !holdsRemoved(synced)
-            && !holdsRemoved(head));
-  }
-
-  private boolean storesDroppedColumns() {
-    Snapshot head = cow.head();
-    if (head == null || !fromCleanSource.contains(head.snapshotId())) {
-      return false;
-    }
-    Set<Integer> columns = new HashSet<>();
-    baseline.suspectsIn(head, cow).stream()
-        .filter(StoredEntry::isLive)
-        .forEach(entry -> columns.addAll(baseline.droppedIn(entry)));
-    tally.columns(baseline.dropped().namesOf(columns));
-    return !columns.isEmpty();
+    snapshots.look();
   }
 
   private Verdict judge(HistoryCheck check) {
-    Verdict found = check.verdict(mayDeleteFiles());
-    if (history.keptStatistics(cow)) {
+    Verdict found = check.verdict(snapshots.mayDeleteFiles());
+    if (history.keptStatistics(cow())) {
       found.leaveWork();
     }
-    if (!isCurrentClean()) {
-      String id = String.valueOf(cow.headId());
+    if (!snapshots.isCurrentClean()) {
+      String id = String.valueOf(cow().headId());
       if (syncRefusal != null) {
         found.block(
             BlockerKind.SNAPSHOT,
@@ -326,67 +235,22 @@ final class CowErasure {
 
   /** Call this if the source is blocked by its current snapshot, which every sync reads. */
   void blockIfWaitingForSource() {
-    if (failure == null && syncRefusal == null && (run.dryRun() ? follows() : !isCurrentClean())) {
+    if (failure == null
+        && syncRefusal == null
+        && (run.dryRun() ? snapshots.follows() : !snapshots.isCurrentClean())) {
       verdict.block(
           BlockerKind.SNAPSHOT,
-          String.valueOf(cow.headId()),
+          String.valueOf(cow().headId()),
           "It is the current snapshot, and shows a source whose own current snapshot is blocked.");
     }
   }
 
-  /** A table that has gone on to follow another source loses only the snapshots from this one. */
-  private boolean isOfThisSource(Snapshot snapshot) {
-    return follows() || wasSyncedFromSource(snapshot);
-  }
-
-  private boolean follows() {
-    return ownership().source().key().equals(baseline.source().name().key())
-        || wasSyncedFromSource(cow.head());
-  }
-
-  private boolean wasSyncedFromSource(@Nullable Snapshot snapshot) {
-    SyncMarker marker = SyncMarker.of(lastSync(snapshot));
-    return marker != null && marker.sourceUuid().equals(baseline.source().uuid());
-  }
-
-  /** The snapshot itself, or its nearest ancestor that a sync published. */
-  private @Nullable Snapshot lastSync(@Nullable Snapshot snapshot) {
-    Snapshot found = snapshot;
-    while (found != null && SyncMarker.of(found) == null) {
-      found = Snapshots.parentOf(found, cow.metadata());
-    }
-    return found;
-  }
-
-  /** The source's snapshots that the pins of this one are on. */
-  private Stream<Snapshot> pinnedBy(Snapshot snapshot) {
-    TableMetadata source = baseline.source().metadata();
-    return Stream.ofNullable(SyncMarker.of(lastSync(snapshot)))
-        .flatMap(marker -> marker.pins().tags().stream())
-        .flatMap(tag -> Stream.ofNullable(source.ref(tag)))
-        .map(pin -> source.snapshot(pin.snapshotId()));
-  }
-
-  /** A sync deletes the ledger before its own, unless it is killed first. */
-  private Stream<String> oldLedgers() {
-    Snapshot last = lastSync(cow.head());
-    return cow.metadata().snapshots().stream()
-        .filter(snapshot -> !snapshot.equals(last))
-        .flatMap(snapshot -> Stream.ofNullable(SyncMarker.of(snapshot)))
-        .flatMap(marker -> Stream.ofNullable(marker.ledger()))
-        .filter(ledger -> TableFiles.isWithin(ledger, cow.metadata().location()));
+  private LoadedTable cow() {
+    return snapshots.table();
   }
 
   private TableFolder folder() {
-    return new TableFolder(cow, RunFiles.of(cow));
-  }
-
-  private Ownership ownership() {
-    return requireNonNull(Ownership.of(cow));
-  }
-
-  private boolean mayDeleteFiles() {
-    return ownership().mayDeleteFiles(cow.metadata());
+    return new TableFolder(cow(), RunFiles.of(cow()));
   }
 
   /** A failure stops the work on this table only. */

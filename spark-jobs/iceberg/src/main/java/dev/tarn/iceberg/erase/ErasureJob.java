@@ -11,6 +11,7 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SelectedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.FailedTables;
+import dev.tarn.iceberg.table.errors.SkipReasons;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.IcebergVersion;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
@@ -86,6 +87,11 @@ public final class ErasureJob {
     try (FileWorkers workers = new FileWorkers(context.spark())) {
       if (context.failedAttempts().isTooLarge(selected.key())) {
         throw ErrorCode.OUT_OF_MEMORY.because(Shortage.DRIVER.reason());
+      }
+      if (selected.isNamed()
+          && selected.load(catalogs).equals(new SelectedTable.Skipped(SkipReasons.TARNS_OWN))) {
+        throw ErrorCode.UNSUPPORTED_TABLE.because(
+            "it is a CoW table that Tarn made. Name its source, whose erasure covers both.");
       }
       SelectedTable.Found found = selected.loadToChange(catalogs, "an erasure");
       if (found instanceof SelectedTable.Skipped skipped) {

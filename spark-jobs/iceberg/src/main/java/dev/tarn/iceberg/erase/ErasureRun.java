@@ -2,6 +2,8 @@ package dev.tarn.iceberg.erase;
 
 import dev.tarn.contract.erasure.ErasureSpec;
 import dev.tarn.driver.JobContext;
+import dev.tarn.iceberg.erase.check.Baseline;
+import dev.tarn.iceberg.erase.check.Keep;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;

@@ -5,6 +5,7 @@ import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.register.LeftoverPins;
 import dev.tarn.iceberg.convert.trim.Sweep;
 import dev.tarn.iceberg.convert.trim.TableFolder;
+import dev.tarn.iceberg.erase.files.OldMetadata;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;

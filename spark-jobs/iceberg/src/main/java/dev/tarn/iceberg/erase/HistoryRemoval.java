@@ -1,27 +1,28 @@
 package dev.tarn.iceberg.erase;
 
 import dev.tarn.iceberg.convert.register.Pins;
+import dev.tarn.iceberg.erase.check.HistoryCheck;
+import dev.tarn.iceberg.erase.files.EmptyFolders;
+import dev.tarn.iceberg.erase.files.OldMetadata;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
-import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.upkeep.expiry.FormerFiles;
 import dev.tarn.iceberg.upkeep.expiry.SnapshotRemoval;
 import dev.tarn.iceberg.upkeep.expiry.UnlistedFiles;
+import dev.tarn.iceberg.upkeep.expiry.WriterProgress;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionStatisticsFile;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.SnapshotUtil;
 
-/** The steps that are the same for a source and a CoW table: clear refs, expire, delete files. */
+/** The steps that are the same for a source and a CoW table: expire, and delete files. */
 final class HistoryRemoval {
   private final ErasureRun run;
   private final SnapshotRemoval removal;
@@ -41,31 +42,14 @@ final class HistoryRemoval {
     this.tally = tally;
   }
 
-  /** Finds out whether the snapshots that a user keeps really hold a removed value. */
-  void examineKept(HistoryCheck check, LoadedTable table) {
-    List<ManifestFile> appended =
-        check.keptByUser().stream()
-            .flatMap(kept -> check.unpublishedAppends(kept).stream())
-            .flatMap(
-                append ->
-                    append.dataManifests(table.io()).stream()
-                        .filter(
-                            manifest -> Objects.equals(manifest.snapshotId(), append.snapshotId())))
-            .toList();
-    run.baseline()
-        .admit(
-            Baseline.entriesOf(appended, table).stream()
-                .filter(entry -> entry.status() == StoredEntry.Status.ADDED)
-                .toList(),
-            table);
-    run.baseline().compareRows(check.keptByUser(), table);
-  }
-
   /**
    * Expires the snapshots, and returns whether any went. All statistics files go too: they are
    * built on earlier ones, so even the current snapshot's may have a removed partition or value.
    */
-  boolean expire(Set<Long> due, LoadedTable table) {
+  boolean expire(Set<Long> due, HistoryCheck check, LoadedTable table) {
+    if (check.hasNeverLostAny()) {
+      return false;
+    }
     Set<Long> withStatistics =
         Stream.concat(
                 table.metadata().statisticsFiles().stream().map(StatisticsFile::snapshotId),
@@ -90,7 +74,9 @@ final class HistoryRemoval {
    * Deletes what earlier versions of the table listed and it no longer does, whoever expired it.
    */
   void deleteFiles(LoadedTable table) {
-    OldMetadata old = new OldMetadata(run.catalogOf(table), table, tally);
+    OldMetadata old = new OldMetadata(run.catalogOf(table), table);
+    old.unreadable()
+        .forEach(file -> tally.unseen("The file %s, which cannot be read.".formatted(file)));
     tally.deleted(removal.deleteFiles(old.formerFiles()));
     tally.deleted(old.delete());
     EmptyFolders.delete(table, run.context().spark());
@@ -114,7 +100,8 @@ final class HistoryRemoval {
                 }
               });
     }
-    expire(going, table);
+    going.removeAll(WriterProgress.keptForVectors(table.metadata()));
+    expire(going, check, table);
     TableMetadata after = TableMetadata.buildFrom(table.metadata()).removeSnapshots(going).build();
     tally.deleted(
         UnlistedFiles.of(List.of(FormerFiles.of(table.metadata())), after, table.io())

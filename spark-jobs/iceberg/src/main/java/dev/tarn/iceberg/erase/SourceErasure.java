@@ -3,14 +3,16 @@ package dev.tarn.iceberg.erase;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
 import dev.tarn.iceberg.convert.register.Pins;
+import dev.tarn.iceberg.erase.check.Baseline;
+import dev.tarn.iceberg.erase.check.HistoryCheck;
+import dev.tarn.iceberg.erase.check.Verdict;
+import dev.tarn.iceberg.erase.files.DeadCopies;
+import dev.tarn.iceberg.erase.files.ManifestScrub;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
-import dev.tarn.iceberg.table.catalog.TableScopes;
-import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.upkeep.TableUpkeep;
@@ -21,14 +23,12 @@ import dev.tarn.iceberg.upkeep.expiry.WriterProgress;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.iceberg.Snapshot;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,24 +50,16 @@ final class SourceErasure {
   private final Baseline baseline;
   private final LakeCatalog catalog;
   private final CowTables cowTables;
-  private final FormerCowTables formerCows;
+  private final CowErasures cows;
   private final Tally tally;
   private final HistoryRemoval history;
-
-  /** By uuid, since a catalog may take several spellings of one name. */
-  private final Map<String, CowErasure> cows = new LinkedHashMap<>();
-
-  private final Set<TableName> withoutCow = new LinkedHashSet<>();
-
-  /** Why a CoW table may have been missed. */
-  private @Nullable TableFailure doubt;
 
   SourceErasure(ErasureRun run, CowTables cowTables, Tally tally) {
     this.run = run;
     this.baseline = run.baseline();
     this.catalog = run.catalogOf(baseline.source());
     this.cowTables = cowTables;
-    this.formerCows = new FormerCowTables(run, cowTables, tally);
+    this.cows = new CowErasures(run, cowTables, tally);
     this.tally = tally;
     this.history =
         new HistoryRemoval(run, baseline.source(), WriterProgress::needed, file -> true, tally);
@@ -75,9 +67,9 @@ final class SourceErasure {
 
   /** Returns the results of the source and of its CoW tables, by their names. */
   Map<String, ErasureResult> run() {
-    findCowTables();
-    history.examineKept(look(), baseline.source());
-    cows.values().forEach(CowErasure::examineRefs);
+    cows.findMore();
+    baseline.compareRows(look().keptByUser(), baseline.source());
+    cows.all().forEach(CowErasure::examineRefs);
     Verdict verdict = run.dryRun() ? predict() : erase();
 
     LoadedTable source = baseline.source();
@@ -89,11 +81,12 @@ final class SourceErasure {
           "The tables that the catalog did not show. A CoW table of this source may be among them.");
       tally.note("The catalog did not show all its tables, so a CoW table may have been missed.");
     }
+    TableFailure doubt = cows.doubt();
     Map<String, ErasureResult> results = new LinkedHashMap<>();
     results.put(
         source.name().toString(),
         doubt == null ? tally.end(verdict, run.dryRun()) : tally.endInDoubt(verdict, doubt));
-    cows.values().forEach(cow -> results.put(cow.name().toString(), cow.result()));
+    cows.all().forEach(cow -> results.put(cow.name().toString(), cow.result()));
     return results;
   }
 
@@ -107,10 +100,10 @@ final class SourceErasure {
     if (mayDeleteFiles()) {
       history.predict(check, source);
     }
-    cows.values()
+    cows.all()
         .forEach(cow -> cow.predict(!check.isHeadClean() || !check.due().isEmpty(), cowTables));
-    deleteFilesOfMissingCows();
-    Verdict verdict = judge(check, formerCows.ownerless(unowned(check)));
+    cows.deleteFilesOfDropped();
+    Verdict verdict = judge(check, cows.ownerless(check));
     blockIfPartitionedByDropped(verdict);
     return verdict;
   }
@@ -122,15 +115,14 @@ final class SourceErasure {
         Verdict verdict = round();
         boolean isStuck =
             blockIfPartitionedByDropped(verdict) || (isLast && blockIfWriterKeepsDropped(verdict));
-        boolean foundMore = findCowTables();
+        boolean foundMore = cows.findMore();
         if (foundMore) {
           verdict.leaveWork();
         }
         if (isLast
             || (isStuck && !foundMore)
-            || !(verdict.hasWorkLeft()
-                || cows.values().stream().anyMatch(CowErasure::hasWorkLeft))) {
-          deleteFilesOfMissingCows();
+            || !(verdict.hasWorkLeft() || cows.all().stream().anyMatch(CowErasure::hasWorkLeft))) {
+          cows.deleteFilesOfDropped();
           return verdict;
         }
       } catch (Exception e) {
@@ -148,21 +140,24 @@ final class SourceErasure {
     cleanCurrentSnapshot();
     // This comes before the syncs, so that they read the snapshot that stays current.
     Set<Long> due = dueWithProgressCarried();
-    cows.values().forEach(cow -> cow.catchUpAndExpire(!due.isEmpty()));
-    Set<String> ownerless = formerCows.ownerless(unowned(look()));
+    cows.all().forEach(cow -> cow.catchUpAndExpire(!due.isEmpty()));
+    Set<String> ownerless = cows.ownerless(look());
     Pins.release(catalog, baseline.source(), ownerless);
+    Set<Long> unpinned = dueWithProgressCarried();
     if (mayDeleteFiles()
-        && history.expire(dueWithProgressCarried(), baseline.source())
+        && history.expire(unpinned, look(), baseline.source())
         && baseline.sawWriter()) {
       Uninterruptibles.sleepUninterruptibly(WRITERS_GRACE.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     // Judging comes first, so that the files of every snapshot that it did not see are deleted.
-    cows.values().forEach(cow -> cow.judgeAndDeleteFiles(cowTables));
+    cows.all().forEach(cow -> cow.judgeAndDeleteFiles(cowTables));
     Verdict verdict = judge(look(), Set.of());
     if (mayDeleteFiles()) {
-      tally.deleted(DeadCopies.delete(catalog, baseline.source()));
+      // This follows old manifests. Tarn wrote some, which would otherwise go unread as dead
+      // copies.
       history.deleteFiles(baseline.source());
+      tally.deleted(DeadCopies.delete(catalog, baseline.source()));
     }
     return verdict;
   }
@@ -209,7 +204,7 @@ final class SourceErasure {
       verdict.leaveWork();
     }
     for (String pin : check.pinsInTheWay()) {
-      CowErasure owner = ownerOf(pin);
+      CowErasure owner = cows.ownerOf(pin);
       if (owner == null) {
         if (!ownerless.contains(pin)) {
           verdict.block(
@@ -257,65 +252,9 @@ final class SourceErasure {
           BlockerKind.SNAPSHOT,
           String.valueOf(baseline.source().headId()),
           reason.formatted(String.join(", ", baseline.dropped().namesOf(columns))));
-      cows.values().forEach(CowErasure::blockIfWaitingForSource);
+      cows.all().forEach(CowErasure::blockIfWaitingForSource);
     }
     return !columns.isEmpty();
-  }
-
-  /** Returns whether it found any that it did not know. */
-  private boolean findCowTables() {
-    LoadedTable source = baseline.source();
-    if (cowTables.search(source.name()).hadFailure()) {
-      doubt =
-          ErrorCode.UNAVAILABLE.because(
-              "some tables of its catalog could not be loaded, and a CoW table of it may be among them.");
-    }
-    int before = cows.size();
-    for (TableName name : cowTables.candidatesOf(source)) {
-      boolean isInScope = run.catalogs().scopes().covers(TableScopes.of(name));
-      try {
-        LoadedTable table = run.catalogs().get(name.catalog()).find(name);
-        if (table == null || !CowTables.belongs(table, source)) {
-          if (isInScope) {
-            withoutCow.add(name);
-          }
-        } else if (isInScope) {
-          withoutCow.remove(name);
-          cows.computeIfAbsent(table.uuid(), uuid -> new CowErasure(run, table));
-        } else {
-          doubt =
-              ErrorCode.FORBIDDEN.because(
-                  "it has a CoW table outside the job's scopes. Erase with scopes that cover all its CoW tables.");
-        }
-      } catch (RuntimeException e) {
-        TableFailure failure = TableFailure.of(e);
-        doubt =
-            failure
-                .code()
-                .because(
-                    isInScope
-                        ? "%s, which may be its CoW table, cannot be loaded: %s"
-                            .formatted(name, failure.getMessage())
-                        : "a CoW table of it, outside the job's scopes, cannot be loaded.");
-      }
-    }
-    return cows.size() > before;
-  }
-
-  private void deleteFilesOfMissingCows() {
-    try {
-      withoutCow.forEach(name -> formerCows.deleteFiles(name, formerCows.foldersOfMissing(name)));
-    } catch (RuntimeException e) {
-      doubt = TableFailure.of(e);
-    }
-  }
-
-  private List<String> unowned(HistoryCheck check) {
-    return check.pinsInTheWay().stream().filter(pin -> ownerOf(pin) == null).toList();
-  }
-
-  private @Nullable CowErasure ownerOf(String pin) {
-    return cows.values().stream().filter(cow -> cow.needs(pin)).findFirst().orElse(null);
   }
 
   private Set<Integer> droppedPartitionsOf(StoredEntry entry) {

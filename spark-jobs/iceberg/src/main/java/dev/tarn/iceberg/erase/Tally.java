@@ -5,6 +5,7 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.erasure.ErasureResult.Blocker;
 import dev.tarn.contract.erasure.ErasureResult.ErasureStatus;
+import dev.tarn.iceberg.erase.check.Verdict;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SelectedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.io.SupportsPrefixOperations;
@@ -87,7 +89,7 @@ final class Tally {
     unseen(
         "Earlier versions of its files that the storage keeps: bucket versions, trash, replicas and backups.");
     unseen(
-        "Files that Tarn did not write and no known snapshot listed, such as those of a writer's failed commit, and files that a running job is still writing.");
+        "Files that no known snapshot listed: those of a writer's failed commit, of a job that is still running, and of a compactSource that was killed in an earlier release of Tarn.");
     if (!(checked.io() instanceof SupportsPrefixOperations)) {
       unseen(
           "Files of Tarn's killed runs, and old metadata files, since its storage cannot be listed.");
@@ -149,8 +151,13 @@ final class Tally {
   private ErasureResult build(
       ErasureStatus status, Verdict verdict, @Nullable ErrorCode code, @Nullable String lead) {
     String message =
-        Stream.concat(Stream.ofNullable(lead), notes.stream()).collect(Collectors.joining(" "));
-    boolean hasFigures = status != ErasureStatus.SKIPPED;
+        Stream.of(Stream.ofNullable(lead), verdict.warnings().stream(), notes.stream())
+            .flatMap(Function.identity())
+            .collect(Collectors.joining(" "));
+    boolean hasFigures =
+        status != ErasureStatus.SKIPPED
+            && (status != ErasureStatus.FAILED
+                || filesRewritten + snapshotsExpired + filesDeleted > 0);
     return new ErasureResult(
         catalog,
         schema.toString(),

@@ -21,9 +21,11 @@ import dev.tarn.iceberg.testing.Gate;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.StoredBytes;
+import dev.tarn.iceberg.testing.StreamingWriter;
 import dev.tarn.iceberg.testing.TestCatalog;
 import dev.tarn.samples.TableWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.types.Types;
@@ -101,13 +103,7 @@ class BlockedErasureTest {
         .manageSnapshots()
         .createTag("compacted", source.table().currentSnapshot().snapshotId())
         .commit();
-    TableWriter writer = new TableWriter(source.table());
-    source
-        .table()
-        .newAppend()
-        .toBranch("draft")
-        .appendFile(writer.write(List.of(writer.row(20L, "draft"))).get(0))
-        .commit();
+    source.table().manageSnapshots().createBranch("draft").commit();
     withAlice(source).deleteByKey(3);
 
     assertThat(new Erasure(source).plan().outcome().failure()).isNull();
@@ -115,7 +111,7 @@ class BlockedErasureTest {
 
     assertGone(source.table(), source.cow());
     assertThat(source.table().refs()).containsKeys("before", "compacted", "draft");
-    source.table().manageSnapshots().removeBranch("draft").commit();
+
     new Erasure(source).run();
   }
 
@@ -127,6 +123,38 @@ class BlockedErasureTest {
     source.table().manageSnapshots().createTag("undone", undone).rollbackTo(first).commit();
 
     assertThat(new Erasure(source).attempt().blockersOf("t")).containsExactly("TAG undone");
+  }
+
+  @Test
+  void aBranchWithARowOfItsOwnBlocksOnceKeepHasPassedThoughMainIsIdle() {
+    Source source = lake.create("t").append(5, 7);
+    TableWriter writer = new TableWriter(source.table());
+    source
+        .table()
+        .newAppend()
+        .toBranch("staging")
+        .appendFile(writer.write(List.of(writer.row(3L, ALICE))).get(0))
+        .commit();
+
+    new Erasure(source).keeping(Duration.ofDays(1)).run();
+
+    assertThat(new Erasure(source).keeping(Duration.ofMillis(1)).attempt().blockersOf("t"))
+        .containsExactly("BRANCH staging");
+  }
+
+  @Test
+  void flinksUpsertsOnFormat3BlockWhileTheyNeedTheFirstSnapshot() {
+    Source source = withAlice(lake.create("t", "format-version", "3"));
+    long first = source.table().currentSnapshot().snapshotId();
+    StreamingWriter.flink("job", "main").upsert(source.table(), 1, 3, "v3");
+
+    assertThat(new Erasure(source).attempt().of("t").blockers())
+        .isNotEmpty()
+        .allMatch(blocker -> blocker.reason().contains("Flink upserts"));
+
+    source.table().expireSnapshots().expireSnapshotId(first).commit();
+    new Erasure(source).run();
+    assertGone(source.table());
   }
 
   @Test

@@ -44,10 +44,9 @@ class BusyErasureTest {
   private final Lake lake = new Lake(TestCatalog.SMALL_REST);
 
   @ParameterizedTest
-  @CsvSource({"REGISTER, REWRITE, 2", "MIRROR, VECTORS, 3"})
-  void erasesBesideAStreamingWriterAndALoopOfSyncs(Method method, Deletes deletes, String format) {
-    Source source =
-        withAlice(lake.create("t", "format-version", format, "commit.retry.num-retries", "20"));
+  @CsvSource({"REGISTER, REWRITE", "MIRROR, VECTORS"})
+  void erasesBesideAStreamingWriterAndALoopOfSyncs(Method method, Deletes deletes) {
+    Source source = withAlice(lake.create("t", "commit.retry.num-retries", "20"));
     StreamingWriter abandoned = StreamingWriter.flink("abandoned", "main");
     StreamingWriter running = StreamingWriter.flink("running", "main");
     abandoned.upsert(source.table(), 9, 20, "v20");

@@ -128,8 +128,26 @@ class ErasureTest {
   }
 
   @Test
-  void aTableThatHasLostNothingKeepsItsHistory() {
+  void aLaterErasureDeletesAFileThatOnlyTarnsManifestsNamed() {
+    Source source = lake.create("t");
+    TableWriter writer = new TableWriter(source.table());
+    source
+        .table()
+        .newAppend()
+        .appendFile(writer.write(List.of(writer.row(1L, "v1"), writer.row(2L, "v2"))).get(0))
+        .appendFile(writer.write(List.of(writer.row(3L, ALICE), writer.row(4L, "v4"))).get(0))
+        .commit();
+    new Erasure(source.deleteByPosition(1)).run();
+
+    new Erasure(source.deleteByPosition(3)).run();
+
+    assertGone(source.table());
+  }
+
+  @Test
+  void aTableThatHasLostNothingKeepsItsHistoryAndStatistics() throws IOException {
     Source source = withAlice(lake.create("t")).append(5, 9);
+    addStatistics(source.table());
     source.sync(MIRROR);
     List<Path> files = filesOf(source.append(9, 10));
 
@@ -217,7 +235,8 @@ class ErasureTest {
 
   @Test
   void findsWhatTheOwnersCompactionAndExpiryLeft() {
-    Source source = withAlice(lake.create("t")).append(5, 9);
+    Source source =
+        withAlice(lake.create("t", "write.metadata.previous-versions-max", "1")).append(5, 9);
     source.deleteByPosition(3).compact();
     source
         .append(9, 10)
@@ -226,6 +245,7 @@ class ErasureTest {
         .expireOlderThan(Long.MAX_VALUE)
         .cleanExpiredFiles(false)
         .commit();
+    source.append(10, 11).append(11, 12);
     assertThat(StoredBytes.holding(ALICE, source.table()))
         .anyMatch(file -> file.toString().endsWith(".parquet"));
 
@@ -321,6 +341,7 @@ class ErasureTest {
                 assertThat(result.sparedUntil())
                     .isBetween(
                         start.plus(Duration.ofDays(7)), Instant.now().plus(Duration.ofDays(7))));
+    assertThat(spared.of("t").message()).contains("The tag daily", "then blocks");
     assertThat(Contents.rowsAt(source.table(), before)).contains("3|" + ALICE);
     List<Path> files = filesOf(source);
     new Erasure(source).keeping(Duration.ofDays(7)).run();

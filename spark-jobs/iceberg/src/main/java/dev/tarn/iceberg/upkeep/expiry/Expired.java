@@ -5,6 +5,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an expiry removed. A dry run counts no files.
  *
- * @param note a sentence for the result, if the table allows no expiry
+ * @param note a sentence for the result, if something keeps a whole history from expiring
  */
 public record Expired(int snapshots, long filesDeleted, @Nullable String note) {}

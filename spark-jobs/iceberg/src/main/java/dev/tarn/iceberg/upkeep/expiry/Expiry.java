@@ -43,14 +43,18 @@ public final class Expiry {
       return new Expired(0, 0, "No snapshot was expired, because it has gc.enabled=false.");
     }
     Set<Long> due = dueBy(cutoff, now.metadata());
+    String note =
+        due.removeAll(WriterProgress.keptForVectors(now.metadata()))
+            ? "Its history was kept. " + WriterProgress.FLINK_NEEDS_HISTORY
+            : null;
     if (dryRun) {
-      return new Expired(due.size(), 0, null);
+      return new Expired(due.size(), 0, note);
     }
     WriterProgress.carryPast(due, catalog, now);
     SnapshotRemoval removal =
         new SnapshotRemoval(catalog, now, WriterProgress::needed, file -> true);
     int snapshots = removal.commit(due, Set.of());
-    return new Expired(snapshots, removal.deleteFiles(List.of()), null);
+    return new Expired(snapshots, removal.deleteFiles(List.of()), note);
   }
 
   private static Set<Long> dueBy(Instant cutoff, TableMetadata table) {
@@ -67,6 +71,7 @@ public final class Expiry {
       }
     }
     due.removeAll(WriterProgress.markersOnTop(table));
+    due.removeAll(WriterProgress.keptForFastForward(table));
     return due;
   }
 

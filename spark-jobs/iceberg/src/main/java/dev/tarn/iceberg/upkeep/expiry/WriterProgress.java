@@ -2,8 +2,10 @@ package dev.tarn.iceberg.upkeep.expiry;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
@@ -16,10 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -31,6 +36,10 @@ import org.apache.iceberg.util.SnapshotUtil;
  * snapshot on top of the branch repeats it.
  */
 public final class WriterProgress {
+  /** Why {@link #keptForVectors} keeps a history. */
+  public static final String FLINK_NEEDS_HISTORY =
+      "Flink upserts into it on format 3, and could commit no deletion vector once its first snapshot had expired. This holds until 30 days after Flink's last upsert, or until you expire that snapshot yourself.";
+
   private static final String FLINK_JOB = "flink.job-id";
   private static final String FLINK_OPERATOR = "flink.operator-id";
   private static final String FLINK_CHECKPOINT = "flink.max-committed-checkpoint-id";
@@ -86,9 +95,58 @@ public final class WriterProgress {
         .collect(Collectors.toSet());
   }
 
-  /** The snapshots that writers walk through to find their progress. */
+  /**
+   * The snapshots to keep where a marker would stop a fast-forward: on a branch that another has
+   * grown from, and for progress that a branch has only from main.
+   */
+  static Set<Long> keptForFastForward(TableMetadata table) {
+    Map<String, List<Snapshot>> branches = branches(table);
+    Set<Snapshot> onMain = new HashSet<>(branches.getOrDefault(SnapshotRef.MAIN_BRANCH, List.of()));
+    Set<Long> kept = new HashSet<>();
+    branches.forEach(
+        (name, history) -> {
+          boolean isShared =
+              branches.values().stream().filter(other -> other.contains(history.get(0))).count()
+                  > 1;
+          for (Progress progress : latestIn(history)) {
+            if (isShared
+                || (!name.equals(SnapshotRef.MAIN_BRANCH)
+                    && onMain.contains(history.get(progress.depth())))) {
+              history
+                  .subList(0, progress.depth() + 1)
+                  .forEach(snapshot -> kept.add(snapshot.snapshotId()));
+            }
+          }
+        });
+    return kept;
+  }
+
+  /**
+   * The whole history of each format 3 branch to which Flink has lately upserted, if it still has
+   * its first snapshot. Flink names no snapshot to validate from, so Iceberg refuses each of its
+   * commits that has a deletion vector unless it can walk back to that one.
+   */
+  public static Set<Long> keptForVectors(TableMetadata table) {
+    long pausedSince = System.currentTimeMillis() - LONGEST_PAUSE.toMillis();
+    Predicate<Snapshot> isUpsert =
+        snapshot ->
+            summaryOf(snapshot).containsKey(FLINK_JOB)
+                && summaryOf(snapshot).containsKey(SnapshotSummary.ADDED_DELETE_FILES_PROP)
+                && snapshot.timestampMillis() > pausedSince;
+    return branches(table).values().stream()
+        .filter(history -> table.formatVersion() >= DeletePolicy.VECTOR_FORMAT)
+        .filter(
+            history ->
+                Iterables.getLast(history).parentId() == null
+                    && history.stream().anyMatch(isUpsert))
+        .flatMap(List::stream)
+        .map(Snapshot::snapshotId)
+        .collect(Collectors.toSet());
+  }
+
+  /** The snapshots that writers walk through. */
   public static Set<Long> needed(TableMetadata table) {
-    Set<Long> needed = new HashSet<>();
+    Set<Long> needed = new HashSet<>(keptForVectors(table));
     for (List<Snapshot> history : branches(table).values()) {
       int deepest = latestIn(history).stream().mapToInt(Progress::depth).max().orElse(0);
       history.subList(0, deepest + 1).forEach(snapshot -> needed.add(snapshot.snapshotId()));

@@ -104,6 +104,28 @@ class ExpiryTest {
   }
 
   @Test
+  void noMarkerStopsAFastForward() {
+    Source source = lake.create("t").append(0, 1);
+    StreamingWriter flink = StreamingWriter.flink("job", "main");
+    flink.upsert(source.table(), 1, 1, "a");
+    source.append(5, 6).table().newAppend().toBranch("audit").commit();
+
+    assertThat(expire(source).snapshots()).isEqualTo(1);
+
+    source.table().manageSnapshots().fastForwardBranch("main", "audit").commit();
+    assertThat(flink.progressIn(source.table())).isEqualTo("1");
+  }
+
+  @Test
+  void flinksUpsertsOnFormat3KeepTheHistoryThatTheirVectorsNeed() {
+    Source source = lake.create("t", "format-version", "3").append(0, 3);
+    StreamingWriter.flink("job", "main").upsert(source.table(), 1, 1, "a");
+
+    assertThat(expire(source).note()).contains("Flink upserts");
+    assertThat(source.table().snapshots()).hasSize(2);
+  }
+
+  @Test
   void aMarkerNeverHidesTheProgressOfAWriterThatWakesUp() {
     Source source = lake.create("t");
     StreamingWriter flink = StreamingWriter.flink("job", "main");

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.files;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,10 +27,10 @@ import org.apache.iceberg.TableMetadata;
  * Commits a snapshot with the same files as the current one, whose manifests have no entry that is
  * marked as deleted. Such an entry keeps its file's bounds and partition values.
  */
-final class ManifestScrub {
+public final class ManifestScrub {
   private ManifestScrub() {}
 
-  static void run(LakeCatalog catalog, LoadedTable source) {
+  public static void run(LakeCatalog catalog, LoadedTable source) {
     MarkerCommit.run(
         catalog,
         source,

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.check;
 
 import dev.tarn.contract.erasure.ErasureResult.Blocker;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
@@ -8,17 +8,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What still keeps removed values in one table. */
-final class Verdict {
+public final class Verdict {
   private final List<Blocker> blockers = new ArrayList<>();
   private @Nullable Instant sparedUntil;
+  private final List<String> warnings = new ArrayList<>();
   private boolean hasWorkLeft;
 
-  void block(BlockerKind kind, Object name, String reason) {
+  public void block(BlockerKind kind, Object name, String reason) {
     blockers.add(new Blocker(kind, name.toString(), reason));
   }
 
   /** Returns whether there is such a time. */
-  boolean spareUntil(@Nullable Instant time) {
+  public boolean spareUntil(@Nullable Instant time) {
     if (time != null && (sparedUntil == null || time.isAfter(sparedUntil))) {
       sparedUntil = time;
     }
@@ -26,19 +27,27 @@ final class Verdict {
   }
 
   /** Something is left that the erasure may remove. */
-  void leaveWork() {
+  public void leaveWork() {
     hasWorkLeft = true;
   }
 
-  List<Blocker> blockers() {
+  public void warn(String sentence) {
+    warnings.add(sentence);
+  }
+
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  public List<Blocker> blockers() {
     return List.copyOf(blockers);
   }
 
-  @Nullable Instant sparedUntil() {
+  public @Nullable Instant sparedUntil() {
     return sparedUntil;
   }
 
-  boolean hasWorkLeft() {
+  public boolean hasWorkLeft() {
     return hasWorkLeft;
   }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.files;
 
 import com.google.common.collect.Lists;
 import dev.tarn.iceberg.convert.cow.RunFiles;
@@ -16,17 +16,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The superseded metadata files of a table that name a snapshot or statistics file which it no
  * longer has. The summaries of snapshots can hold partition values.
  */
-final class OldMetadata {
+public final class OldMetadata {
   private static final int READ_AT_ONCE = 16;
 
   private final LakeCatalog catalog;
   private final LoadedTable table;
   private final Set<String> outdated = ConcurrentHashMap.newKeySet();
+  private final Set<String> unreadable = ConcurrentHashMap.newKeySet();
   private final Map<Long, String> manifestLists = new ConcurrentHashMap<>();
   private final Set<String> statistics = ConcurrentHashMap.newKeySet();
 
@@ -34,7 +36,7 @@ final class OldMetadata {
    * It lists before it loads, so no listed file is newer than the table but those of commits under
    * way.
    */
-  OldMetadata(LakeCatalog catalog, LoadedTable earlier, Tally tally) {
+  public OldMetadata(LakeCatalog catalog, LoadedTable earlier) {
     String folder = folderOf(earlier.metadata().metadataFileLocation());
     Map<String, String> files = new HashMap<>();
     TableFiles.list(folder, earlier.io()).stream()
@@ -43,22 +45,25 @@ final class OldMetadata {
         .forEach(name -> files.put(name, folder + "/" + name));
     this.catalog = catalog;
     this.table = catalog.reload(earlier);
-    Set<String> logged = new HashSet<>();
-    for (TableMetadata.MetadataLogEntry entry : table.metadata().previousFiles()) {
-      files.put(TableFiles.fileName(entry.file()), entry.file());
-      logged.add(entry.file());
-    }
     files.remove(currentName());
-    for (List<String> some : Lists.partition(List.copyOf(files.values()), READ_AT_ONCE)) {
-      TableFiles.flatMapInParallel(
-              some,
-              file -> examine(file, logged.contains(file)) ? List.<String>of() : List.of(file))
-          .forEach(file -> tally.unseen("The file %s, which cannot be read.".formatted(file)));
+    // The log of each committed version names older ones.
+    Set<String> read = new HashSet<>();
+    for (List<String> logged = logOf(table.metadata()); !logged.isEmpty(); ) {
+      logged =
+          examineAll(
+              logged.stream().filter(file -> read.add(TableFiles.fileName(file))).toList(), true);
     }
+    files.keySet().removeAll(read);
+    examineAll(List.copyOf(files.values()), false);
+  }
+
+  /** The files of no known commit that are damaged, or only half written. */
+  public Set<String> unreadable() {
+    return unreadable;
   }
 
   /** What the table listed in the versions that are known to have been committed. */
-  List<FormerFiles> formerFiles() {
+  public List<FormerFiles> formerFiles() {
     return List.of(new FormerFiles(manifestLists, statistics));
   }
 
@@ -66,7 +71,7 @@ final class OldMetadata {
    * Returns how many files went. A Hadoop catalog's are emptied: its writers find the next version
    * by which files exist, and would fail or lose a commit if one were missing.
    */
-  long delete() {
+  public long delete() {
     if (!catalog.isHadoop()) {
       return UnlistedFiles.delete(outdated, table.io());
     }
@@ -74,42 +79,59 @@ final class OldMetadata {
     return outdated.size();
   }
 
-  /** Returns false for a file outside the log that is damaged, or only half written. */
-  private boolean examine(String file, boolean isLogged) {
-    TableMetadata version;
-    try {
-      if (TableFiles.sizeOf(file, table.io()) == 0) {
-        return true;
-      }
-      version = TableMetadataParser.read(table.io(), file);
-    } catch (NotFoundException e) {
-      return true;
-    } catch (RuntimeException e) {
-      if (isLogged) {
-        throw e;
-      }
-      return false;
+  /** Returns the files that their logs name. */
+  private List<String> examineAll(List<String> files, boolean wereCommitted) {
+    Set<String> older = new HashSet<>();
+    for (List<String> some : Lists.partition(files, READ_AT_ONCE)) {
+      older.addAll(TableFiles.flatMapInParallel(some, file -> examine(file, wereCommitted)));
+    }
+    return List.copyOf(older);
+  }
+
+  private List<String> examine(String file, boolean wasCommitted) {
+    TableMetadata version = read(file, wasCommitted);
+    if (version == null || !table.uuid().equals(version.uuid())) {
+      return List.of();
     }
     FormerFiles named = FormerFiles.of(version);
     boolean mayStillLand =
-        version.previousFiles().stream()
-            .anyMatch(entry -> TableFiles.fileName(entry.file()).equals(currentName()));
-    if (table.uuid().equals(version.uuid()) && !mayStillLand && !named.areAllIn(table.metadata())) {
+        logOf(version).stream().map(TableFiles::fileName).anyMatch(currentName()::equals);
+    if (!mayStillLand && !named.areAllIn(table.metadata())) {
       outdated.add(file);
       // The data files of a commit that failed may be in its next attempt.
-      if (isLogged) {
+      if (wasCommitted) {
         manifestLists.putAll(named.manifestLists());
         statistics.addAll(named.statistics());
       }
     }
-    return true;
+    return logOf(version);
+  }
+
+  private @Nullable TableMetadata read(String file, boolean wasCommitted) {
+    try {
+      return TableFiles.sizeOf(file, table.io()) == 0
+          ? null
+          : TableMetadataParser.read(table.io(), file);
+    } catch (NotFoundException e) {
+      return null;
+    } catch (RuntimeException e) {
+      if (wasCommitted) {
+        throw e;
+      }
+      unreadable.add(file);
+      return null;
+    }
+  }
+
+  private static List<String> logOf(TableMetadata version) {
+    return version.previousFiles().stream().map(TableMetadata.MetadataLogEntry::file).toList();
   }
 
   private String currentName() {
     return TableFiles.fileName(table.metadata().metadataFileLocation());
   }
 
-  static String folderOf(String location) {
+  public static String folderOf(String location) {
     return location.substring(0, location.lastIndexOf('/'));
   }
 }

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.files;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,12 +17,12 @@ import org.apache.iceberg.spark.SparkUtil;
 import org.apache.spark.sql.SparkSession;
 
 /** Deletes the folders of partitions that have no file left. Their names are partition values. */
-final class EmptyFolders {
+public final class EmptyFolders {
   private static final Set<String> SCHEMES_WITH_FOLDERS = Set.of("file", "hdfs", "viewfs");
 
   private EmptyFolders() {}
 
-  static void delete(LoadedTable table, SparkSession spark) {
+  public static void delete(LoadedTable table, SparkSession spark) {
     Path data = new Path(dataFolderOf(table));
     if (SCHEMES_WITH_FOLDERS.contains(requireNonNullElse(data.toUri().getScheme(), "file"))) {
       try {
@@ -36,7 +36,7 @@ final class EmptyFolders {
     }
   }
 
-  static String dataFolderOf(LoadedTable table) {
+  public static String dataFolderOf(LoadedTable table) {
     return table
         .metadata()
         .property(TableProperties.WRITE_DATA_LOCATION, table.metadata().location() + "/data");

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.check;
 
 import com.google.common.collect.Sets;
 import dev.tarn.iceberg.table.files.StoredEntry;
@@ -23,7 +23,7 @@ import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
 /** The columns and nested fields that a source had dropped when its erasure began. */
-final class DroppedColumns {
+public final class DroppedColumns {
   private final FileWorkers workers;
   private final TableView source;
   private final Set<Integer> ids = new HashSet<>();
@@ -49,7 +49,7 @@ final class DroppedColumns {
   }
 
   /** Those by which the spec partitions. Their values are in its files' entries and paths. */
-  Set<Integer> partitioning(@Nullable PartitionSpec spec) {
+  public Set<Integer> partitioning(@Nullable PartitionSpec spec) {
     return spec == null || ids.isEmpty()
         ? Set.of()
         : spec.fields().stream()
@@ -72,7 +72,7 @@ final class DroppedColumns {
   }
 
   /** Returns their last names, without the fields of a column that was dropped whole. */
-  List<String> namesOf(Set<Integer> fields) {
+  public List<String> namesOf(Set<Integer> fields) {
     Set<String> names = new TreeSet<>();
     for (int id : fields) {
       names.add(

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.check;
 
 import com.google.common.collect.Lists;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
@@ -18,9 +18,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
@@ -29,44 +26,47 @@ import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts the snapshots of one table that hold removed values by what keeps each of them. */
-final class HistoryCheck {
+public final class HistoryCheck {
   private static final int MAX_NAMED_SNAPSHOTS = 20;
   private static final String HOLDS =
       "It holds rows or columns that the source's current snapshot lacks, or the bounds of files that are gone and may have held some. ";
+
+  private static final String GC_IS_OFF =
+      "The table has gc.enabled=false, so Tarn deletes none of its files. Unset that if nothing else lists them, and erase again.";
 
   private final TableMetadata table;
   private final Keep keep;
   private final SnapshotAges ages;
   private final Set<Long> mainHistory;
-  private final Set<Long> everOnMain = new HashSet<>();
-  private final Set<Long> cherryPicked = new HashSet<>();
-  private final Set<Long> onBranches = new HashSet<>();
+  private final Set<Long> keptForFlink;
+
+  /** The snapshots that are or were on a branch, or were cherry-picked to one. */
+  private final Set<Long> published = new HashSet<>();
+
   private final Set<Long> named = new HashSet<>();
   private final Map<Long, Snapshot> holders = new LinkedHashMap<>();
 
-  HistoryCheck(TableMetadata table, Predicate<Snapshot> holdsRemoved, Keep keep) {
+  public HistoryCheck(TableMetadata table, Predicate<Snapshot> holdsRemoved, Keep keep) {
     this.table = table;
     this.keep = keep;
     this.ages = new SnapshotAges(table);
     this.mainHistory =
         new HashSet<>(SnapshotUtil.ancestorIds(table.currentSnapshot(), table::snapshot));
-    table.snapshotLog().forEach(entry -> addWithAncestors(entry.snapshotId(), everOnMain));
-    everOnMain.addAll(mainHistory);
+    table.snapshotLog().forEach(entry -> addWithAncestors(entry.snapshotId(), published));
+    this.keptForFlink = WriterProgress.keptForVectors(table);
     table
         .refs()
         .forEach(
             (name, ref) -> {
               if (ref.isBranch()) {
-                addWithAncestors(ref.snapshotId(), onBranches);
+                addWithAncestors(ref.snapshotId(), published);
               }
               if (!isPin(name, ref)) {
                 named.add(ref.snapshotId());
               }
             });
     for (Snapshot snapshot : Lists.reverse(table.snapshots())) {
-      Stream.ofNullable(summaryValue(snapshot, SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP))
-          .map(Long::valueOf)
-          .forEach(cherryPicked::add);
+      originalOf(snapshot).forEach(published::add);
       if (holdsRemoved.test(snapshot)) {
         holders.put(snapshot.snapshotId(), snapshot);
       }
@@ -77,22 +77,30 @@ final class HistoryCheck {
    * The snapshots to remove, once their pins are released. Their ancestors go too, because a hole
    * in the history would break time travel and incremental reads.
    */
-  Set<Long> due() {
+  public Set<Long> due() {
     Set<Long> due = new HashSet<>();
     holders.values().stream()
         .filter(this::mayGo)
         .forEach(holder -> addWithAncestors(holder.snapshotId(), due));
+    // Without its cherry-pick, a staged snapshot would look unpublished.
+    due.addAll(due.stream().map(table::snapshot).flatMap(this::originalOf).toList());
     due.removeIf(id -> !mayGo(table.snapshot(id)));
     return due;
   }
 
-  boolean isHeadClean() {
+  /** Whether the table still has its whole history, and that holds no removed value. */
+  public boolean hasNeverLostAny() {
+    return holders.isEmpty()
+        && mainHistory.stream().anyMatch(id -> table.snapshot(id).parentId() == null);
+  }
+
+  public boolean isHeadClean() {
     return table.currentSnapshot() == null
         || !holders.containsKey(table.currentSnapshot().snapshotId());
   }
 
   /** The snapshots that a user's tag or branch keeps, or that wait to be published. */
-  List<Snapshot> keptByUser() {
+  public List<Snapshot> keptByUser() {
     Set<Snapshot> kept = new LinkedHashSet<>();
     forEachUsersRef(
         (name, ref) -> {
@@ -107,7 +115,7 @@ final class HistoryCheck {
   }
 
   /** The pins whose snapshots hold removed values, and are older than what is spared. */
-  List<String> pinsInTheWay() {
+  public List<String> pinsInTheWay() {
     return table.refs().entrySet().stream()
         .filter(
             ref ->
@@ -119,31 +127,17 @@ final class HistoryCheck {
         .toList();
   }
 
-  /**
-   * Returns the appends beneath this snapshot that were certainly never on the main branch, so that
-   * their rows were not removed from it. That shows only while main has its history since the fork.
-   */
-  List<Snapshot> unpublishedAppends(Snapshot snapshot) {
-    List<HistoryEntry> log = table.snapshotLog();
-    if (forkOf(snapshot.snapshotId()) == null || log.isEmpty()) {
-      return List.of();
-    }
-    return ancestorsOf(snapshot.snapshotId())
-        .takeWhile(own -> !everOnMain.contains(own.snapshotId()))
-        .filter(
-            own ->
-                DataOperations.APPEND.equals(own.operation())
-                    && !cherryPicked.contains(own.snapshotId()))
-        .filter(own -> own.timestampMillis() >= log.get(0).timestampMillis())
-        .toList();
-  }
-
   /** Leaves the pins in the way, and the current snapshot, to the caller. */
-  Verdict verdict(boolean mayDeleteFiles) {
+  public Verdict verdict(boolean mayDeleteFiles) {
     Verdict verdict = new Verdict();
     forEachUsersRef(
         (name, ref) -> {
-          if (!verdict.spareUntil(sparedUntil(ref))) {
+          Instant until = sparedUntil(ref);
+          if (verdict.spareUntil(until)) {
+            verdict.warn(
+                "The %s %s may hold removed values. It is spared until %s, and then blocks an erasure."
+                    .formatted(ref.isTag() ? "tag" : "branch", name, until));
+          } else {
             verdict.block(
                 ref.isTag() ? BlockerKind.TAG : BlockerKind.BRANCH,
                 name,
@@ -158,13 +152,12 @@ final class HistoryCheck {
     withRef.addAll(WriterProgress.markersOnTop(table));
     int undeletable = 0;
     for (Snapshot holder : holders.values()) {
-      if (!mayDeleteFiles) {
+      if (!mayDeleteFiles || keptForFlink.contains(holder.snapshotId())) {
         if (undeletable++ < MAX_NAMED_SNAPSHOTS) {
           verdict.block(
               BlockerKind.SNAPSHOT,
               holder.snapshotId(),
-              HOLDS
-                  + "The table has gc.enabled=false, so Tarn deletes none of its files. Unset that if nothing else lists them, and erase again.");
+              HOLDS + (mayDeleteFiles ? WriterProgress.FLINK_NEEDS_HISTORY : GC_IS_OFF));
         }
       } else if (!verdict.spareUntil(sparedUntil(holder))
           && !withRef.contains(holder.snapshotId())) {
@@ -173,7 +166,7 @@ final class HistoryCheck {
               BlockerKind.SNAPSHOT,
               holder.snapshotId(),
               HOLDS
-                  + "It is staged, and has not been published. Publish it or expire it, and erase again.");
+                  + "It is staged, and no snapshot shows that it was published. Expire it, after publishing it if that is still due, and erase again.");
         } else {
           verdict.leaveWork();
         }
@@ -197,14 +190,26 @@ final class HistoryCheck {
 
   private boolean mayGo(Snapshot snapshot) {
     return !named.contains(snapshot.snapshotId())
+        && !keptForFlink.contains(snapshot.snapshotId())
         && !isStaged(snapshot)
         && sparedUntil(snapshot) == null;
   }
 
   /** A branch counts from where it left main, or its own commits would have it spared for ever. */
   private @Nullable Instant sparedUntil(SnapshotRef ref) {
-    Snapshot snapshot = ref.isTag() ? table.snapshot(ref.snapshotId()) : forkOf(ref.snapshotId());
-    return snapshot == null ? null : sparedUntil(snapshot);
+    Snapshot firstOwn = table.snapshot(ref.snapshotId());
+    if (ref.isTag()) {
+      return sparedUntil(firstOwn);
+    }
+    for (Snapshot ancestor : SnapshotUtil.ancestorsOf(ref.snapshotId(), table::snapshot)) {
+      if (mainHistory.contains(ancestor.snapshotId())) {
+        return holders.containsKey(ancestor.snapshotId())
+            ? sparedUntil(ancestor)
+            : keep.sparedUntil(Instant.ofEpochMilli(firstOwn.timestampMillis()));
+      }
+      firstOwn = ancestor;
+    }
+    return null;
   }
 
   /** The erasure itself supersedes the current snapshot. */
@@ -213,25 +218,17 @@ final class HistoryCheck {
         snapshot.equals(table.currentSnapshot()) ? keep.start() : ages.supersededAt(snapshot));
   }
 
-  private @Nullable Snapshot forkOf(long id) {
-    return ancestorsOf(id)
-        .filter(ancestor -> mainHistory.contains(ancestor.snapshotId()))
-        .findFirst()
-        .orElse(null);
-  }
-
   /** It has rows that somebody means to publish, so removing it would lose them. */
   private boolean isStaged(Snapshot snapshot) {
-    long id = snapshot.snapshotId();
     return summaryValue(snapshot, SnapshotSummary.STAGED_WAP_ID_PROP) != null
-        && !everOnMain.contains(id)
-        && !onBranches.contains(id)
-        && !cherryPicked.contains(id);
+        && !published.contains(snapshot.snapshotId());
   }
 
-  /** Starts with the snapshot itself. */
-  private Stream<Snapshot> ancestorsOf(long id) {
-    return StreamSupport.stream(SnapshotUtil.ancestorsOf(id, table::snapshot).spliterator(), false);
+  /** The snapshot that this one was cherry-picked from, if the table still has it. */
+  private Stream<Long> originalOf(Snapshot snapshot) {
+    return Stream.ofNullable(summaryValue(snapshot, SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP))
+        .map(Long::valueOf)
+        .filter(id -> table.snapshot(id) != null);
   }
 
   private void addWithAncestors(long id, Set<Long> ids) {

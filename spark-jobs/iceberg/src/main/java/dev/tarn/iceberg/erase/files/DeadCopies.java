@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.files;
 
 import dev.tarn.iceberg.convert.trim.History;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
@@ -20,13 +20,13 @@ import org.apache.iceberg.util.LocationUtil;
  * Deletes the files that killed runs of upkeep, erasure and compactSource left in a source's
  * folder.
  */
-final class DeadCopies {
+public final class DeadCopies {
   private DeadCopies() {}
 
   /**
    * Returns how many there were. A run whose snapshot is still there holds no more than that does.
    */
-  static long delete(LakeCatalog catalog, LoadedTable source) {
+  public static long delete(LakeCatalog catalog, LoadedTable source) {
     Map<String, Long> snapshotsRead = new HashMap<>();
     for (String folder : foldersOf(source)) {
       for (String file : TableFiles.list(folder, source.io())) {

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.check;
 
 import com.google.common.collect.Sets;
 import dev.tarn.iceberg.deletes.Ledger;
@@ -38,7 +38,7 @@ import org.apache.iceberg.exceptions.NotFoundException;
  * counts as holding one, so the verdict does not depend on what the erasure's steps claim to have
  * done.
  */
-final class Baseline {
+public final class Baseline {
   private final LakeCatalog catalog;
   private final LoadedTable start;
   private final long startSequence;
@@ -60,7 +60,7 @@ final class Baseline {
   private LoadedTable source;
   private boolean sawWriter;
 
-  Baseline(FileWorkers workers, LakeCatalog catalog, LoadedTable source) {
+  public Baseline(FileWorkers workers, LakeCatalog catalog, LoadedTable source) {
     this.catalog = catalog;
     this.start = source;
     this.source = source;
@@ -84,17 +84,17 @@ final class Baseline {
     admit(whole, source);
   }
 
-  DroppedColumns dropped() {
+  public DroppedColumns dropped() {
     return dropped;
   }
 
   /** The source as {@link #follow} last loaded it. */
-  LoadedTable source() {
+  public LoadedTable source() {
     return source;
   }
 
   /** Whether another program has committed to the source since the erasure began. */
-  boolean sawWriter() {
+  public boolean sawWriter() {
     return sawWriter;
   }
 
@@ -102,7 +102,7 @@ final class Baseline {
    * Loads the source again, and learns the files that were added to its main branch meanwhile.
    * Fails if that was rolled back, since removed rows may be current again.
    */
-  LoadedTable follow() {
+  public LoadedTable follow() {
     LoadedTable now = catalog.reload(source);
     List<ManifestFile> manifests = new ArrayList<>();
     for (Long id = now.headId(); !Objects.equals(id, source.headId()); ) {
@@ -167,7 +167,7 @@ final class Baseline {
    * Reads the files of these snapshots that are not known to be clean, and admits those whose every
    * row the source still has. Call it before any file is deleted.
    */
-  void compareRows(Collection<Snapshot> snapshots, LoadedTable table) {
+  public void compareRows(Collection<Snapshot> snapshots, LoadedTable table) {
     Map<String, StoredEntry> unknown = new HashMap<>();
     snapshots.forEach(
         snapshot ->
@@ -183,12 +183,12 @@ final class Baseline {
     admit(liveRows.filesWithNoOthers(fields, table.view()), table);
   }
 
-  boolean isClean(String location) {
+  public boolean isClean(String location) {
     return clean.contains(location);
   }
 
   /** Whether the source has, or had during the erasure, such a snapshot, and it is clean. */
-  boolean isCleanInSource(long snapshotId) {
+  public boolean isCleanInSource(long snapshotId) {
     Snapshot snapshot = source.metadata().snapshot(snapshotId);
     if (snapshot != null && !holdsRemoved(snapshot, source)) {
       cleanSourceSnapshots.add(snapshotId);
@@ -197,12 +197,12 @@ final class Baseline {
   }
 
   /** The dropped columns that the file is known to store, or its entry has bounds for. */
-  Set<Integer> droppedIn(StoredEntry entry) {
+  public Set<Integer> droppedIn(StoredEntry entry) {
     return Sets.union(
         withDropped.getOrDefault(entry.location(), Set.of()), dropped.among(entry.bounded()));
   }
 
-  boolean isLateCopy(StoredEntry entry) {
+  public boolean isLateCopy(StoredEntry entry) {
     return lateCopies.contains(entry.location());
   }
 
@@ -228,7 +228,7 @@ final class Baseline {
    * The entries of the snapshot, live or not, that may hold a removed value or name a file that
    * does.
    */
-  List<StoredEntry> suspectsIn(Snapshot snapshot, LoadedTable table) {
+  public List<StoredEntry> suspectsIn(Snapshot snapshot, LoadedTable table) {
     return TableFiles.flatMapInParallel(
         snapshot.allManifests(table.io()),
         manifest ->

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase;
+package dev.tarn.iceberg.erase.check;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterators;
