@@ -164,7 +164,7 @@ class OptionsTest {
     source.sync(method);
     source.append(10, 11).sync(method);
     List<Path> cowFiles = Contents.onDisk(source.cow());
-    assertThat(source.trySync(method, "--dry_run", "--retain", "0s").status())
+    assertThat(source.trySync(method, "--dry_run", "--retain_count=0").status())
         .isEqualTo(UP_TO_DATE);
     assertThat(source.deleteByKey(2).trySync(method, "--dry_run").filesRewritten()).isEqualTo(1);
     assertThat(Contents.onDisk(source.cow())).isEqualTo(cowFiles);

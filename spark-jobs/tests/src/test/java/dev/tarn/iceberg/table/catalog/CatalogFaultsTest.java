@@ -227,7 +227,8 @@ class CatalogFaultsTest {
           .allMatch(file -> file.toString().endsWith(".metadata.json"));
     } else {
       // A first sync that cannot tell whether it made its table may have left one that was renamed.
-      if (!source.sync(job.method, "--retain_count=0", "--retain=1h").leftovers().isEmpty()) {
+      String retain = job.method == REGISTER ? "--retain=1h" : "--retain=0s";
+      if (!source.sync(job.method, "--retain_count=0", retain).leftovers().isEmpty()) {
         assertThat(job).isEqualTo(Job.FIRST_REGISTER);
         assertThat(lake.dropLeftovers("t").leftovers()).isEmpty();
       }
