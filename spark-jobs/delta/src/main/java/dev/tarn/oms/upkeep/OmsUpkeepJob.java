@@ -48,11 +48,12 @@ public final class OmsUpkeepJob {
     Supplier<Set<String>> cloned =
         Suppliers.memoize(() -> ClonedFiles.in(spark, storage, findings.location()));
     this.run =
-        new TableUpkeep.Run(
-            spark, storage, spec.dryRun(), new Budget(spec.maxBytes()), cloned::get);
+        new TableUpkeep.Run(spark, storage, spec.dryRun(), new Budget(spec.maxBytes()), cloned);
   }
 
   /**
+   * Runs one attempt.
+   *
    * @throws JobFailure if the store is gone, or a table failed
    */
   public static void run(JobContext context, OmsUpkeepSpec spec) {

@@ -2,6 +2,7 @@ package dev.tarn.oms.upkeep;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Supplier;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.input.Sizes;
 import dev.tarn.contract.oms.DeltaSql;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
