@@ -85,6 +85,20 @@ class ConsoleStoresIT {
   }
 
   @Test
+  void aFindingIsMendedByItsButtonAndClearsAtTheNextRefresh() throws Exception {
+    Path lake = DATA.resolve("mending");
+    DeltaTables.spark().range(0, 50, 1, 5).write().format("delta").save(lake + "/db/t");
+    declareAndRefresh("mending", lake).click("Upkeep").type("Rewrite at most", "1kB");
+    browser.click("Dry run").awaitText("db.t", "Deferred", "1 kB of maxBytes");
+
+    browser.click("Findings").awaitText("5 of its 5 files").click("Optimize");
+
+    browser.awaitState("Succeeded").awaitText("Store upkeep", "5 → 1", "next refresh");
+    browser.open("stores/mending").click("Refresh").awaitState("Succeeded");
+    browser.open("stores/mending/findings").awaitText("No findings");
+  }
+
+  @Test
   void everyFindingCanBeReached() throws Exception {
     Path lake = DATA.resolve("crumbs");
     for (int i = 0; i < 30; i++) {
