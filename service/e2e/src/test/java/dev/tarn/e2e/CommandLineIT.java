@@ -74,9 +74,24 @@ class CommandLineIT {
     return begin(Map.of("TARN_HOME", tarn.home.toString()), words).join();
   }
 
+  /** On the service that other tests share, so that this class starts no driver. */
+  private static Command onShared(String... words) throws IOException {
+    return begin(
+            Map.of("TARN_URL", SharedTarn.TARN.api.url(), "TARN_TOKEN", TarnProcess.TOKEN), words)
+        .join();
+  }
+
+  private static Command convert(String... words) throws IOException {
+    Stream<String> conf = SharedTarn.CONF.entrySet().stream().map(setting -> "--conf=" + setting);
+    return onShared(
+        Stream.of(Stream.of("convert"), Stream.of(words), conf)
+            .flatMap(part -> part)
+            .toArray(String[]::new));
+  }
+
   @Test
   void convertTakesATableASchemaOrABatchFileAndExitsZeroOnlyOnSuccess() throws Exception {
-    Lake lake = new Lake(tarn.home.resolve("lake.conf"));
+    Lake lake = SharedTarn.LAKE;
     Stream.of("a", "b", "c").forEach(table -> lake.create("cli", table, Lake.Delete.POSITION));
     Path batch =
         Files.write(
@@ -84,28 +99,28 @@ class CommandLineIT {
             "{\"syncs\": [{\"catalog\": \"lake\", \"schema\": \"cli\", \"MORTABLE\": \"b\"},]}"
                 .getBytes(UTF_16));
 
-    Command table = cli("convert", "lake.cli.a", "--cow-table", "fast");
+    Command table = convert("lake.cli.a", "--cow-table", "fast");
     assertThat(table.expect(0)).containsPattern("lake.cli.a +fast +SYNCED +27");
     assertThat(table.err()).contains("SUCCEEDED 1/1\n").doesNotContain("\r");
     assertThat(
             new ObjectMapper()
-                .readTree(cli("convert", batch.toString(), "--json").expect(0))
+                .readTree(convert(batch.toString(), "--json").expect(0))
                 .at("/results/0/cowTable")
                 .asText())
         .isEqualTo("b_cow");
-    assertThat(cli("convert", "lake.cli", "--exclude", "a").expect(0))
+    assertThat(convert("lake.cli", "--exclude", "a").expect(0))
         .containsPattern("b_cow +UP_TO_DATE")
         .containsPattern("c_cow +SYNCED");
-    assertThat(cli("convert", "lake.cli.absent").expect(1)).contains("FAILED");
-    assertThat(cli("convert", "lake.cli.a", "--parallelism", "0"))
+    assertThat(convert("lake.cli.absent").expect(1)).contains("FAILED");
+    assertThat(convert("lake.cli.a", "--parallelism", "0"))
         .matches(
             refused -> refused.status() == 1 && refused.err().contains("parallelism: must be"));
     lake.assertConverted("cli", "a", "fast");
 
-    String id = cli("convert", "lake.cli.b", "--no-wait").expect(0).strip();
-    assertThat(cli("logs", "-f", id).expect(0)).contains("UP_TO_DATE");
-    assertThat(cli("jobs", "--state", "succeeded").expect(0)).contains(id);
-    assertThat(cli("cancel", id).expect(1)).contains("SUCCEEDED");
+    String id = convert("lake.cli.b", "--no-wait").expect(0).strip();
+    assertThat(onShared("logs", "-f", id).expect(0)).contains("UP_TO_DATE");
+    assertThat(onShared("jobs", "--state", "succeeded").expect(0)).contains(id);
+    assertThat(onShared("cancel", id).expect(1)).contains("SUCCEEDED");
   }
 
   @Test

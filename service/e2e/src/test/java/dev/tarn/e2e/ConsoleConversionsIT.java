@@ -197,6 +197,49 @@ class ConsoleConversionsIT {
   }
 
   @Test
+  void aTableIsKeptUpFromASurveyAndErasedFromItsPairsPage() throws Exception {
+    Table source = LAKE.create("owned", "t", Lake.Delete.EQUALITY);
+    source
+        .manageSnapshots()
+        .createTag(DemoStore.MARKUP, source.currentSnapshot().parentId())
+        .commit();
+    TARN.awaitSuccess(TARN.submit(Lake.request("owned", "t")));
+
+    signIn("lake.owned").open("new/survey").click("Survey").awaitState("Succeeded");
+    browser
+        .assertNothingIsPushedOff()
+        .clickInRow("owned.t", "a[.='Upkeep']")
+        .awaitValue("Table", "t");
+    browser
+        .choose("Deletes", "Rewrite")
+        .type("Write at most", "1 GB")
+        .click("Dry run")
+        .awaitText("1 planned", "1 → 0");
+    assertThat(Lake.dataFiles(LAKE.load("owned", "t"), file -> !file.deletes().isEmpty()))
+        .isNotEmpty();
+    browser
+        .click("Run")
+        .awaitState("Succeeded")
+        .awaitText("1 done", "1 → 0")
+        .assertNothingIsPushedOff();
+
+    browser.tab("Conversions").click("lake.owned.t").click("Erase deleted rows").click("Dry run");
+    browser
+        .awaitText(
+            "Tag " + DemoStore.MARKUP + " blocks lake.owned.t.",
+            "CoW table of lake.owned.t",
+            "What Tarn cannot see")
+        .assertNothingIsPushedOff();
+    source.refresh();
+    source.manageSnapshots().removeTag(DemoStore.MARKUP).commit();
+    assertThat(browser.click("Erase").confirm())
+        .startsWith("Destroy all history of lake.owned.t and its CoW tables?");
+    browser.awaitState("Succeeded").awaitText("2 erased");
+    LAKE.assertConverted("owned", "t");
+    browser.tab("Upkeep").awaitText("1 done").click("Erasures").awaitText("2 erased");
+  }
+
+  @Test
   void theFirstPageShowsADroppedSourceAFailedSchemaAndAFailingSchedule() throws Exception {
     LAKE.create("ailing", "dropped", Lake.Delete.POSITION);
     LAKE.create("ailing", "kept", Lake.Delete.POSITION);

@@ -299,6 +299,12 @@ class ConsoleIT {
         .awaitText("Store refresh of store:nightly");
     browser
         .click("Edit")
+        .choose("Submits", "Upkeep of a store")
+        .choose("Store", "nightly")
+        .click("Save")
+        .awaitText("Store upkeep of store:nightly");
+    browser
+        .click("Edit")
         .choose("Submits", "A survey")
         .type("Catalog", "lake")
         .type("Schema", "k")
@@ -312,6 +318,28 @@ class ConsoleIT {
         .type("Table", "t")
         .click("Save")
         .awaitText("Drop of lake.k.t_cow");
+    browser
+        .click("Edit")
+        .choose("Submits", "An upkeep")
+        .choose("Trigger", "Commit")
+        .type("Catalog", "lake")
+        .type("Schema", "k")
+        .type("Write at most", "1.5 GB")
+        .click("Save");
+    browser
+        .awaitText("Upkeep of lake.k.*", "Each commit", "It has no job yet")
+        .awaitNoText("Pairs");
+    assertThat(call("GET", "schedules/kinds", "").at("/upkeep/maxBytes").asLong())
+        .isEqualTo(1_500_000_000L);
+    browser
+        .click("Edit")
+        .awaitValue("Write at most", "1500MB")
+        .choose("Submits", "An erasure")
+        .type("Cron", "@yearly");
+    browser.type("Catalog", "lake").type("Schema", "k").type("Keep history of the last", "7d");
+    assertThat(browser.click("Save").confirm())
+        .startsWith("Destroy the history older than 7d of every table of lake.k");
+    browser.awaitText("Erasure of lake.k.*");
     browser.click("Edit").choose("Submits", "An engine").click("Save").awaitText("Engine check of");
     browser
         .click("Edit")
@@ -395,6 +423,7 @@ class ConsoleIT {
         List.of(
             "conversions",
             "conversions/2",
+            "upkeep",
             "jobs/" + queued,
             "jobs/" + cancelled,
             "schedules/drops",
@@ -417,13 +446,27 @@ class ConsoleIT {
             "Schedule",
             "Follow",
             "Sync",
+            "Upkeep of the source",
+            "New upkeep",
             "Cancel",
             "Retry what is left");
+    assertThat(
+            offered(
+                tarn.token(Role.ADMIN, "read-only:lake.s2"), List.of("conversions/2", "upkeep")))
+        .contains("Sync")
+        .noneMatch(label -> label.matches("(?i).*(upkeep|eras).*"));
     assertThat(offered(tarn.token(Role.OPERATOR, "store:team"), ofStores))
         .containsExactlyInAnyOrder(
             "Forget", "Schedule", "Run a step", "Refresh", "New schedule", "Apply");
     assertThat(offered(TarnProcess.TOKEN, ofTables))
-        .contains("Drop the CoW table", "Edit", "Pause", "Check", "New store");
+        .contains(
+            "Drop the CoW table",
+            "Edit",
+            "Pause",
+            "Check",
+            "New store",
+            "Erase deleted rows",
+            "New erasure");
   }
 
   @Test
