@@ -102,6 +102,8 @@ final class Erase implements Callable<Integer> {
         "Nobody can read the old snapshots or roll back to them, and a query that still reads one may fail.");
   }
 
+  // Console.isTerminal came after JDK 21. Until then, there is a console only in a terminal.
+  @SuppressWarnings("SystemConsoleNull")
   private static void ask(LakeName name) {
     Console terminal = System.console();
     if (terminal == null) {
