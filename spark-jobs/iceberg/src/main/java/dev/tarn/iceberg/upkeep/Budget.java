@@ -68,7 +68,7 @@ final class Budget {
   @Nullable String shortfall() {
     return leastRefused == Long.MAX_VALUE
         ? null
-        : "Some work waits, because it would exceed maxBytes. The smallest step that is left needs about %s."
+        : "Some work waits, because it would exceed maxBytes. The smallest step that is left needs a bound of about %s, with its margin."
             .formatted(Sizes.format((long) ((double) leastRefused * MARGIN)));
   }
 }

@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.FSError;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.util.BinPacking;
 
 /** Carries out one plan: writes and checks its files, and commits them in parts. */
@@ -46,7 +47,7 @@ final class Pass {
     this.progress = progress;
   }
 
-  /** Returns false if another program's commit kept some of the plan from landing. */
+  /** Returns false if a commit kept some of the plan from landing, so that a new one is needed. */
   boolean run(UpkeepPlan plan) {
     Duration interval = workers.timeSetting(COMMIT_INTERVAL, "30s");
     List<SourceFile> marks = plan.marks();
@@ -57,6 +58,9 @@ final class Pass {
         write(batches.next());
         if (batches.hasNext() && System.nanoTime() - lastCommit >= interval.toNanos()) {
           commit(marks);
+          if (lacksRowIds(plan)) {
+            return false;
+          }
           marks = List.of();
           lastCommit = System.nanoTime();
         }
@@ -69,9 +73,17 @@ final class Pass {
     }
   }
 
-  /** A batch gives each core a few files of the target size. */
+  /** The first part gives ids to the rows of an upgraded table, which later copies would lack. */
+  private boolean lacksRowIds(UpkeepPlan plan) {
+    return TableUtil.supportsRowLineage(table.view().asTable())
+        && plan.rewrites().stream()
+            .flatMap(rewrite -> rewrite.files().stream())
+            .anyMatch(file -> file.file().entry().firstRowId() == null);
+  }
+
+  /** A batch gives each core about one file of the target size. */
   private List<List<UpkeepPlan.Rewrite>> batchesOf(UpkeepPlan plan) {
-    long bytes = (long) (4.0 * workers.cores() * (double) table.view().targetFileSize());
+    long bytes = (long) ((double) workers.cores() * (double) table.view().targetFileSize());
     return new BinPacking.ListPacker<UpkeepPlan.Rewrite>(bytes, 1, false)
         .pack(plan.rewrites(), UpkeepPlan.Rewrite::bytes);
   }

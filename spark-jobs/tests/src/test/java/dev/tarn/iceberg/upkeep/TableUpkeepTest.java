@@ -274,6 +274,19 @@ class TableUpkeepTest {
   }
 
   @Test
+  void anUpgradedTableIsRewrittenInPartsWithinTheBytesOfItsPlan() {
+    Source source = lake.committingOften().create("t", NO_MERGES);
+    LongStream.range(0, 6).forEach(file -> source.append(10 * file, 10 * file + 10));
+    new TableWriter(source.table()).deleteByKey("id", List.of(1L, 11L, 21L, 31L, 41L, 51L));
+    source.table().updateProperties().set("format-version", "3").commit();
+    long bound = 2 * new Upkeep(source, REWRITE).plan().bytesWritten();
+
+    assertThat(new Upkeep(source, REWRITE).within(bound).run())
+        .extracting("status", "filesRewritten", "deleteFilesAfter")
+        .containsExactly(DONE, 6L, 0L);
+  }
+
+  @Test
   void aMergeThatExceedsMaxBytesIsSplitOrWaits() {
     Source source = lake.create("t");
     LongStream.range(0, 8).forEach(file -> source.append(2000 * file, 2000 * (file + 1)));
