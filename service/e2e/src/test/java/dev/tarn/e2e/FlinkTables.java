@@ -87,7 +87,7 @@ final class FlinkTables {
       Path file = folder.resolve(SCHEMA + "." + source.name());
       arguments.add(Files.write(file, source.changes().nextRound()).toString());
     }
-    Neighbours.flink(arguments);
+    Command.run(Map.of(), Neighbours.flink("UpsertJob", arguments)).expect(0);
     for (Source source : sources) {
       source.table().refresh();
       assertThat(source.table().currentSnapshot().summary())

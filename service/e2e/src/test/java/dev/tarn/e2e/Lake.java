@@ -43,6 +43,8 @@ public final class Lake {
     VECTOR
   }
 
+  final CatalogOptions options;
+
   private final Catalog catalog;
 
   /** Opens the catalog "lake" that a Spark properties file defines. */
@@ -58,11 +60,12 @@ public final class Lake {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Map<String, String> options = new HashMap<>();
+    Map<String, String> values = new HashMap<>();
     conf.stringPropertyNames().stream()
         .filter(key -> key.startsWith(prefix))
-        .forEach(key -> options.put(key.substring(prefix.length()), conf.getProperty(key)));
-    catalog = CatalogUtil.buildIcebergCatalog(name, options, new Configuration());
+        .forEach(key -> values.put(key.substring(prefix.length()), conf.getProperty(key)));
+    options = new CatalogOptions(values);
+    catalog = CatalogUtil.buildIcebergCatalog(name, values, new Configuration());
   }
 
   public static ConversionRequest request(String schema, String... tables) {
@@ -73,18 +76,21 @@ public final class Lake {
                 .toList());
   }
 
+  Table createEmpty(String schema, String name, int format) {
+    return catalog
+        .buildTable(
+            TableIdentifier.of(schema, name),
+            new Schema(
+                required(1, "id", Types.LongType.get()),
+                optional(2, "note", Types.StringType.get())))
+        .withProperty("format-version", String.valueOf(format))
+        .withProperty("write.delete.mode", "merge-on-read")
+        .create();
+  }
+
   /** Three files of ten rows, of which the first loses three. */
   Table create(String schema, String name, Delete kind) {
-    Table table =
-        catalog
-            .buildTable(
-                TableIdentifier.of(schema, name),
-                new Schema(
-                    required(1, "id", Types.LongType.get()),
-                    optional(2, "note", Types.StringType.get())))
-            .withProperty("format-version", kind == Delete.VECTOR ? "3" : "2")
-            .withProperty("write.delete.mode", "merge-on-read")
-            .create();
+    Table table = createEmpty(schema, name, kind == Delete.VECTOR ? 3 : 2);
     TableWriter writer = new TableWriter(table);
     append(table, 0);
     FileScanTask first = all(table.newScan().planFiles()).get(0);
@@ -147,7 +153,7 @@ public final class Lake {
         .toList();
   }
 
-  static List<String> dataFiles(Table table, Predicate<FileScanTask> which) {
+  public static List<String> dataFiles(Table table, Predicate<FileScanTask> which) {
     return all(table.newScan().planFiles()).stream()
         .filter(which)
         .map(task -> task.file().location())

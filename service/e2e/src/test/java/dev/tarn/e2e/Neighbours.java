@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -39,17 +38,17 @@ public final class Neighbours implements AutoCloseable {
     return Path.of(System.getenv(TOOLS), "bin", name).toString();
   }
 
-  /** Runs the Flink module's UpsertJob to its end. */
-  static void flink(List<String> arguments) throws IOException {
+  /** The command that runs a job of the Flink module. */
+  static List<String> flink(String job, List<String> arguments) throws IOException {
     List<String> command =
         java(
             System.getProperty("java.home"),
             "--add-opens=java.base/java.nio=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "--class-path=" + classPath("flink"),
-            "dev.tarn.e2e.flink.UpsertJob");
+            "dev.tarn.e2e.flink." + job);
     command.addAll(arguments);
-    Command.run(Map.of(), command).expect(0);
+    return command;
   }
 
   /** Starts SeaweedFS with one bucket, and returns its S3 endpoint. */

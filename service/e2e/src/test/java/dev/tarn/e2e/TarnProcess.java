@@ -5,12 +5,15 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tarn.cli.Service;
 import dev.tarn.client.ApiException;
+import dev.tarn.client.api.UpkeepApi;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
 import dev.tarn.client.model.Role;
 import dev.tarn.client.model.TokenRequest;
+import dev.tarn.client.model.UpkeepEntry;
+import dev.tarn.client.model.UpkeepRequest;
 import dev.tarn.samples.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -165,6 +168,14 @@ public final class TarnProcess implements AutoCloseable {
 
   public Job submit(ConversionRequest request) throws ApiException {
     return api.conversions().submitConversion(request, null);
+  }
+
+  /** Submits upkeep of one table of the catalog "lake". */
+  public Job upkeep(String schema, String table, UpkeepRequest options) throws ApiException {
+    return new UpkeepApi(api.client())
+        .submitUpkeep(
+            options.tables(List.of(new UpkeepEntry().catalog("lake").schema(schema).table(table))),
+            null);
   }
 
   Job run(ConversionRequest request) throws ApiException {

@@ -13,11 +13,13 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.SerializedThrowable;
 import org.apache.iceberg.flink.CatalogLoader;
 
 /**
  * An {@link UpsertJob} of one file, keyed by the column "id", that takes a checkpoint, and so
- * commits, for each byte of its standard input. A fourth argument names the branch.
+ * commits, for each byte of its standard input. A fourth argument names the branch, and any further
+ * ones are Flink settings, as key=value. The process ends if the job fails.
  */
 public final class CuedUpsertJob {
   private static final Semaphore EMITTED = new Semaphore(0);
@@ -31,6 +33,10 @@ public final class CuedUpsertJob {
     // Checkpoints must be on, but none is to come by itself.
     Configuration settings =
         LocalFlink.settings(Map.of("execution.checkpointing.interval", "36500d"));
+    for (String argument : List.of(args).subList(4, args.length)) {
+      String[] setting = argument.split("=", 2);
+      settings.setString(setting[0], setting[1]);
+    }
     StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings);
     DataStream<RowData> changes =
         UpsertJob.changes(flink, catalog, file, perCheckpoint)
@@ -49,12 +55,21 @@ public final class CuedUpsertJob {
                 .build())) {
       cluster.start();
       JobID job = cluster.submitJob(flink.getStreamGraph().getJobGraph()).get().getJobID();
+      var unused =
+          cluster
+              .requestJobResult(job)
+              .thenAccept(result -> result.getSerializedThrowable().ifPresent(CuedUpsertJob::exit));
       while (System.in.read() >= 0) {
         EMITTED.acquire(perCheckpoint);
         awaitTasks(cluster, job);
         cluster.triggerCheckpoint(job).get();
       }
     }
+  }
+
+  private static void exit(SerializedThrowable failure) {
+    System.err.println(failure.getFullStringifiedStackTrace());
+    Runtime.getRuntime().halt(1);
   }
 
   private static boolean count(RowData row) {
