@@ -34,6 +34,9 @@ public final class Benchmark {
     parts.put("key-growth", rig -> new ManyKeys(rig).growth());
     parts.put("string-keys", rig -> new ManyKeys(rig).strings());
     parts.put("s3", S3Requests::run);
+    parts.put("upkeep", rig -> new Upkeeps(rig).besideTheProcedure());
+    parts.put("upkeep-plan", rig -> new Upkeeps(rig).predictions());
+    parts.put("upkeep-heap", rig -> new ManyKeys(rig).tenHeaps());
     FollowOne follow = new FollowOne();
     parts.put("follow", follow::steady);
     parts.put("follow-unsteady", FollowOne::unsteady);

@@ -9,12 +9,21 @@ import org.apache.iceberg.spark.Spark3Util;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
-/**
- * The baseline of conversions: Iceberg's rewrite_data_files, and then register_table on the result.
- */
+/** The baselines of conversions and of upkeep: Iceberg's own procedures. */
 public final class Procedures {
   static final String EXTENSION =
       "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
+
+  /** Compacts a table of the catalog "lake". It takes the schema and the table. */
+  public static final class Compact {
+    private Compact() {}
+
+    public static void main(String[] args) throws IOException {
+      try (SparkSession spark = session().getOrCreate()) {
+        compact(spark, args[0], args[1]);
+      }
+    }
+  }
 
   private Procedures() {}
 
@@ -40,8 +49,21 @@ public final class Procedures {
   }
 
   /**
-   * Unless told to rewrite all, it takes only files that have deletes. A target just above the
-   * files' size gives each its own task; with the default, one core does all the work.
+   * Leaves no delete that applies. Without the cache, which is off by default, each data file reads
+   * all its delete files again.
+   */
+  static void compact(SparkSession spark, String schema, String table) {
+    spark.sql(
+        """
+        CALL lake.system.rewrite_data_files(table => '%s.%s',
+             options => map('delete-file-threshold', '1', 'cache-delete-files', 'true'))"""
+            .formatted(schema, table));
+  }
+
+  /**
+   * Runs rewrite_data_files, and then register_table on the result. Unless told to rewrite all, it
+   * takes only files that have deletes. A target just above the files' size gives each its own
+   * task; with the default, one core does all the work.
    */
   static void convert(
       SparkSession spark, String schema, String table, long fileBytes, boolean rewriteAll) {

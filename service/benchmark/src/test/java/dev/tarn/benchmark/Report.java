@@ -48,6 +48,16 @@ final class Report {
     row(work, late, early, times(ratio), target(times(FLAT) + " at most", ratio <= FLAT));
   }
 
+  static void fewerBytes(long tarn, long baseline, double target) {
+    double fewer = (double) baseline / tarn;
+    row(
+        "The bytes of its last round, metadata included",
+        megabytes(tarn),
+        megabytes(baseline),
+        times(fewer) + " fewer",
+        target(times(target) + " fewer", fewer >= target));
+  }
+
   static void lag(String work, Lags lags, int atMostSeconds) {
     row(
         work + ": from commit to readable, at the 95th percentile",

@@ -54,6 +54,7 @@ final class Rig implements AutoCloseable {
   private final Properties lake = new Properties();
   private int names;
   private LargeTable large;
+  private Backlog backlog;
 
   Rig() throws IOException {
     tarn =
@@ -155,6 +156,13 @@ final class Rig implements AutoCloseable {
     return large;
   }
 
+  Backlog backlog() {
+    if (backlog == null) {
+      backlog = new Backlog(this);
+    }
+    return backlog;
+  }
+
   /** Waits as a client does, with one long poll. */
   void finish(Job submitted) throws ApiException {
     Job job = tarn.api.awaitEnd(submitted);
@@ -170,27 +178,27 @@ final class Rig implements AutoCloseable {
   }
 
   String sparkSubmit(String mainClass, String... arguments) throws IOException {
-    return Command.run(
-            Map.of(),
-            Stream.concat(
-                    Stream.of(
-                        TarnProcess.INSTALL.resolve("spark/bin/spark-submit").toString(),
-                        "--properties-file",
-                        folder.resolve("lake.conf").toString(),
-                        "--conf",
-                        "spark.ui.enabled=false",
-                        "--driver-memory",
-                        "2g",
-                        "--driver-class-path",
-                        Path.of("target/test-classes").toAbsolutePath()
-                            + ":"
-                            + TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar"),
-                        "--class",
-                        mainClass,
-                        TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar").toString()),
-                    Stream.of(arguments))
-                .toList())
-        .expect(0);
+    return Command.run(Map.of(), sparkSubmitCommand("2g", mainClass, arguments)).expect(0);
+  }
+
+  List<String> sparkSubmitCommand(String heap, String mainClass, String... arguments) {
+    Path jobs = TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar");
+    return Stream.concat(
+            Stream.of(
+                TarnProcess.INSTALL.resolve("spark/bin/spark-submit").toString(),
+                "--properties-file",
+                folder.resolve("lake.conf").toString(),
+                "--conf",
+                "spark.ui.enabled=false",
+                "--driver-memory",
+                heap,
+                "--driver-class-path",
+                Path.of("target/test-classes").toAbsolutePath() + ":" + jobs,
+                "--class",
+                mainClass,
+                jobs.toString()),
+            Stream.of(arguments))
+        .toList();
   }
 
   /** Checks that tables, given as schema.table, hold the same rows. */

@@ -55,13 +55,7 @@ record Upserts(Rig rig) {
       rig.agree(ours.schema + ".t_cow", theirs.schema + ".t_cow");
     }
     Report.compare("5M rows, upserts of 1,000 random keys, VECTORS", tarn, tuned, 5);
-    double fewer = (double) theirBytes / ourBytes;
-    Report.row(
-        "The bytes of its last round, metadata included",
-        Report.megabytes(ourBytes),
-        Report.megabytes(theirBytes),
-        Report.times(fewer) + " fewer",
-        Report.target("50× fewer", fewer >= 50));
+    Report.fewerBytes(ourBytes, theirBytes, 50);
   }
 
   private static long bytesAdded(UpsertStream stream, Set<File> before) {
