@@ -38,7 +38,7 @@ final class TableVacuum {
   private final Path folder;
   private final @Nullable Long retainHours;
   private final List<FileStatus> deletable;
-  private final long keptForClones;
+  private final int keptForClones;
 
   /**
    * Finds what it would delete.
@@ -104,7 +104,7 @@ final class TableVacuum {
     return deletable.stream().mapToLong(FileStatus::getLen).sum();
   }
 
-  long keptForClones() {
+  int keptForClones() {
     return keptForClones;
   }
 
