@@ -2,6 +2,7 @@ package dev.tarn.cli.setup;
 
 import dev.tarn.contract.input.Names;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
  */
 record Place(String field, List<String> steps) {
   static final Place ROOT = new Place("", List.of());
+  private static final Set<String> CHANGING_JOBS = Set.of("upkeep", "erasure", "omsupkeep");
 
   Place key(String key) {
     return then(steps.isEmpty() ? key : "." + key, key);
@@ -36,6 +38,11 @@ record Place(String field, List<String> steps) {
 
   boolean isConfValue() {
     return steps.size() == 5 && isJobField("conf");
+  }
+
+  /** Whether this is a field of a job that changes tables. Leaving one out makes it do more. */
+  boolean limitsAChange() {
+    return steps.size() > 3 && CHANGING_JOBS.contains(Names.fold(steps.get(2)));
   }
 
   boolean takesVariables() {

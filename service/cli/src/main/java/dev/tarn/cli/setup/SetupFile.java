@@ -119,6 +119,8 @@ public final class SetupFile {
     } else if (place.isConfValue() && value.isNull()) {
       // A password that starts with # or & reads as no value.
       outline.fault(place.field(), "has no value");
+    } else if (place.limitsAChange() && value.isNull()) {
+      outline.fault(place.field(), "has no value; give one, or remove the key");
     } else if (place.takesVariables() && value.isTextual()) {
       return TextNode.valueOf(fillIn(value.textValue(), place));
     } else if (value instanceof ArrayNode items) {

@@ -183,6 +183,29 @@ class SetupFileTest {
   }
 
   @Test
+  void aBlankNeverWidensAnErasureOrUpkeep() {
+    SetupFile file =
+        read(
+            """
+            schedules:
+            - erasure:
+                table:
+                keep: ~
+            - upkeep: {tables: [{table: }]}
+            - omsUpkeep: {tables: }
+            - conversion: {retain: }
+            """);
+
+    assertThat(file.faults(List.of()))
+        .extracting(LineFault::field)
+        .containsExactly(
+            "schedules[0].erasure.table",
+            "schedules[0].erasure.keep",
+            "schedules[1].upkeep.tables[0].table",
+            "schedules[2].omsUpkeep.tables");
+  }
+
+  @Test
   void anAnchorThatIsMergedWhereItIsDefinedKeepsItsOwnMerge() {
     JsonNode schedules =
         schedules(
