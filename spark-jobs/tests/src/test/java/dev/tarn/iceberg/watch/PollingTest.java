@@ -64,6 +64,7 @@ class PollingTest {
   void theMetadataFileOfAnUnchangedTableIsNotRead(TestCatalog kind) throws IOException {
     Lake lake = new Lake(kind);
     Path file = Path.of(URI.create(Contents.metadataFile(lake.create("orders").table())));
+    byte[] whole = Files.readAllBytes(file);
     try (FakeService service = new FakeService(SharedSpark.get())) {
       service.follow(schedule(lake, "--mor_table", "orders"));
       String version = service.next("orders", any -> true).sourceVersion();
@@ -75,6 +76,9 @@ class PollingTest {
       for (int i = 0; i < 3; i++) {
         assertThat(service.next("orders", any -> true).sourceVersion()).isEqualTo(version);
       }
+    } finally {
+      // Other tests load every table of the shared catalog.
+      Files.write(file, whole);
     }
   }
 
