@@ -10,6 +10,16 @@ install_packages() {
   micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$@"
 }
 
+install_browser() {
+  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+  $as_root apt-get update -qq
+  if ! command -v chromedriver >/dev/null; then
+    $as_root apt-get install -y -qq --no-install-recommends chromium chromium-driver >/dev/null
+  fi
+  TARN_TEST_CHROMEDRIVER=$(command -v chromedriver)
+  export TARN_TEST_CHROMEDRIVER
+}
+
 maven() {
   ./mvnw --batch-mode --no-transfer-progress "$@"
 }

@@ -173,6 +173,7 @@ class ClusterIT {
   }
 
   @Test
+  @Tag("slow")
   void aStandaloneClusterWorksInClusterMode() throws Exception {
     assertConvertsTablesAndRefreshesAStoreOnS3("cluster");
   }

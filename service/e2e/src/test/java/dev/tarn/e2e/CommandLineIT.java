@@ -129,6 +129,7 @@ class CommandLineIT {
   }
 
   @Test
+  @Tag("slow")
   void aWaitingCommandRidesOutARestart() throws Exception {
     Map<String, String> remote =
         Map.of(

@@ -522,6 +522,7 @@ class ConsoleIT {
   }
 
   @Test
+  @Tag("slow")
   void aPageRecoversFromARestartOfTheService() throws Exception {
     asAdmin().expectFailedCalls().open("jobs?name=restarted").awaitText("Nothing matches");
 

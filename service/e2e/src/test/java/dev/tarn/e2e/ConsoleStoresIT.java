@@ -63,6 +63,7 @@ class ConsoleStoresIT {
   }
 
   @Test
+  @Tag("slow")
   void aTableThatIsGoneKeepsItsHistoryAndItsSchemaChanges() throws Exception {
     Path lake = DATA.resolve("going");
     Path table = DeltaTables.append(lake.resolve("db/going"), 3);
@@ -99,6 +100,7 @@ class ConsoleStoresIT {
   }
 
   @Test
+  @Tag("slow")
   void everyFindingCanBeReached() throws Exception {
     Path lake = DATA.resolve("crumbs");
     for (int i = 0; i < 30; i++) {
@@ -133,6 +135,7 @@ class ConsoleStoresIT {
   }
 
   @Test
+  @Tag("slow")
   void anInsightThatTimesOutLeavesTheRestOfThePage() throws Exception {
     openDemo().awaitCharts(4);
     browser.script(

@@ -138,6 +138,7 @@ class DriverFaultsIT {
   }
 
   @Test
+  @Tag("slow")
   void aStoppingServiceFinishesItsJobsStartsNoOthersAndLeavesNoProcess() throws Exception {
     HeldBatch held = heldTable("drained");
     Job job = tarn.submit(held.request());

@@ -19,9 +19,11 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each insight beside the same question in Spark SQL, asked of the store's Delta tables. */
+@Tag("slow")
 class InsightIT {
   private static final InsightsApi INSIGHTS = new InsightsApi(SharedTarn.TARN.api.client());
   private static final String TABLE = "substring_index(path, '/', -1)";

@@ -142,7 +142,7 @@ class OmsIT {
   }
 
   @Test
-  @Tag("full")
+  @Tag("slow")
   void aContinuousRefreshShowsItsProgressOutlivesANewDeclarationAndStopsOnCancel()
       throws Exception {
     Path table = DeltaTables.append(DATA.resolve("continuous/t"), 1);

@@ -36,6 +36,7 @@ class SettingsIT {
   }
 
   @Test
+  @Tag("slow")
   void aFullQueueAnswers429AndAHomeServesOneService() throws Exception {
     try (TarnProcess tarn =
             new TarnProcess(home)

@@ -120,7 +120,7 @@ class DeltaHistoryTest {
   }
 
   @Test
-  @Tag("full")
+  @Tag("slow")
   void aGapIsReportedAndATableThatIsMadeAgainGetsANewIncarnation() throws IOException {
     Path gap = lake.resolve("gap");
     Path again = lake.resolve("again");

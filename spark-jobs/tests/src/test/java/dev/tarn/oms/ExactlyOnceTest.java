@@ -205,7 +205,7 @@ class ExactlyOnceTest {
   }
 
   @Test
-  @Tag("full")
+  @Tag("slow")
   void aContinuousRefreshWaitsForItsFirstTableFollowsNewFoldersAndSkipsAndOutlivesASingleOne()
       throws InterruptedException {
     Path lake = SharedSpark.folder("lake").resolve("not yet");
@@ -269,7 +269,7 @@ class ExactlyOnceTest {
   }
 
   @Test
-  @Tag("full")
+  @Tag("slow")
   void noRoundCountsWhileOneStreamHangsThoughAnotherBringsCommits() throws InterruptedException {
     SharedSpark.get()
         .sparkContext()

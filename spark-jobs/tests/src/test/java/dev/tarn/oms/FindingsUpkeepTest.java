@@ -145,7 +145,7 @@ class FindingsUpkeepTest {
   }
 
   @Test
-  @Tag("slow")
+  @Tag("full")
   void vacuumSparesWhatARetentionACloneOrAnotherTableNeeds() throws IOException {
     Path table =
         create("t %20[x]", 1, "PARTITIONED BY (part) TBLPROPERTIES (" + NO_RETENTION + ")");

@@ -137,7 +137,7 @@ class RetentionTest {
   }
 
   @Test
-  @Tag("full")
+  @Tag("slow")
   void aForgottenTableKeepsItsFilesAndNoWordOfWhoWroteThem() {
     Model secret = new Model("secret").commit(5, young);
     Model other = new Model("other").commit(2, young);

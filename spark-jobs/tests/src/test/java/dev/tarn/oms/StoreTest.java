@@ -318,7 +318,7 @@ class StoreTest {
   }
 
   @Test
-  @Tag("full")
+  @Tag("slow")
   void aStoreGoesOnAfterItsOwnerTurnsOnColumnMappingAndDeletionVectors() {
     Path table = Logs.append(lake.resolve("t"), 2);
     TestStore store = new TestStore(table);

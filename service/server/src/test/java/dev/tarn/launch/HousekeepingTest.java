@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-class UpkeepTest {
+class HousekeepingTest {
   private final String schema = "s" + UUID.randomUUID().toString().substring(0, 8);
 
   private PlayedDriver finishedJob() {
