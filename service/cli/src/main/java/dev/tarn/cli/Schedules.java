@@ -1,6 +1,7 @@
 package dev.tarn.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.client.ApiClient;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.model.Schedule;
@@ -33,6 +34,7 @@ final class Schedules implements Callable<Integer> {
 
   @Command(description = "List the schedules. The default.")
   void list() throws ApiException, InterruptedException {
+    ObjectMapper json = ApiClient.createDefaultObjectMapper();
     List<Schedule> schedules = remote.call(service -> service.schedulesIn(null, null));
     output.print(
         schedules,
@@ -43,14 +45,13 @@ final class Schedules implements Callable<Integer> {
             .column("HEALTH", Schedule::getHealth)
             .column("LAST TICK", row -> Cells.time(row.getLastTickAt()))
             .column("NEXT TICK", Schedules::next)
-            .column("JOB", Schedules::job)
+            .column("JOB", row -> job(json.valueToTree(row)))
             .column("WORKS ON", row -> Cells.firstFew(row.getWorksOn())));
   }
 
   /** The name of the field that holds its job. */
-  private static @Nullable String job(Schedule schedule) {
-    JsonNode fields = ApiClient.createDefaultObjectMapper().valueToTree(schedule);
-    return fields
+  private static @Nullable String job(JsonNode schedule) {
+    return schedule
         .propertyStream()
         .filter(field -> field.getValue().isObject())
         .map(Map.Entry::getKey)
