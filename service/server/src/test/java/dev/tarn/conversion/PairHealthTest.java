@@ -317,7 +317,9 @@ class PairHealthTest {
             /* cowLocation= */ null,
             PairOptions.NONE,
             List.of(),
-            Duration.ofHours(2));
+            List.of(),
+            Duration.ofHours(2),
+            /* ofSchema= */ false);
     PlayedDriver first = running(submit(body), 1);
     first.report(1).feed(new ConversionUpdate.BatchEntry(entry)).send();
     first.report(2).results(schema, "a=SYNCED").success();

@@ -149,6 +149,10 @@ class StorageOptionsTest {
                 3,
                 /* mergeSmallFiles= */ null,
                 List.of(),
+                List.of(),
+                List.of(),
+                /* branch= */ null,
+                List.of(),
                 List.of(PairOption.DELETES)),
             new PairOptions(
                 Method.CDC,
@@ -158,6 +162,10 @@ class StorageOptionsTest {
                 /* retainCount= */ null,
                 /* mergeSmallFiles= */ null,
                 List.of("id"),
+                List.of(),
+                List.of(),
+                /* branch= */ null,
+                List.of(),
                 List.of(PairOption.DELETES, PairOption.RETAIN_COUNT)));
   }
 

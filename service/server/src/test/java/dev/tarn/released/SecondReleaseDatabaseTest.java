@@ -99,15 +99,27 @@ class SecondReleaseDatabaseTest {
   @Test
   void aStoredJobNamesOnlyTheOptionsThatWereNotDefaults() {
     assertThat(service.spec("queued", ConversionSpec.class).options())
-        .isEqualTo(new SyncOptions(PairOptions.NONE, Method.REGISTER, false, false, false));
+        .isEqualTo(new SyncOptions(PairOptions.NONE, Method.REGISTER, false, false, false, false));
     assertThat(service.spec("failed", ConversionSpec.class).options())
         .isEqualTo(
             new SyncOptions(
                 new PairOptions(
-                    Method.MIRROR, null, null, Duration.ofDays(7), 5, true, List.of(), List.of()),
+                    Method.MIRROR,
+                    null,
+                    null,
+                    Duration.ofDays(7),
+                    5,
+                    true,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    /* branch= */ null,
+                    List.of(),
+                    List.of()),
                 Method.MIRROR,
                 false,
                 true,
+                false,
                 false));
     ConversionSpec dry = service.spec("dry", ConversionSpec.class);
     assertThat(dry.options().dryRun()).isTrue();

@@ -27,7 +27,8 @@ public final class ConversionFlags {
           "--cow_schema",
           "--cow_location",
           "--primary_key",
-          "--exclude");
+          "--exclude",
+          "--include");
   private static final List<String> JOB_FLAGS =
       List.of(
           "--method",
@@ -38,8 +39,21 @@ public final class ConversionFlags {
           "--retain_count",
           "--deletes",
           "--rewrite_above",
+          "--columns",
+          "--exclude_columns",
+          "--branch",
+          "--tags",
           "--reset",
           "--freshness");
+  private static final List<String> LISTS =
+      List.of(
+          "--primary_key",
+          "--exclude",
+          "--include",
+          "--columns",
+          "--exclude_columns",
+          "--tags",
+          "--reset");
   private static final List<String> VALUED =
       Stream.concat(ENTRY_FLAGS.stream(), JOB_FLAGS.stream()).toList();
   private static final List<String> SWITCHES =
@@ -55,14 +69,16 @@ public final class ConversionFlags {
   public static ConversionSpec parse(
       Method ofClass, List<String> arguments, AllowedRoots roots, Faults faults) {
     Map<String, String> flags = Flags.parse(arguments, VALUED, SWITCHES, faults);
-    Map<String, Object> job = new LinkedHashMap<>(flags);
+    Map<String, Object> job = withLists(flags, faults);
+    Map<String, Object> entry = new LinkedHashMap<>(job);
+    entry.keySet().retainAll(ENTRY_FLAGS);
     job.keySet().removeAll(ENTRY_FLAGS);
-    job.computeIfPresent("--reset", (flag, value) -> split(value.toString()));
+
     if (ofClass == Method.CDC) {
       requireCdc(job.put("--method", ofClass.name()), faults);
     }
     if (!flags.containsKey("--sync_json") || ENTRY_FLAGS.stream().anyMatch(flags::containsKey)) {
-      job.put("syncs", entries(flags, faults));
+      job.put("syncs", entries(entry, flags.get("--mor_table"), faults));
     }
     Faults byFlag = faults.renaming(ConversionFlags::flagOf);
     return InputMapper.bind(job, ConversionInput.class, byFlag).toSpec(ofClass, roots, byFlag);
@@ -77,16 +93,26 @@ public final class ConversionFlags {
     }
   }
 
-  private static List<Map<String, Object>> entries(Map<String, String> flags, Faults faults) {
-    Map<String, Object> entry = new LinkedHashMap<>(flags);
-    entry.keySet().retainAll(ENTRY_FLAGS);
+  /** An empty list of columns, as from an unset variable, must not publish them all. */
+  private static Map<String, Object> withLists(Map<String, String> flags, Faults faults) {
+    Map<String, Object> values = new LinkedHashMap<>(flags);
+    LISTS.forEach(flag -> values.computeIfPresent(flag, (same, value) -> split(value.toString())));
+    for (String flag : List.of("--columns", "--exclude_columns", "--tags")) {
+      if (List.of().equals(values.get(flag))) {
+        faults.add(flag, "names nothing; give a list, or the word default for none");
+      } else if ("default".equals(flags.get(flag))) {
+        values.put(flag, "default");
+      }
+    }
+    return values;
+  }
+
+  private static List<Map<String, Object>> entries(
+      Map<String, Object> entry, @Nullable String tables, Faults faults) {
     Object database = entry.remove("--database");
     if (database != null && !database.equals(entry.computeIfAbsent("--schema", flag -> database))) {
       faults.add("--database", "differs from --schema, which means the same; give one of them");
     }
-    entry.computeIfPresent("--primary_key", (flag, value) -> split(value.toString()));
-    entry.computeIfPresent("--exclude", (flag, value) -> split(value.toString()));
-    String tables = flags.get("--mor_table");
     if (tables == null) {
       return List.of(entry);
     }

@@ -58,6 +58,26 @@ public record ConversionInput(
             "How long a pair may go without a good sync, or a followed pair may lag, before it is STALE. It stays with the pair until a job gives another, or the word default, which leaves it to the pair's schedules.")
         @Nullable String freshness,
     @JsonPropertyDescription(
+            "The only columns that the CoW table gets, so a column that is added later stays out. A field of a struct is dotted. It replaces excludeColumns. MIRROR only. Default: the pair's, at first all.")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Resettable
+        @Nullable List<String> columns,
+    @JsonPropertyDescription(
+            "The columns of which no byte reaches the CoW table, also after a rename. A field of a struct is dotted. It replaces columns. MIRROR only. Default: the pair's, at first none.")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Resettable
+        @Nullable List<String> excludeColumns,
+    @JsonPropertyDescription(
+            "The source's branch that the CoW table shows as its main. Default: the pair's, at first main.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Resettable
+        @Nullable String branch,
+    @JsonPropertyDescription(
+            "Glob patterns of the source's tags that the CoW table gets too. Default: the pair's, at first none.")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Resettable
+        @Nullable List<String> tags,
+    @JsonPropertyDescription(
             "The options of each pair that go back to their defaults. The word default in place of an option's value does the same.")
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @Nullable List<PairOption> reset)
@@ -113,11 +133,15 @@ public record ConversionInput(
               + deletes
               + ", which leaves deleted rows in their files; use REWRITE");
     }
+    if (compacts && pair.choosesColumns()) {
+      faults.add(pair.columnsField(), "applies only to MIRROR, but compactSource needs REGISTER");
+    }
     return new SyncOptions(
         pair,
         compacts ? Method.REGISTER : newPairMethod,
         compacts,
         Boolean.TRUE.equals(verify),
-        Boolean.TRUE.equals(dryRun));
+        Boolean.TRUE.equals(dryRun),
+        false);
   }
 }

@@ -58,6 +58,15 @@ public record ConversionResult(
     @JsonPropertyDescription("CDC only. Empty for the source's identifier fields.")
         @Nullable List<String> primaryKey,
     @JsonPropertyDescription(
+            "The only columns that the CoW table gets. Empty if it has no such list.")
+        @Nullable List<String> columns,
+    @JsonPropertyDescription("The columns that the CoW table leaves out, as they were named.")
+        @Nullable List<String> excludeColumns,
+    @JsonPropertyDescription("The source's branch that the CoW table shows. Absent for main.")
+        @Nullable String branch,
+    @JsonPropertyDescription("The patterns of the source's tags that the CoW table gets.")
+        @Nullable List<String> tags,
+    @JsonPropertyDescription(
             "The files and pins of other tables that had the CoW table's name. Absent if the run did not look.")
         @Nullable List<String> leftovers,
     @JsonPropertyDescription(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.input.Durations;
 import dev.tarn.contract.input.Faults;
+import dev.tarn.contract.input.Limit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,14 @@ interface PairInput {
 
   @Nullable Boolean mergeSmallFiles();
 
+  @Nullable List<String> columns();
+
+  @Nullable List<String> excludeColumns();
+
+  @Nullable String branch();
+
+  @Nullable List<String> tags();
+
   @Nullable List<PairOption> reset();
 
   /** Checks each option alone, and against the method that is named beside it. */
@@ -34,10 +43,15 @@ interface PairInput {
             retainCount(),
             mergeSmallFiles(),
             primaryKey,
+            columnNames("columns", columns(), faults),
+            columnNames("excludeColumns", excludeColumns(), faults),
+            faults.parse("branch", branch(), PairInput::branchName),
+            SyncInput.names("tags", tags(), faults),
             requireNonNullElse(reset(), List.of()));
     if (options.method() == Method.CDC) {
       refuseForCdc(options, faults);
     }
+    checkColumns(options, faults);
     Double share = options.rewriteAbove();
     if (share != null && (share < 0 || share > 1)) {
       faults.add("rewriteAbove", "must be a share from 0 to 1, but is " + share);
@@ -51,6 +65,32 @@ interface PairInput {
         .forEach(
             option -> faults.add("reset", "names " + option + ", which is also given a value"));
     return options;
+  }
+
+  private static List<String> columnNames(
+      String field, @Nullable List<String> names, Faults faults) {
+    List<String> given = SyncInput.names(field, names, faults);
+    if (given.stream().anyMatch(name -> !name.isEmpty() && name.isBlank())) {
+      faults.add(field, "must not hold a blank name");
+    }
+    return given;
+  }
+
+  private static String branchName(String name) {
+    if (Limit.NAME.check(name).isBlank()) {
+      throw new IllegalArgumentException("must not be empty; give main or default to follow main");
+    }
+    return name;
+  }
+
+  private static void checkColumns(PairOptions options, Faults faults) {
+    if (!options.columns().isEmpty() && !options.excludeColumns().isEmpty()) {
+      faults.add("columns", "cannot be combined with excludeColumns; give one of them");
+    }
+    String fault = options.faultOfColumns();
+    if (fault != null) {
+      faults.add(options.columnsField(), fault);
+    }
   }
 
   private static void refuseForCdc(PairOptions options, Faults faults) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The options that stay with a CoW table, as far as a job or an entry names them. {@link
  * ConversionInput} describes each.
  *
- * @param primaryKey empty if it is not named; the others are null then
+ * @param primaryKey empty if it is not named, as the other lists are. The rest are null then
  * @param reset the options that go back to their defaults
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -25,12 +25,21 @@ public record PairOptions(
     @Nullable Integer retainCount,
     @Nullable Boolean mergeSmallFiles,
     List<String> primaryKey,
+    List<String> columns,
+    List<String> excludeColumns,
+    @Nullable String branch,
+    List<String> tags,
     List<PairOption> reset) {
   public static final PairOptions NONE =
-      new PairOptions(null, null, null, null, null, null, List.of(), List.of());
+      new PairOptions(
+          null, null, null, null, null, null, List.of(), List.of(), List.of(), null, List.of(),
+          List.of());
 
   public PairOptions {
     primaryKey = List.copyOf(requireNonNullElse(primaryKey, List.of()));
+    columns = List.copyOf(requireNonNullElse(columns, List.of()));
+    excludeColumns = List.copyOf(requireNonNullElse(excludeColumns, List.of()));
+    tags = List.copyOf(requireNonNullElse(tags, List.of()));
     reset = requireNonNullElse(reset, List.<PairOption>of()).stream().distinct().sorted().toList();
     if (retain != null && retain.isNegative()) {
       throw new IllegalArgumentException("Cannot retain snapshots for a negative time");
@@ -51,12 +60,39 @@ public record PairOptions(
       case RETAIN_COUNT -> retainCount != null;
       case MERGE_SMALL_FILES -> mergeSmallFiles != null;
       case PRIMARY_KEY -> !primaryKey.isEmpty();
+      case COLUMNS -> !columns.isEmpty();
+      case EXCLUDE_COLUMNS -> !excludeColumns.isEmpty();
+      case BRANCH -> branch != null;
+      case TAGS -> !tags.isEmpty();
     };
+  }
+
+  /** Whether it has a list of columns. Either list replaces the other. */
+  public boolean choosesColumns() {
+    return !columns.isEmpty() || !excludeColumns.isEmpty();
+  }
+
+  /** The name of the field that holds the list of columns. */
+  public String columnsField() {
+    return columns.isEmpty() ? "excludeColumns" : "columns";
+  }
+
+  /** Why the method that is named cannot take the list of columns, or null. */
+  @Nullable String faultOfColumns() {
+    Method wanted = wantedMethod();
+    return choosesColumns() && wanted != null && wanted != Method.MIRROR
+        ? "applies only to MIRROR, but the method is " + wanted
+        : null;
+  }
+
+  private boolean decides(PairOption option) {
+    boolean ofColumns = option == PairOption.COLUMNS || option == PairOption.EXCLUDE_COLUMNS;
+    return names(option) || (ofColumns && choosesColumns());
   }
 
   /** These options, and the other's where these name none. */
   public PairOptions over(PairOptions other) {
-    Function<PairOption, PairOptions> winner = option -> names(option) ? this : other;
+    Function<PairOption, PairOptions> winner = option -> decides(option) ? this : other;
     return new PairOptions(
         winner.apply(PairOption.METHOD).method,
         winner.apply(PairOption.DELETES).deletes,
@@ -65,6 +101,10 @@ public record PairOptions(
         winner.apply(PairOption.RETAIN_COUNT).retainCount,
         winner.apply(PairOption.MERGE_SMALL_FILES).mergeSmallFiles,
         winner.apply(PairOption.PRIMARY_KEY).primaryKey,
+        winner.apply(PairOption.COLUMNS).columns,
+        winner.apply(PairOption.EXCLUDE_COLUMNS).excludeColumns,
+        winner.apply(PairOption.BRANCH).branch,
+        winner.apply(PairOption.TAGS).tags,
         Stream.of(PairOption.values())
             .filter(option -> winner.apply(option).reset.contains(option))
             .toList());

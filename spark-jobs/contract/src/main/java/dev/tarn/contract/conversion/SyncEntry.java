@@ -2,6 +2,7 @@ package dev.tarn.contract.conversion;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tarn.contract.input.Globs;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param cowLocation the CoW table's folder; for a whole schema, the folder that holds one per
  *     table
  * @param exclude glob patterns of table names that a whole-schema entry leaves out
+ * @param include the same of tables that it converts even if they are not merge-on-read
+ * @param ofSchema whether it is one table's part of a whole-schema entry
  */
 public record SyncEntry(
     String catalog,
@@ -24,15 +27,18 @@ public record SyncEntry(
     @Nullable String cowLocation,
     PairOptions options,
     List<String> exclude,
-    @Nullable Duration freshness) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> include,
+    @Nullable Duration freshness,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofSchema) {
 
   /** A CoW table that is not named has the name of its source, and this. */
   public static final String COW_SUFFIX = "_cow";
 
   public SyncEntry {
-    // What an earlier release stored has neither.
+    // What an earlier release stored has none of these.
     cowCatalog = requireNonNullElse(cowCatalog, catalog);
     options = requireNonNullElse(options, PairOptions.NONE);
+    include = List.copyOf(requireNonNullElse(include, List.of()));
     exclude = List.copyOf(exclude);
     if (morTable == null && cowTable != null) {
       throw new IllegalArgumentException("Cannot give one cowTable to a whole schema");
@@ -67,7 +73,23 @@ public record SyncEntry(
             ? null
             : cowLocation.replaceFirst("/+$", "") + "/" + target(table).table();
     return new SyncEntry(
-        catalog, schema, table, null, cowCatalog, cowSchema, folder, options, List.of(), freshness);
+        catalog,
+        schema,
+        table,
+        null,
+        cowCatalog,
+        cowSchema,
+        folder,
+        options,
+        List.of(),
+        List.of(),
+        freshness,
+        true);
+  }
+
+  /** Whether a pattern of {@code include} matches the table's name. */
+  public boolean includes(String table) {
+    return include.stream().anyMatch(glob -> Globs.matches(glob, table));
   }
 
   /** The first pattern of {@code exclude} that matches the table's name, or null. */

@@ -47,6 +47,10 @@ public record SyncInput(
         @Nullable List<String> primaryKey,
     @JsonPropertyDescription("Glob patterns of table names that a whole-schema entry leaves out.")
         @Nullable List<String> exclude,
+    @JsonPropertyDescription(
+            "Glob patterns of table names that a whole-schema entry converts even if they have no deletes. exclude wins.")
+        @JsonInclude(NON_EMPTY)
+        @Nullable List<String> include,
     @JsonPropertyDescription("The freshness of this entry's pairs. Default: the job's.")
         @Nullable String freshness,
     @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_NULL) @Resettable
@@ -61,6 +65,14 @@ public record SyncInput(
         @Nullable Integer retainCount,
     @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_NULL) @Resettable
         @Nullable Boolean mergeSmallFiles,
+    @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_EMPTY) @Resettable
+        @Nullable List<String> columns,
+    @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_EMPTY) @Resettable
+        @Nullable List<String> excludeColumns,
+    @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_NULL) @Resettable
+        @Nullable String branch,
+    @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_EMPTY) @Resettable
+        @Nullable List<String> tags,
     @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_EMPTY)
         @Nullable List<PairOption> reset)
     implements PairInput {
@@ -81,6 +93,11 @@ public record SyncInput(
         null,
         cowCatalog,
         cowSchema,
+        null,
+        null,
+        null,
+        null,
+        null,
         null,
         null,
         null,
@@ -118,6 +135,13 @@ public record SyncInput(
         if (fault != null) {
           ofEntry.add("cowCatalog", fault);
         }
+        PairOptions joined = entry.options().over(ofJob);
+        String ofColumns = joined.faultOfColumns();
+        if (ofColumns != null
+            && ofJob.faultOfColumns() == null
+            && entry.options().faultOfColumns() == null) {
+          ofEntry.add(joined.columnsField(), ofColumns);
+        }
       }
     }
     checkTargets(entries, faults.under("syncs"));
@@ -136,12 +160,16 @@ public record SyncInput(
     String location = faults.parse("cowLocation", blankToNull(cowLocation), roots::check);
     PairOptions options = toOptions(names("primaryKey", primaryKey, faults), faults);
     List<String> excluded = names("exclude", exclude, faults);
+    List<String> included = names("include", include, faults);
     Duration fresh = faults.parse("freshness", blankToNull(freshness), Freshness::parse);
     if (source == null && target != null && (morTable == null || morTable.contains(","))) {
       faults.add("cowTable", "cannot be given for several tables; each is named {morTable}_cow");
     }
     if (morTable != null && !excluded.isEmpty()) {
       faults.add("exclude", "applies only to a whole schema; remove it or morTable");
+    }
+    if (morTable != null && !included.isEmpty()) {
+      faults.add("include", "applies only to a whole schema; remove it or morTable");
     }
     if (catalogName == null
         || sourceSchema == null
@@ -158,7 +186,9 @@ public record SyncInput(
         location,
         options,
         excluded,
-        fresh);
+        included,
+        fresh,
+        false);
   }
 
   private static String oneTable(String name) {

@@ -2,19 +2,33 @@ package dev.tarn.contract.conversion;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+
 /**
  * How the tables of a conversion are synced. {@link ConversionInput} describes the options.
  *
  * @param pair those that stay with each CoW table. The others belong to this run
  * @param newPairMethod for a new pair, if no method is named
+ * @param ofSchema whether they come from a whole-schema entry, so that a table may lack a column
+ *     that they name
  */
 public record SyncOptions(
-    PairOptions pair, Method newPairMethod, boolean compactSource, boolean verify, boolean dryRun) {
+    PairOptions pair,
+    Method newPairMethod,
+    boolean compactSource,
+    boolean verify,
+    boolean dryRun,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofSchema) {
 
   /** For the tables of an entry, whose options win over the job's. */
   public SyncOptions forEntry(SyncEntry entry) {
     return new SyncOptions(
-        entry.options().over(pair), newPairMethod, compactSource, verify, dryRun);
+        entry.options().over(pair),
+        newPairMethod,
+        compactSource,
+        verify,
+        dryRun,
+        entry.ofSchema() || entry.morTable() == null);
   }
 
   /** The method of a pair that has no CoW table yet. */

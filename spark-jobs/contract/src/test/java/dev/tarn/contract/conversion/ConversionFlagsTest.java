@@ -115,12 +115,23 @@ class ConversionFlagsTest {
   void theWordDefaultResetsAnOptionOfAnyType() {
     ConversionSpec spec =
         parse(
-            "--catalog c --schema s --method default --deletes Default --rewrite_above default --retain default --retain_count default --merge_small_files=default --reset primary_key");
+            "--catalog c --schema s --method default --deletes Default --rewrite_above default --retain default --retain_count default --merge_small_files=default --columns default --exclude_columns default --branch default --tags default --reset primary_key");
 
     assertThat(spec.options().pair())
         .isEqualTo(
             new PairOptions(
-                null, null, null, null, null, null, List.of(), List.of(PairOption.values())));
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                /* branch= */ null,
+                List.of(),
+                List.of(PairOption.values())));
   }
 
   @Test

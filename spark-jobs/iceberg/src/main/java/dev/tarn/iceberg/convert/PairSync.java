@@ -27,7 +27,8 @@ public final class PairSync {
   public static ConversionResult run(
       SparkSession spark, LakeCatalogs catalogs, TableName source, TableName cow, Kind kind) {
     SyncOptions options =
-        new SyncOptions(PairOptions.NONE, Method.DEFAULT, false, false, kind == Kind.DRY_RUN);
+        new SyncOptions(
+            PairOptions.NONE, Method.DEFAULT, false, false, kind == Kind.DRY_RUN, false);
     TableSync sync =
         new TableSync(spark, catalogs, new TablePair(source, cow, null, options), step -> {});
     return (kind == Kind.REPUBLISH ? sync.republishing() : sync).run();

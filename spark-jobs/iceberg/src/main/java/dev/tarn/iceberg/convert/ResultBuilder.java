@@ -7,6 +7,7 @@ import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.input.Durations;
+import dev.tarn.iceberg.convert.cow.ColumnChoice;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.KeptOptions;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
@@ -55,6 +56,7 @@ final class ResultBuilder {
   private @Nullable Long retainedBytes;
   private @Nullable DeletePolicy deletes;
   private @Nullable KeptOptions options;
+  private @Nullable ColumnChoice columns;
   private @Nullable List<String> leftovers;
   private final Set<String> warnings = new LinkedHashSet<>();
   private @Nullable String advice;
@@ -179,7 +181,8 @@ final class ResultBuilder {
 
   /** Records the options of a run, and the version of the source that it has read. */
   void recordStart(CowTable cow) {
-    sourceVersion = SourceVersion.of(cow.source());
+    sourceVersion = cow.options().refs().versionOf(cow.source());
+    columns = cow.columns();
     method = cow.method();
     deletes = method == Method.CDC ? null : cow.deletes();
     options = cow.options();
@@ -247,6 +250,10 @@ final class ResultBuilder {
         options == null ? null : options.retainCount(),
         options == null ? null : options.mergeSmallFiles(),
         options == null || method != Method.CDC ? null : options.primaryKey(),
+        columns == null ? null : columns.columns(),
+        columns == null ? null : columns.excludeColumns(),
+        options == null || options.refs().isOnMain() ? null : options.refs().branch(),
+        options == null ? null : options.refs().tags(),
         leftovers,
         status == SyncStatus.SYNCED || status == SyncStatus.UP_TO_DATE ? sourceVersion : null,
         lagSeconds);

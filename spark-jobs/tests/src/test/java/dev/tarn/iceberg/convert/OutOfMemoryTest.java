@@ -119,7 +119,8 @@ class OutOfMemoryTest {
                             Method.DEFAULT,
                             /* compactSource= */ false,
                             /* verify= */ false,
-                            /* dryRun= */ false))
+                            /* dryRun= */ false,
+                            /* ofSchema= */ false))
                     .key())
         .toList();
   }

@@ -20,7 +20,6 @@ import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
@@ -64,10 +63,23 @@ public record CowTable(
           table, found, "A pair can change its method only to MIRROR. Leave method out, choose");
     }
     Method method = requireNonNullElse(named.wantedMethod(), found.method());
-    Ownership ownership = new Ownership(found.source(), method, found.sharesFiles());
+    Ownership ownership =
+        new Ownership(
+            found.isOf(source.name()) ? found.source() : source.name(),
+            method,
+            found.sharesFiles());
     DeletePolicy deletes = DeleteOptions.choose(options, method, table, source);
-    CowTable cow = new CowTable(table, true, trusted, ownership, deletes, named, source, files);
-    if (!cow.belongsToSource()) {
+    CowTable cow =
+        new CowTable(
+            table,
+            true,
+            trusted,
+            ownership,
+            deletes,
+            named,
+            SourceRefs.of(named, table.metadata()).onBranch(source),
+            files);
+    if (!found.source().equals(source.name()) && !cow.hasSourceOfLastSync()) {
       throw taken(table, found, "Choose");
     }
     requireSuitable(method, options, table.name(), source);
@@ -102,19 +114,27 @@ public record CowTable(
       DeletePolicy deletes,
       PairOptions named,
       LoadedTable source) {
-    return new CowTable(table, false, true, ownership, deletes, named, source, RunFiles.of(table))
+    return new CowTable(
+            table,
+            false,
+            true,
+            ownership,
+            deletes,
+            named,
+            SourceRefs.of(named, null).onBranch(source),
+            RunFiles.of(table))
         .requireSeparateFolders();
   }
 
-  // Some set-ups ignore letter case, or call the catalog by another name. There the uuid decides.
-  private boolean belongsToSource() {
-    TableName recorded = ownership.source();
-    TableName given = source.name();
-    return recorded.equals(given)
-        || (new TableName(given.catalog(), recorded.schema(), recorded.table())
-                .key()
-                .equals(given.key())
-            && !isSourceRecreated());
+  /** The uuid decides after a rename, and where letter case or the catalog's name differs. */
+  private boolean hasSourceOfLastSync() {
+    return !source.uuid().isEmpty() && !isSourceRecreated();
+  }
+
+  /** The source's name at the last sync, if it has another now. */
+  public @Nullable TableName formerSourceName() {
+    Ownership stored = exists ? Ownership.of(table) : null;
+    return stored == null || stored.isOf(source.name()) ? null : stored.source();
   }
 
   private CowTable requireSeparateFolders() {
@@ -134,6 +154,10 @@ public record CowTable(
 
   public Method method() {
     return ownership.method();
+  }
+
+  public ColumnChoice columns() {
+    return ColumnChoice.ALL;
   }
 
   public KeptOptions options() {
@@ -194,13 +218,19 @@ public record CowTable(
   /** Returns the last sync's ledger, or an empty one if this sync cannot build on it. */
   public Ledger readLedger() {
     SyncMarker last = lastMarker();
-    return last == null
-            || last.ledger() == null
-            || !trusted
-            || !copiesStillMatch()
-            || mustDropHistory()
+    return last == null || last.ledger() == null || needsRebuild()
         ? Ledger.EMPTY
         : Ledger.read(io().newInputFile(last.ledger()));
+  }
+
+  /** Whether the table has rows, but none of its files may be listed again. */
+  public boolean needsRebuild() {
+    return table.head() != null && (!trusted || !copiesStillMatch() || mustDropHistory());
+  }
+
+  /** The pair of these two views of the same tables. */
+  public CowTable between(LoadedTable otherTable, LoadedTable otherSource) {
+    return new CowTable(otherTable, exists, trusted, ownership, deletes, named, otherSource, files);
   }
 
   /** Makes the next sync build the table again instead of reusing what the last one left. */
@@ -257,11 +287,10 @@ public record CowTable(
     }
     TableMetadata then =
         TableMetadata.buildFrom(source.metadata())
-            .setBranchSnapshot(id, SnapshotRef.MAIN_BRANCH)
+            .setBranchSnapshot(id, source.ref())
             .discardChanges()
             .build();
-    return new CowTable(
-        table, exists, trusted, ownership, deletes, named, source.with(then), files);
+    return between(table, source.with(then));
   }
 
   /**

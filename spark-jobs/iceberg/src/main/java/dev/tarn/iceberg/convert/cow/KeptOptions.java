@@ -33,7 +33,8 @@ public record KeptOptions(
     @Nullable Duration retain,
     @Nullable Integer retainCount,
     boolean mergeSmallFiles,
-    List<String> primaryKey) {
+    List<String> primaryKey,
+    SourceRefs refs) {
   private static final String RETAIN = "tarn.retain";
   private static final String RETAIN_COUNT = "tarn.retain-count";
   private static final String MERGE_SMALL_FILES = "tarn.merge-small-files";
@@ -64,7 +65,8 @@ public record KeptOptions(
         !cdc
             ? List.of()
             : named.names(PairOption.PRIMARY_KEY) ? named.primaryKey() : storedKey(cow, now);
-    return new KeptOptions(retain, count, !cdc && Boolean.TRUE.equals(merge), key);
+    return new KeptOptions(
+        retain, count, !cdc && Boolean.TRUE.equals(merge), key, SourceRefs.of(named, now));
   }
 
   /** Stores only what differs from the default. */
@@ -80,11 +82,13 @@ public record KeptOptions(
       wanted.put(MERGE_SMALL_FILES, "true");
     }
     if (!primaryKey.isEmpty()) {
-      wanted.put(PRIMARY_KEY, JSON.valueToTree(primaryKey).toString());
+      wanted.put(PRIMARY_KEY, toJson(primaryKey));
     }
     wanted.putAll(Ownership.CURRENT_FORMAT);
     return CowProperties.with(
-        cow, wanted, Set.of(RETAIN, RETAIN_COUNT, MERGE_SMALL_FILES, PRIMARY_KEY)::contains);
+        refs.applyTo(cow),
+        wanted,
+        Set.of(RETAIN, RETAIN_COUNT, MERGE_SMALL_FILES, PRIMARY_KEY)::contains);
   }
 
   private static @Nullable Duration storedRetain(TableMetadata now) {
@@ -157,7 +161,11 @@ public record KeptOptions(
     return Names.oneOf(new Boolean[] {true, false}, stored);
   }
 
-  private static List<String> names(String stored) {
+  static String toJson(List<String> names) {
+    return JSON.valueToTree(names).toString();
+  }
+
+  static List<String> names(String stored) {
     try {
       return List.of(JSON.readValue(stored, String[].class));
     } catch (JsonProcessingException e) {

@@ -84,6 +84,11 @@ public record Ownership(TableName source, Method method, boolean sharesFiles) {
         cow, Map.of(), Set.of(SHARES_FILES, TableProperties.GC_ENABLED)::contains);
   }
 
+  /** Whether its source has this name, whatever the letter case or the catalog is called. */
+  boolean isOf(TableName name) {
+    return new TableName(name.catalog(), source.schema(), source.table()).key().equals(name.key());
+  }
+
   /** Whether it is a mirror whose history may still list files of the source. */
   public boolean isMirrorWithSharedHistory() {
     return sharesFiles && method != Method.REGISTER;

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.convert.register;
 
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.convert.cow.PinName;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;

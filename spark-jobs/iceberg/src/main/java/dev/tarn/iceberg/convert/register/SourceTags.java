@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.register;
 
+import dev.tarn.iceberg.convert.cow.PinName;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;

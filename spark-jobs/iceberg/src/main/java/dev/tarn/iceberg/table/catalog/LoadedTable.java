@@ -8,18 +8,34 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
-/** A table as it was when it was loaded or staged. */
-public record LoadedTable(TableName name, TableOperations operations, TableMetadata metadata) {
+/**
+ * A table as it was when it was loaded or staged.
+ *
+ * @param ref the branch or tag whose snapshot counts as its head. The metadata is always the whole
+ *     table's
+ */
+public record LoadedTable(
+    TableName name, TableOperations operations, TableMetadata metadata, String ref) {
   /** Nessie's REST endpoint adds this to every table that it serves. */
   private static final String NESSIE_CONTENT_ID = "nessie.catalog.content-id";
 
   private static final String NESSIE_STAGED = "nessie.staged";
+
+  public LoadedTable(TableName name, TableOperations operations, TableMetadata metadata) {
+    this(name, operations, metadata, SnapshotRef.MAIN_BRANCH);
+  }
+
+  /** The same table, with the snapshot of this branch or tag as its head. */
+  public LoadedTable at(String otherRef) {
+    return new LoadedTable(name, operations, metadata, otherRef);
+  }
 
   /** Empty for a format 1 table that was never given one. */
   public String uuid() {
@@ -31,7 +47,8 @@ public record LoadedTable(TableName name, TableOperations operations, TableMetad
   }
 
   public @Nullable Snapshot head() {
-    return metadata.currentSnapshot();
+    SnapshotRef head = metadata.ref(ref);
+    return head == null ? null : metadata.snapshot(head.snapshotId());
   }
 
   public @Nullable Long headId() {
@@ -44,7 +61,7 @@ public record LoadedTable(TableName name, TableOperations operations, TableMetad
   }
 
   public LoadedTable with(TableMetadata other) {
-    return new LoadedTable(name, operations, other);
+    return new LoadedTable(name, operations, other, ref);
   }
 
   /** Whether it has delete files, or says that its writers may add some. */

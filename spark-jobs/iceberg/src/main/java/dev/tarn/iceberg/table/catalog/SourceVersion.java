@@ -32,11 +32,18 @@ public final class SourceVersion {
 
   private SourceVersion() {}
 
-  /**
-   * A digest of all that a CoW table takes from its source. Tags, branches and expiry leave it as
-   * it is.
-   */
+  /** The version for a CoW table that takes no tags. */
   public static String of(LoadedTable source) {
+    return of(source, Map.of());
+  }
+
+  /**
+   * A digest of all that a CoW table takes from its source. Other tags, other branches and expiry
+   * leave it as it is.
+   *
+   * @param tags those that the CoW table takes, sorted, with their snapshots' ids
+   */
+  public static String of(LoadedTable source, Map<String, Long> tags) {
     TableMetadata table = source.metadata();
     return Fingerprint.of(
         String.join(
@@ -47,7 +54,7 @@ public final class SourceVersion {
             SchemaParser.toJson(table.schema()),
             PartitionSpecParser.toJson(table.spec()),
             SortOrderParser.toJson(table.sortOrder()),
-            properties(table).toString()));
+            properties(table).toString() + (tags.isEmpty() ? "" : tags.toString())));
   }
 
   /** The properties that a CoW table takes from this source, sorted by name. */

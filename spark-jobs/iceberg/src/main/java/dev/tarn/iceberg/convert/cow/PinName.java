@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.convert.register;
+package dev.tarn.iceberg.convert.cow;
 
 import com.google.common.primitives.Longs;
 import java.util.UUID;
@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
  * @param head the CoW snapshot that the run started from, or 0
  * @param table the id of the CoW table. Null in pins of stored formats 1 and 2
  */
-record PinName(String name, long head, @Nullable String table) {
+public record PinName(String name, long head, @Nullable String table) {
   private static final Pattern FORM =
       Pattern.compile(
           "tarn-(\\p{XDigit}{12})-(-?\\d{1,19})-(?:(\\p{XDigit}{12})-)?\\p{XDigit}{8}-\\w+");
 
   /** Null for a tag that is not Tarn's. */
-  static @Nullable PinName parse(String tag) {
+  public static @Nullable PinName parse(String tag) {
     Matcher form = FORM.matcher(tag);
     Long head = form.matches() ? Longs.tryParse(form.group(2)) : null;
     return head == null ? null : new PinName(form.group(1), head, form.group(3));
   }
 
   /** Returns a prefix for the tags of a new run. */
-  String newPrefix() {
+  public String newPrefix() {
     return "tarn-%s-%s-%s-%s"
         .formatted(name, head, table, UUID.randomUUID().toString().substring(0, 8));
   }
