@@ -2516,6 +2516,19 @@ components:
     ConversionRequest:
       type: object
       properties:
+        branch:
+          type: string
+          description: "The source's branch that the CoW table shows as its main.\
+            \ Default: the pair's, at first main."
+          nullable: true
+        columns:
+          type: array
+          description: "The only columns that the CoW table gets, so a column that\
+            \ is added later stays out. A field of a struct is dotted. It replaces\
+            \ excludeColumns. MIRROR only. Default: the pair's, at first all."
+          items:
+            type: string
+          nullable: true
         compactSource:
           type: boolean
           description: "Also commit the rewritten files to the source's main branch.\
@@ -2543,6 +2556,14 @@ components:
         engine:
           type: string
           description: "Default: local."
+          nullable: true
+        excludeColumns:
+          type: array
+          description: "The columns of which no byte reaches the CoW table, also after\
+            \ a rename. A field of a struct is dotted. It replaces columns. MIRROR\
+            \ only. Default: the pair's, at first none."
+          items:
+            type: string
           nullable: true
         freshness:
           type: string
@@ -2626,6 +2647,13 @@ components:
           items:
             $ref: "#/components/schemas/SyncInput"
           nullable: true
+        tags:
+          type: array
+          description: "Glob patterns of the source's tags that the CoW table gets\
+            \ too. Default: the pair's, at first none."
+          items:
+            type: string
+          nullable: true
         timeout:
           type: string
           description: "How long the job may take from its first start. Default: 6h."
@@ -2644,6 +2672,11 @@ components:
       - $ref: "#/components/schemas/JobResult"
       - type: object
         properties:
+          branch:
+            type: string
+            description: The source's branch that the CoW table shows. Absent for
+              main.
+            nullable: true
           bytesWritten:
             type: integer
             format: int64
@@ -2652,6 +2685,13 @@ components:
             nullable: true
           catalog:
             type: string
+          columns:
+            type: array
+            description: The only columns that the CoW table gets. Empty if it has
+              no such list.
+            items:
+              type: string
+            nullable: true
           cowCatalog:
             type: string
             description: Absent in the results of releases that had no MIRROR.
@@ -2678,6 +2718,13 @@ components:
             format: int64
           errorCode:
             type: string
+            nullable: true
+          excludeColumns:
+            type: array
+            description: "The columns that the CoW table leaves out, as they were\
+              \ named."
+            items:
+              type: string
             nullable: true
           extraBytes:
             type: integer
@@ -2792,6 +2839,12 @@ components:
             format: date-time
           status:
             $ref: "#/components/schemas/SyncStatus"
+          tags:
+            type: array
+            description: The patterns of the source's tags that the CoW table gets.
+            items:
+              type: string
+            nullable: true
         required:
         - catalog
         - cowSchema
@@ -2802,6 +2855,10 @@ components:
     ConvertedTable:
       type: object
       properties:
+        branch:
+          type: string
+          description: The source's branch that the CoW table shows. Null for main.
+          nullable: true
         catalog:
           type: string
         checkedAt:
@@ -2809,6 +2866,14 @@ components:
           format: date-time
           description: When a watcher or a sync last looked at the source.
           nullable: true
+        columns:
+          type: array
+          description: The only columns that the CoW table gets. Empty if it has no
+            such list.
+          items:
+            type: string
+            description: The only columns that the CoW table gets. Empty if it has
+              no such list.
         cowCatalog:
           type: string
         cowSchema:
@@ -2821,6 +2886,13 @@ components:
           nullable: true
         engine:
           type: string
+        excludeColumns:
+          type: array
+          description: "The columns that the CoW table leaves out, as they were named."
+          items:
+            type: string
+            description: "The columns that the CoW table leaves out, as they were\
+              \ named."
         failuresInARow:
           type: integer
           format: int32
@@ -2921,12 +2993,20 @@ components:
           type: string
           description: The source snapshot that the CoW table shows.
           nullable: true
+        tags:
+          type: array
+          description: The patterns of the source's tags that the CoW table gets.
+          items:
+            type: string
+            description: The patterns of the source's tags that the CoW table gets.
       required:
       - catalog
+      - columns
       - cowCatalog
       - cowSchema
       - cowTable
       - engine
+      - excludeColumns
       - failuresInARow
       - followed
       - health
@@ -2935,6 +3015,7 @@ components:
       - method
       - morTable
       - schema
+      - tags
     DatabaseActivity:
       type: object
       properties:
@@ -4597,6 +4678,10 @@ components:
       - RETAIN_COUNT
       - MERGE_SMALL_FILES
       - PRIMARY_KEY
+      - COLUMNS
+      - EXCLUDE_COLUMNS
+      - BRANCH
+      - TAGS
     PastSync:
       type: object
       properties:
@@ -5398,9 +5483,19 @@ components:
     SyncInput:
       type: object
       properties:
+        branch:
+          type: string
+          description: As on the job. The entry's wins.
+          nullable: true
         catalog:
           type: string
           description: "The Iceberg catalog, as the engine's Spark settings name it."
+        columns:
+          type: array
+          description: As on the job. The entry's wins.
+          items:
+            type: string
+          nullable: true
         cowCatalog:
           type: string
           description: "The CoW table's catalog, for MIRROR. Default: the source's."
@@ -5430,9 +5525,22 @@ components:
           items:
             type: string
           nullable: true
+        excludeColumns:
+          type: array
+          description: As on the job. The entry's wins.
+          items:
+            type: string
+          nullable: true
         freshness:
           type: string
           description: "The freshness of this entry's pairs. Default: the job's."
+          nullable: true
+        include:
+          type: array
+          description: Glob patterns of table names that a whole-schema entry converts
+            even if they have no deletes. exclude wins.
+          items:
+            type: string
           nullable: true
         mergeSmallFiles:
           type: boolean
@@ -5479,6 +5587,12 @@ components:
           type: string
           description: The source's schema. Nested schemas are dotted; backticks protect
             a dot.
+        tags:
+          type: array
+          description: As on the job. The entry's wins.
+          items:
+            type: string
+          nullable: true
       required:
       - catalog
       - schema

@@ -34,6 +34,14 @@ record ConvertedTable(
     @Nullable Boolean mergeSmallFiles,
     @Schema(description = "CDC only. Empty for the source's identifier fields.")
         @Nullable List<String> primaryKey,
+    @Schema(description = "The only columns that the CoW table gets. Empty if it has no such list.")
+        List<String> columns,
+    @Schema(description = "The columns that the CoW table leaves out, as they were named.")
+        List<String> excludeColumns,
+    @Schema(description = "The source's branch that the CoW table shows. Null for main.")
+        @Nullable String branch,
+    @Schema(description = "The patterns of the source's tags that the CoW table gets.")
+        List<String> tags,
     @Schema(
             description =
                 "The files and pins of other tables that had the CoW table's name. Only a drop deletes them.")
@@ -87,6 +95,10 @@ record ConvertedTable(
         pair.retainCount,
         pair.mergeSmallFiles,
         pair.primaryKey,
+        pair.columns,
+        pair.excludeColumns,
+        pair.branch,
+        pair.tags,
         pair.leftovers,
         pair.lastSyncedAt,
         pair.sourceSnapshotId,

@@ -60,6 +60,10 @@ class StoredPair {
   @Nullable Integer retainCount;
   @Nullable Boolean mergeSmallFiles;
   @Nullable List<String> primaryKey;
+  List<String> columns;
+  List<String> excludeColumns;
+  @Nullable String branch;
+  List<String> tags;
 
   /** When a driver last said that it had read the source. */
   @Nullable Instant sourceSeenAt;
@@ -110,6 +114,10 @@ class StoredPair {
     retainCount = result.retainCount();
     mergeSmallFiles = result.mergeSmallFiles();
     primaryKey = result.primaryKey();
+    columns = requireNonNullElse(result.columns(), List.of());
+    excludeColumns = requireNonNullElse(result.excludeColumns(), List.of());
+    branch = result.branch();
+    tags = requireNonNullElse(result.tags(), List.of());
     sourceSeenAt = now;
     lastSyncedAt = now;
     sourceSnapshotId = result.sourceSnapshotId();
@@ -168,19 +176,24 @@ class StoredPair {
    * Whether a sync with these options would change one of the pair's. A reset counts as a change.
    */
   boolean differsFrom(PairOptions options) {
-    Duration keeps = retain == null ? null : Durations.parse(retain);
-    return !options.reset().isEmpty()
-        || differs(options.method(), method)
-        || differs(options.deletes(), deletes)
-        || differs(options.rewriteAbove(), rewriteAbove)
-        || differs(options.retain(), keeps)
-        || differs(options.retainCount(), retainCount)
-        || differs(options.mergeSmallFiles(), mergeSmallFiles)
-        || differs(options.primaryKey().isEmpty() ? null : options.primaryKey(), primaryKey);
+    PairOptions own = options();
+    return !options.over(own).equals(own);
   }
 
-  private static <T> boolean differs(@Nullable T named, @Nullable T own) {
-    return named != null && !named.equals(own);
+  private PairOptions options() {
+    return new PairOptions(
+        method,
+        deletes,
+        rewriteAbove,
+        retain == null ? null : Durations.parse(retain),
+        retainCount,
+        mergeSmallFiles,
+        requireNonNullElse(primaryKey, List.of()),
+        columns,
+        excludeColumns,
+        requireNonNullElse(branch, "main"),
+        tags,
+        List.of());
   }
 
   private static Instant min(Instant one, Instant other) {
