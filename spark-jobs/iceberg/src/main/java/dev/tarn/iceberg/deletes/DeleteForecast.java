@@ -3,6 +3,7 @@ package dev.tarn.iceberg.deletes;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.table.files.ListedDelete;
+import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.Range;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
@@ -11,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
@@ -27,13 +29,22 @@ public final class DeleteForecast {
   /**
    * The estimate for one data file.
    *
+   * @param copyBytes the size of a copy of all its rows
    * @param touched whether any delete may apply to it
    * @param touchedByKey whether an equality delete may apply to it
    * @param chance the probability that it has lost a row
    * @param lost how many rows it has lost, if it has lost any
    */
   public record Loss(
-      long rows, long bytes, boolean touched, boolean touchedByKey, double chance, long lost) {}
+      long rows,
+      long bytes,
+      long copyBytes,
+      boolean touched,
+      boolean touchedByKey,
+      double chance,
+      long lost) {}
+
+  private record Sized(FileEntry entry, long copyBytes) {}
 
   /** Some deletes, and the rows of all data files that they may apply to. */
   private static final class Reach {
@@ -52,18 +63,27 @@ public final class DeleteForecast {
 
   /** Returns an estimate per data file of the current snapshot, given that snapshot's deletes. */
   public static List<Loss> of(TableView table, List<ListedDelete> deletes) {
+    return of(table, deletes, ListedFile::bytes);
+  }
+
+  /** The same, for copies whose size differs from their files'. */
+  public static List<Loss> of(
+      TableView table, List<ListedDelete> deletes, ToLongFunction<ListedFile> copyBytes) {
     Snapshot head = table.metadata().currentSnapshot();
     if (head == null) {
       return List.of();
     }
     Map<Integer, PartitionSpec> specs = table.specs();
     Map<Integer, Type> keys = keyColumns(table, deletes);
-    List<FileEntry> files =
+    List<Sized> files =
         TableFiles.flatMapInParallel(
             head.dataManifests(table.io()),
             manifest ->
                 table.dataFiles(manifest, specs).stream()
-                    .map(file -> FooterCheck.asClaimed(file, keys))
+                    .map(
+                        file ->
+                            new Sized(
+                                FooterCheck.asClaimed(file, keys), copyBytes.applyAsLong(file)))
                     .toList());
     return new DeleteForecast(
             specs, deletes.stream().map(delete -> FooterCheck.asClaimed(delete, keys)).toList())
@@ -78,9 +98,10 @@ public final class DeleteForecast {
     return columns;
   }
 
-  private List<Loss> lossesOf(List<FileEntry> files) {
-    files.forEach(file -> reaching(file).forEach(reach -> reach.rows += file.rows()));
-    return files.stream().map(this::lossOf).toList();
+  private List<Loss> lossesOf(List<Sized> files) {
+    files.forEach(
+        file -> reaching(file.entry()).forEach(reach -> reach.rows += file.entry().rows()));
+    return files.stream().map(file -> lossOf(file.entry(), file.copyBytes())).toList();
   }
 
   private List<Reach> reaching(FileEntry file) {
@@ -90,7 +111,7 @@ public final class DeleteForecast {
         .toList();
   }
 
-  private Loss lossOf(FileEntry file) {
+  private Loss lossOf(FileEntry file, long copyBytes) {
     List<Reach> reaching = reaching(file);
     boolean byKey = false;
     double spared = 1;
@@ -104,6 +125,6 @@ public final class DeleteForecast {
     }
     double chance = 1 - spared;
     long lost = chance > 0 ? Math.min(file.rows(), Math.round(expected / chance)) : 0;
-    return new Loss(file.rows(), file.bytes(), !reaching.isEmpty(), byKey, chance, lost);
+    return new Loss(file.rows(), file.bytes(), copyBytes, !reaching.isEmpty(), byKey, chance, lost);
   }
 }

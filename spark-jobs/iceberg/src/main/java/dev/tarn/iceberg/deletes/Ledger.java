@@ -1,6 +1,9 @@
 package dev.tarn.iceberg.deletes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +22,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param files by location, each source file that has deletes
  * @param onceShared source files that only earlier snapshots list, but this one's pins protect
+ * @param hidden the fields of which no bound may be in the next ledger
  */
 // Earlier releases stored a field that is no longer used.
 @JsonIgnoreProperties("erasing")
@@ -27,12 +31,17 @@ public record Ledger(
     SnapshotListing listing,
     Map<String, FileState> files,
     List<Rewrite> rewrites,
-    Set<String> onceShared) {
+    Set<String> onceShared,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Set<Integer> hidden) {
   static final int FORMAT = 3;
   public static final Ledger EMPTY =
-      new Ledger(0, SnapshotListing.EMPTY, Map.of(), List.of(), Set.of());
+      new Ledger(0, SnapshotListing.EMPTY, Map.of(), List.of(), Set.of(), Set.of());
 
   private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+
+  public Ledger {
+    hidden = requireNonNullElse(hidden, Set.of());
+  }
 
   /**
    * One source file.
@@ -69,6 +78,11 @@ public record Ledger(
   }
 
   public Ledger withOnceShared(Set<String> locations) {
-    return new Ledger(format, listing, files, rewrites, locations);
+    return new Ledger(format, listing, files, rewrites, locations, hidden);
+  }
+
+  /** The ledger must have no bounds of these fields yet. */
+  public Ledger hiding(Set<Integer> fields) {
+    return new Ledger(format, listing, files, rewrites, onceShared, fields);
   }
 }

@@ -53,7 +53,7 @@ public final class Resolution {
    */
   public Resolution(
       FileWorkers workers, TableView source, @Nullable Snapshot snapshot, Ledger earlier) {
-    this(workers, source, snapshot, earlier, wholeManifests(source));
+    this(workers, source, snapshot, earlier, wholeManifests(source, earlier.hidden()));
   }
 
   private Resolution(
@@ -181,7 +181,7 @@ public final class Resolution {
             states.put(location, file.state());
           }
         });
-    return new Ledger(Ledger.FORMAT, listing, states, rewrites, Set.of());
+    return new Ledger(Ledger.FORMAT, listing, states, rewrites, Set.of(), earlier.hidden());
   }
 
   /** Returns a warning for each manifest entry that its file contradicts. */
@@ -189,9 +189,13 @@ public final class Resolution {
     return manifests.warnings();
   }
 
-  private static Function<ManifestFile, List<? extends Listed>> wholeManifests(TableView source) {
+  private static Function<ManifestFile, List<? extends Listed>> wholeManifests(
+      TableView source, Set<Integer> hidden) {
     Map<Integer, PartitionSpec> specs = source.specs();
-    return manifest -> source.files(manifest, specs);
+    return manifest ->
+        source.files(manifest, specs).stream()
+            .map(file -> hidden.isEmpty() ? file : file.withoutStatisticsOf(hidden))
+            .toList();
   }
 
   private static String keyOf(String location, @Nullable Long offset, long sequence) {

@@ -90,6 +90,16 @@ public final class FilePlanner {
     return plan();
   }
 
+  /** Plans a target that lists a copy of each source file, with only the columns that it has. */
+  public RewritePlan projectingFiles(boolean mergeSmallFiles) {
+    for (RewriteUnit unit : planRewritesAndCopies(mergeSmallFiles)) {
+      SourceFile file = unit.sources().get(0);
+      groups.add(FileGroup.projecting(file.file(), file.removed()));
+      applied.add(file);
+    }
+    return plan();
+  }
+
   /** Plans rewrites and reused copies, and returns the source files that are neither. */
   private List<RewriteUnit> planRewritesAndCopies(boolean mergeSmallFiles) {
     Set<SourceFile> copied = new HashSet<>();

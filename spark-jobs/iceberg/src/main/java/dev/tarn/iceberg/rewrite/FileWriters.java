@@ -23,6 +23,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.spark.SparkSQLProperties;
 import org.apache.spark.util.CollectionAccumulator;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Writes the new files of a plan, in Spark tasks. No row is shuffled. */
 public final class FileWriters {
@@ -166,8 +167,12 @@ public final class FileWriters {
   private static List<CopyTask> copiesOf(FileGroup group, long sliceBytes) {
     List<RowSelection> selections =
         group.selections().stream().map(RowSelection::withoutStatistics).toList();
-    if (group.verbatim() || (selections.size() > 1 && group.rows() > 0)) {
-      return List.of(new CopyTask(selections, Slice.WHOLE, group.verbatim()));
+    if (group.keepsLostRows()) {
+      RowSelection all = RowSelection.ofSource(selections.get(0).file(), new RoaringBitmap());
+      return List.of(new CopyTask(List.of(all), Slice.WHOLE, group.verbatim()));
+    }
+    if (selections.size() > 1 && group.rows() > 0) {
+      return List.of(new CopyTask(selections, Slice.WHOLE, false));
     }
     return group.rows() == 0
         ? List.of()

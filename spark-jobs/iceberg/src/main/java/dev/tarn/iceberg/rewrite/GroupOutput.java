@@ -21,10 +21,10 @@ public record GroupOutput(FileGroup group, List<ListedFile> files, List<Tally> t
     return outputs.stream().flatMap(output -> output.files().stream()).toList();
   }
 
-  /** A byte-for-byte copy still holds its deleted rows, so it needs a delete file. */
+  /** A copy that still holds its deleted rows needs a delete file. */
   Stream<RowSelection> deletedRows() {
     RoaringBitmap removed = group.selections().get(0).removed();
-    return group.verbatim() && !removed.isEmpty()
+    return group.keepsLostRows() && !removed.isEmpty()
         ? Stream.of(RowSelection.ofTarget(files.get(0), removed))
         : Stream.empty();
   }

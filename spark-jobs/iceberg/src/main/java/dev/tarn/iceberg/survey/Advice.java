@@ -9,9 +9,10 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 
 /** How to convert a merge-on-read table, and why. */
 record Advice(Method method, Deletes deletes, String reason) {
-  static Advice of(LoadedTable table, SurveyedFiles all) {
+  static Advice of(LoadedTable table, SurveyedFiles all, SurveyedColumns columns) {
     Deletes deletes = deletesFor(table, all);
-    String obstacle = RegisterObstacles.obstacle(table);
+    String obstacle =
+        columns.leftOut().isAny() ? "it leaves no column out." : RegisterObstacles.obstacle(table);
     long saved =
         all.firstSyncBytes(Method.MIRROR, deletes) - all.firstSyncBytes(Method.REGISTER, deletes);
     String register =

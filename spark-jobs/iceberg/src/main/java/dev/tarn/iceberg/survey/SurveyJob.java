@@ -61,7 +61,7 @@ public record SurveyJob(JobContext context, SurveySpec spec, LakeCatalogs catalo
       SelectedTable.Found found = table.load(catalogs);
       return found instanceof SelectedTable.Skipped skipped
           ? withoutFigures(table, SurveyStatus.SKIPPED, skipped.reason(), null)
-          : TableSurvey.of(((SelectedTable.Loaded) found).table());
+          : TableSurvey.of(((SelectedTable.Loaded) found).table(), spec);
     } catch (RuntimeException | OutOfMemoryError e) {
       return failed(table, e);
     }

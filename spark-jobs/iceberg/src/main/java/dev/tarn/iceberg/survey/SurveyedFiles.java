@@ -28,10 +28,12 @@ record SurveyedFiles(List<Loss> files) {
   }
 
   private static double written(Loss file, Method method, DeletePolicy choice) {
-    double ifKept = method == Method.REGISTER ? 0 : (double) file.bytes();
+    double ifKept = method == Method.REGISTER ? 0 : (double) file.copyBytes();
     double ifHit =
         choice.rewrites(file.rows(), file.lost())
-            ? (double) file.bytes() * (double) (file.rows() - file.lost()) / (double) file.rows()
+            ? (double) file.copyBytes()
+                * (double) (file.rows() - file.lost())
+                / (double) file.rows()
             : ifKept + (double) choice.deleteFileBytes(file.rows(), file.lost());
     return file.chance() * ifHit + (1 - file.chance()) * ifKept;
   }

@@ -4,6 +4,7 @@ import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.survey.SurveyResult;
 import dev.tarn.contract.survey.SurveyResult.DeleteFiles;
 import dev.tarn.contract.survey.SurveyResult.SurveyStatus;
+import dev.tarn.contract.survey.SurveySpec;
 import dev.tarn.iceberg.deletes.DeleteForecast;
 import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
@@ -19,15 +20,17 @@ import org.jspecify.annotations.Nullable;
 final class TableSurvey {
   private TableSurvey() {}
 
-  static SurveyResult of(LoadedTable table) {
-    boolean mergeOnRead = table.isMergeOnRead();
-    if (mergeOnRead) {
+  static SurveyResult of(LoadedTable table, SurveySpec spec) {
+    SurveyedColumns columns = SurveyedColumns.of(spec, table);
+    boolean needsConversion = table.isMergeOnRead() || columns.leavesOutAny();
+    if (needsConversion) {
       SourceTables.requireConvertible(table);
     }
     List<ListedDelete> deletes = table.view().deleteFiles(table.head());
-    SurveyedFiles all = new SurveyedFiles(DeleteForecast.of(table.view(), deletes));
+    SurveyedFiles all =
+        new SurveyedFiles(DeleteForecast.of(table.view(), deletes, columns::bytesOfCopy));
     SurveyedFiles touched = all.only(DeleteForecast.Loss::touched);
-    Advice advice = mergeOnRead ? Advice.of(table, all) : null;
+    Advice advice = needsConversion ? Advice.of(table, all, columns) : null;
     Deletes upkeep = upkeepFor(table, advice);
     String reason =
         advice == null
@@ -48,7 +51,11 @@ final class TableSurvey {
         advice == null ? null : advice.method(),
         advice == null ? null : advice.deletes(),
         upkeep,
-        upkeep == null ? reason : reason + " " + whyUpkeep(upkeep, deletes),
+        reason
+            + (columns.lacking().isEmpty()
+                ? ""
+                : " It has no column %s.".formatted(String.join(", ", columns.lacking())))
+            + (upkeep == null ? "" : " " + whyUpkeep(upkeep, deletes, columns)),
         null);
   }
 
@@ -61,11 +68,13 @@ final class TableSurvey {
         : null;
   }
 
-  private static String whyUpkeep(Deletes upkeep, List<ListedDelete> deletes) {
-    return deletes.isEmpty()
-        ? "Upkeep would merge its small files."
-        : "If you may change the table itself, upkeep with %s does this in place, with no second table."
-            .formatted(upkeep);
+  private static String whyUpkeep(
+      Deletes upkeep, List<ListedDelete> deletes, SurveyedColumns columns) {
+    if (deletes.isEmpty()) {
+      return "Upkeep would merge its small files.";
+    }
+    return "If you may change the table itself, upkeep with %s does this in place, with no second table%s."
+        .formatted(upkeep, columns.leavesOutAny() ? ", but leaves no column out" : "");
   }
 
   private static DeleteFiles byKind(List<ListedDelete> deletes) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.iceberg.rewrite.DeletePolicy;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.MetadataUpdate;
@@ -13,8 +14,10 @@ import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -33,14 +36,34 @@ public final class CowLayout {
     return Math.max(oldest, source.formatVersion());
   }
 
-  static TableMetadata follow(TableMetadata cow, TableMetadata source, DeletePolicy policy) {
-    Schema schema = source.schema();
+  /** The schema is the source's current one, or a part of it. */
+  static TableMetadata follow(
+      TableMetadata cow, TableMetadata source, Schema schema, DeletePolicy policy) {
     return TableMetadata.buildFrom(cow)
         .upgradeFormatVersion(Math.max(cow.formatVersion(), formatFor(policy, source)))
         .setCurrentSchema(schema, Math.max(cow.lastColumnId(), schema.highestFieldId()))
         .setDefaultPartitionSpec(liveFields(source.spec(), schema))
-        .setDefaultSortOrder(source.sortOrder())
+        .setDefaultSortOrder(leadingFields(source.sortOrder(), schema))
         .build();
+  }
+
+  /** Returns the order up to the first column that the schema lacks. */
+  private static SortOrder leadingFields(SortOrder order, Schema schema) {
+    List<SortField> kept =
+        order.fields().stream()
+            .takeWhile(field -> schema.findField(field.sourceId()) != null)
+            .toList();
+    if (kept.size() == order.fields().size()) {
+      return order;
+    }
+    SortOrder.Builder leading = SortOrder.builderFor(schema);
+    for (SortField field : kept) {
+      leading.sortBy(
+          Expressions.transform(schema.findColumnName(field.sourceId()), field.transform()),
+          field.direction(),
+          field.nullOrder());
+    }
+    return leading.build();
   }
 
   /**

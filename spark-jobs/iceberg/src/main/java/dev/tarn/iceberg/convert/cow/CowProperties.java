@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -35,6 +36,7 @@ final class CowProperties {
       Ownership ownership,
       DeletePolicy deletes) {
     Map<String, String> wanted = new HashMap<>(SourceVersion.properties(source));
+    wanted.keySet().removeIf(key -> isOfLeftOutColumn(key, cow, source));
     wanted.putAll(ownership.toProperties(name, cow.uuid()));
     wanted.putAll(DeleteOptions.toProperties(deletes));
     String copyOnWrite = RowLevelOperationMode.COPY_ON_WRITE.modeName();
@@ -64,6 +66,14 @@ final class CowProperties {
     Map<String, String> changed = new HashMap<>(wanted);
     changed.entrySet().removeAll(cow.properties().entrySet());
     return TableMetadata.buildFrom(cow).setProperties(changed).removeProperties(unwanted).build();
+  }
+
+  /** Iceberg refuses any change of properties while a metrics setting names an unknown column. */
+  private static boolean isOfLeftOutColumn(String key, TableMetadata cow, TableMetadata source) {
+    String column = StringUtils.substringAfter(key, ".column.");
+    return !column.isEmpty()
+        && source.schema().findField(column) != null
+        && cow.schema().findField(column) == null;
   }
 
   private static boolean isIn(List<String> prefixes, String key) {

@@ -43,6 +43,7 @@ public record CowTable(
     Ownership ownership,
     DeletePolicy deletes,
     PairOptions named,
+    ColumnChoice columns,
     LoadedTable source,
     RunFiles files) {
 
@@ -69,21 +70,15 @@ public record CowTable(
             method,
             found.sharesFiles());
     DeletePolicy deletes = DeleteOptions.choose(options, method, table, source);
-    CowTable cow =
-        new CowTable(
-            table,
-            true,
-            trusted,
-            ownership,
-            deletes,
-            named,
-            SourceRefs.of(named, table.metadata()).onBranch(source),
-            files);
-    if (!found.source().equals(source.name()) && !cow.hasSourceOfLastSync()) {
+    // The uuid decides after a rename, and where letter case or the catalog's name differs.
+    if (!found.source().equals(source.name()) && !isLastSyncedFrom(table, source)) {
       throw taken(table, found, "Choose");
     }
     requireSuitable(method, options, table.name(), source);
-    return cow.requireSeparateFolders();
+    LoadedTable branch = SourceRefs.of(named, table.metadata()).onBranch(source);
+    ColumnChoice columns = ColumnChoice.of(options, method, table, branch);
+    return new CowTable(table, true, trusted, ownership, deletes, named, columns, branch, files)
+        .requireSeparateFolders();
   }
 
   private static TableFailure taken(LoadedTable table, Ownership ownership, String advice) {
@@ -107,28 +102,22 @@ public record CowTable(
     }
   }
 
-  /** A table that the first publish will create. */
+  /** A table that the first publish will create. The source must be on the pair's branch. */
   static CowTable staged(
       LoadedTable table,
       Ownership ownership,
       DeletePolicy deletes,
       PairOptions named,
+      ColumnChoice columns,
       LoadedTable source) {
     return new CowTable(
-            table,
-            false,
-            true,
-            ownership,
-            deletes,
-            named,
-            SourceRefs.of(named, null).onBranch(source),
-            RunFiles.of(table))
+            table, false, true, ownership, deletes, named, columns, source, RunFiles.of(table))
         .requireSeparateFolders();
   }
 
-  /** The uuid decides after a rename, and where letter case or the catalog's name differs. */
-  private boolean hasSourceOfLastSync() {
-    return !source.uuid().isEmpty() && !isSourceRecreated();
+  private static boolean isLastSyncedFrom(LoadedTable table, LoadedTable source) {
+    SyncMarker last = SyncMarker.of(lastPublished(table));
+    return last != null && last.sourceUuid().equals(source.uuid());
   }
 
   /** The source's name at the last sync, if it has another now. */
@@ -156,8 +145,9 @@ public record CowTable(
     return ownership.method();
   }
 
-  public ColumnChoice columns() {
-    return ColumnChoice.ALL;
+  /** The source's current schema, without the columns that are left out. */
+  public Schema shownSchema() {
+    return columns.shown(source.metadata().schema());
   }
 
   public KeptOptions options() {
@@ -170,7 +160,7 @@ public record CowTable(
   }
 
   public TableMetadata withOptions(TableMetadata current) {
-    return optionsIn(current).applyTo(current);
+    return columns.applyTo(optionsIn(current).applyTo(current));
   }
 
   public TableMetadata metadata() {
@@ -201,8 +191,14 @@ public record CowTable(
 
   /** The newest snapshot that Tarn published on the main branch. */
   public @Nullable Snapshot lastPublished() {
-    if (table.head() != null) {
-      for (Snapshot snapshot : SnapshotUtil.ancestorsOf(headId(), metadata()::snapshot)) {
+    return lastPublished(table);
+  }
+
+  /** The table's head, or its nearest ancestor that Tarn published. */
+  public static @Nullable Snapshot lastPublished(LoadedTable table) {
+    Long head = table.headId();
+    if (head != null) {
+      for (Snapshot snapshot : SnapshotUtil.ancestorsOf(head, table.metadata()::snapshot)) {
         if (SyncMarker.of(snapshot) != null) {
           return snapshot;
         }
@@ -218,9 +214,11 @@ public record CowTable(
   /** Returns the last sync's ledger, or an empty one if this sync cannot build on it. */
   public Ledger readLedger() {
     SyncMarker last = lastMarker();
-    return last == null || last.ledger() == null || needsRebuild()
-        ? Ledger.EMPTY
-        : Ledger.read(io().newInputFile(last.ledger()));
+    Ledger ledger =
+        last == null || last.ledger() == null || needsRebuild()
+            ? Ledger.EMPTY
+            : Ledger.read(io().newInputFile(last.ledger()));
+    return ledger.hiding(columns.leftOut().ids());
   }
 
   /** Whether the table has rows, but none of its files may be listed again. */
@@ -230,7 +228,8 @@ public record CowTable(
 
   /** The pair of these two views of the same tables. */
   public CowTable between(LoadedTable otherTable, LoadedTable otherSource) {
-    return new CowTable(otherTable, exists, trusted, ownership, deletes, named, otherSource, files);
+    return new CowTable(
+        otherTable, exists, trusted, ownership, deletes, named, columns, otherSource, files);
   }
 
   /** Makes the next sync build the table again instead of reusing what the last one left. */
@@ -255,8 +254,12 @@ public record CowTable(
   }
 
   public boolean isSourceRecreated() {
-    SyncMarker last = lastMarker();
-    return last == null || !last.sourceUuid().equals(source.uuid());
+    return !isLastSyncedFrom(table, source);
+  }
+
+  /** Whether the paths or partition values of its head's files show a column that is left out. */
+  public boolean isPartitionedByLeftOut() {
+    return !isSourceRecreated() && !columns.leftOut().partitioningFilesOf(table).isEmpty();
   }
 
   /** Whether this sync turns a REGISTER table into a mirror. */
@@ -275,7 +278,10 @@ public record CowTable(
         && isOnlyCompactedSinceLastSync();
   }
 
-  /** Returns the pair with the source as of the last sync. Null if that is current or expired. */
+  /**
+   * Returns the pair with the source as of the last sync. Null if that is current, expired, or
+   * partitioned by a column that is left out.
+   */
   public @Nullable CowTable asOfLastSync() {
     SyncMarker last = lastMarker();
     Long id = last == null ? null : last.sourceSnapshotId();
@@ -290,24 +296,28 @@ public record CowTable(
             .setBranchSnapshot(id, source.ref())
             .discardChanges()
             .build();
-    return between(table, source.with(then));
+    LoadedTable earlier = source.with(then);
+    return columns.leftOut().partitioningFilesOf(earlier).isEmpty()
+        ? between(table, earlier)
+        : null;
   }
 
   /**
    * Whether the last sync's copies still read the same as their originals. A new name mapping, or a
-   * dropped column that is back under its old id, can expose values that were not copied.
+   * column that is back under its old id, can expose values that were not copied. A column that is
+   * now left out must leave them.
    */
   public boolean copiesStillMatch() {
     Snapshot published = lastPublished();
     SyncMarker marker = SyncMarker.of(published);
-    if (published == null || marker == null || isSourceRecreated()) {
+    if (published == null || marker == null || isSourceRecreated() || columns.isHeldBy(published)) {
       return false;
     }
     Schema then = metadata().schemasById().get(published.schemaId());
     String mapping = TableProperties.DEFAULT_NAME_MAPPING;
     return then != null
         && metadata().property(mapping, "").equals(source.metadata().property(mapping, ""))
-        && TypeUtil.indexById(source.metadata().schema().asStruct()).keySet().stream()
+        && TypeUtil.indexById(shownSchema().asStruct()).keySet().stream()
             .allMatch(id -> id > marker.sourceLastColumnId() || then.findField(id) != null);
   }
 
@@ -329,7 +339,7 @@ public record CowTable(
     TableMetadata cleared = mustDropHistory() ? CowLayout.withoutSpecs(noted) : noted;
     return CowProperties.apply(
         name(),
-        CowLayout.follow(cleared, source.metadata(), deletes),
+        CowLayout.follow(cleared, source.metadata(), shownSchema(), deletes),
         source.metadata(),
         ownership,
         deletes);

@@ -39,16 +39,21 @@ public final class NewCowTable {
     CowTable.requireSuitable(method, options, name, source);
     Ownership ownership = new Ownership(source.name(), method, method == Method.REGISTER);
     DeletePolicy deletes = DeleteOptions.choose(options, method, null, source);
+    LoadedTable branch = SourceRefs.of(options.pair(), null).onBranch(source);
+    ColumnChoice columns = ColumnChoice.of(options, method, null, branch);
     Map<String, String> properties = ownership.toProperties(name, SourceTables.NO_UUID_YET);
+    // If the run dies after it has created the table empty, the next may name no columns.
+    properties.putAll(columns.toProperties());
     properties.put(
         TableProperties.FORMAT_VERSION,
         String.valueOf(CowLayout.formatFor(deletes, source.metadata())));
-    NewTable table = new NewTable(name, location, source.metadata().schema(), properties);
+    NewTable table =
+        new NewTable(name, location, columns.shown(source.metadata().schema()), properties);
 
     LoadedTable staged = location == null ? inFreeFolder(catalog, table) : catalog.stage(table);
     // REGISTER refuses Nessie later, with a clearer message.
     if (staged != null && (staged.takesLaterProperties() || method == Method.REGISTER)) {
-      return CowTable.staged(staged, ownership, deletes, options.pair(), source);
+      return CowTable.staged(staged, ownership, deletes, options.pair(), columns, branch);
     }
     if (method == Method.REGISTER) {
       throw ErrorCode.UNSUPPORTED_CATALOG.because(
@@ -56,7 +61,8 @@ public final class NewCowTable {
               .formatted(name));
     }
     return options.dryRun()
-        ? CowTable.staged(standIn(table, source), ownership, deletes, options.pair(), source)
+        ? CowTable.staged(
+            standIn(table, source), ownership, deletes, options.pair(), columns, branch)
         : CowTable.existing(catalog.create(table), source, options);
   }
 
@@ -83,7 +89,7 @@ public final class NewCowTable {
     }
     LoadedTable source = empty.source();
     // The catalog gave the columns new ids, but copied files keep the source's.
-    Schema columns = source.metadata().schema();
+    Schema columns = empty.shownSchema();
     Predicate<TableMetadata> hasColumns = now -> now.schema().sameSchema(columns);
     catalog.commits().change(empty.table(), empty.define(empty.metadata()), hasColumns);
     LoadedTable defined = catalog.reload(empty.table());

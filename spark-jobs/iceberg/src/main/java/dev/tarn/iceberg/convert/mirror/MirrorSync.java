@@ -6,7 +6,9 @@ import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Resolution;
+import dev.tarn.iceberg.rewrite.FilePlanner;
 import dev.tarn.iceberg.rewrite.RewritePlan;
+import dev.tarn.iceberg.table.columns.LeftOut;
 import dev.tarn.iceberg.table.files.Listed;
 import java.util.List;
 import java.util.Set;
@@ -20,13 +22,17 @@ import org.apache.iceberg.Snapshot;
 public record MirrorSync(SyncRun run, boolean upToDate) implements SyncMethod {
   @Override
   public boolean hasWork() {
-    return !upToDate;
+    return !upToDate || run.base().columns().outdates(requireNonNull(run.base().lastPublished()));
   }
 
   @Override
   public RewritePlan plan(Resolution source) {
-    return run.plannerReusing(source, this::stillListed)
-        .copyingFiles(run.base().options().mergeSmallFiles());
+    LeftOut leftOut = run.base().columns().leftOut();
+    // The run may read an earlier snapshot than the head, which was checked with the options.
+    leftOut.requirePossible(run.source());
+    FilePlanner planner = run.plannerReusing(source, this::stillListed);
+    boolean merges = run.base().options().mergeSmallFiles();
+    return leftOut.isAny() ? planner.projectingFiles(merges) : planner.copyingFiles(merges);
   }
 
   /**

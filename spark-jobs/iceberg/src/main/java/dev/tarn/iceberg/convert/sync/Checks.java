@@ -3,6 +3,7 @@ package dev.tarn.iceberg.convert.sync;
 import dev.tarn.iceberg.convert.publish.SnapshotContent;
 import dev.tarn.iceberg.rewrite.WrittenFiles;
 import dev.tarn.iceberg.rewrite.check.DeleteFileCheck;
+import dev.tarn.iceberg.rewrite.check.LeakCheck;
 import dev.tarn.iceberg.rewrite.check.RowCountCheck;
 import dev.tarn.iceberg.rewrite.check.TableRows;
 import dev.tarn.iceberg.rewrite.check.Verification;
@@ -33,8 +34,11 @@ public record Checks(SyncRun run) {
 
   private void verify(Supplier<TableRows> cow) {
     if (run.options().verify()) {
-      Verification.require(
-          run.workers(), TableRows.at(run.source().view(), run.source().head()), cow.get());
+      TableRows source = TableRows.at(run.source().view(), run.source().head());
+      TableRows target = cow.get();
+      Verification.require(run.workers(), source, run.base().shownSchema(), target);
+      LeakCheck.require(
+          run.workers(), target, run.base().columns().leftOut(), run.source().metadata());
     }
   }
 

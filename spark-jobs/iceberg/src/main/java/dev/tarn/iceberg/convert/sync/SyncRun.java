@@ -55,6 +55,7 @@ public record SyncRun(
       notes.add(
           "As a mirror it keeps its pins and gc.enabled=false until no kept snapshot lists a file of the source.");
     }
+    notes.addAll(new ColumnNotes(base).sentences());
     CowFiles listed = new CowFiles(base);
 
     return new SyncRun(

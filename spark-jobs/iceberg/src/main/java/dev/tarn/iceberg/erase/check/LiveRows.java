@@ -6,6 +6,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.Sets;
 import dev.tarn.iceberg.deletes.SourceFile;
 import dev.tarn.iceberg.rewrite.RowSelection;
+import dev.tarn.iceberg.table.columns.LeftOut;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.ListedFile;
@@ -71,7 +72,9 @@ record LiveRows(FileWorkers workers, TableView source, Collection<SourceFile> fi
                   stored, id -> schema.findType(id) != null && !schema.findType(id).isNestedType());
           if (file.content() != FileContent.POSITION_DELETES) {
             Schema columns =
-                file.content() == FileContent.DATA ? schema : TypeUtil.select(schema, leaves);
+                file.content() == FileContent.DATA
+                    ? comparable(table, stored)
+                    : TypeUtil.select(schema, leaves);
             byColumns.computeIfAbsent(columns.asStruct(), absent -> new ArrayList<>()).add(file);
           } else if (leaves.isEmpty()) {
             passed.add(file);
@@ -80,6 +83,22 @@ record LiveRows(FileWorkers workers, TableView source, Collection<SourceFile> fi
     byColumns.forEach(
         (columns, alike) -> passed.addAll(compare(alike, new Schema(columns.fields()), table)));
     return passed;
+  }
+
+  /** A mirror's file may lack columns that were left out, which are not null for that. */
+  private Schema comparable(TableView table, Set<Integer> stored) {
+    Schema schema = source.metadata().schema();
+    if (table.name().equals(source.name())) {
+      return schema;
+    }
+    Set<Integer> lacking = new HashSet<>(TypeUtil.indexById(schema.asStruct()).keySet());
+    lacking.removeIf(id -> stored.contains(id) || schema.findType(id).isNestedType());
+    // The file's entry and path hold these.
+    source
+        .metadata()
+        .specs()
+        .forEach(spec -> spec.fields().forEach(field -> lacking.remove(field.sourceId())));
+    return LeftOut.without(lacking, schema);
   }
 
   private List<StoredEntry> compare(List<StoredEntry> candidates, Schema columns, TableView table) {

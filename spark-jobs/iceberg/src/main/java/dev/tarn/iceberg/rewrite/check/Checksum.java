@@ -60,13 +60,14 @@ record Checksum(long rows, long sum) implements Serializable {
     }
   }
 
-  static Checksum of(FileWorkers workers, TableRows rows) {
+  /** Digests only these columns, but applies the deletes on any. */
+  static Checksum of(FileWorkers workers, TableRows rows, Schema columns) {
     List<Input> inputs = inputs(rows);
     KeyDigests.hits(workers, rows.table(), keysToRead(inputs))
         .forEach((index, positions) -> inputs.get(index).byKey().or(positions));
     SharedTable table = workers.share(rows.table());
     return workers
-        .map(inputs, input -> input.file().bytes(), input -> ofFile(table, input))
+        .map(inputs, input -> input.file().bytes(), input -> ofFile(table, input, columns))
         .stream()
         .reduce(
             new Checksum(0, 0),
@@ -156,9 +157,8 @@ record Checksum(long rows, long sum) implements Serializable {
     return List.copyOf(requireNonNullElse(delete.entry().equalityFieldIds(), List.of()));
   }
 
-  private static Checksum ofFile(SharedTable table, Input input) {
+  private static Checksum ofFile(SharedTable table, Input input, Schema schema) {
     RoaringBitmap deleted = RoaringBitmap.or(input.byKey(), byPosition(table, input));
-    Schema schema = table.get().schema();
     long[] rowsAndSum = new long[2];
     new RowReader(table.get(), schema)
         .forEach(

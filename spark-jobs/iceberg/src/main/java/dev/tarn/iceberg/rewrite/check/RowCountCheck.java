@@ -54,7 +54,7 @@ public final class RowCountCheck {
       Tally expected =
           new Tally(
               selection.file().rows(),
-              output.group().verbatim() ? 0 : selection.removed().getLongCardinality());
+              output.group().keepsLostRows() ? 0 : selection.removed().getLongCardinality());
       if (!tally.equals(expected)) {
         throw mismatch(
             "%s has %d rows and loses %d, but %d were read and %d removed"

@@ -4,6 +4,7 @@ import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.Set;
+import org.apache.iceberg.Schema;
 
 /** Reads two tables in full, and compares their row counts and a checksum of every stored value. */
 public final class Verification {
@@ -12,8 +13,10 @@ public final class Verification {
 
   private Verification() {}
 
-  public static void require(FileWorkers workers, TableRows source, TableRows target) {
-    Checksum expected = Checksum.of(workers, source);
+  /** The target is to have these of the source's columns. */
+  public static void require(
+      FileWorkers workers, TableRows source, Schema columns, TableRows target) {
+    Checksum expected = Checksum.of(workers, source, columns);
     Checksum actual = ofTarget(workers, target);
     if (!expected.equals(actual)) {
       throw ErrorCode.VERIFY_FAILED.because(
@@ -33,7 +36,7 @@ public final class Verification {
    */
   private static Checksum ofTarget(FileWorkers workers, TableRows target) {
     try {
-      return Checksum.of(workers, target);
+      return Checksum.of(workers, target, target.table().metadata().schema());
     } catch (Exception e) {
       TableFailure failure = TableFailure.of(e);
       if (failure.code() == ErrorCode.FILES_UNREADABLE) {
@@ -48,7 +51,8 @@ public final class Verification {
       FileWorkers workers, TableRows source, TableRows target) {
     Set<String> shared = Checksum.beyondAllDeletes(source);
     shared.retainAll(Checksum.beyondAllDeletes(target));
-    return Checksum.of(workers, source.without(shared))
-        .equals(Checksum.of(workers, target.without(shared)));
+    Schema columns = target.table().metadata().schema();
+    return Checksum.of(workers, source.without(shared), columns)
+        .equals(Checksum.of(workers, target.without(shared), columns));
   }
 }

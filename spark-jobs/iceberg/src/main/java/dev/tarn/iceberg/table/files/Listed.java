@@ -4,6 +4,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.PartitionSpec;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,23 @@ public sealed interface Listed permits ListedFile, ListedDelete {
   default long bytes() {
     return entry().fileSizeInBytes();
   }
+
+  /** The ids of the fields for which its entry has a size, a count or a bound. */
+  default Set<Integer> describedFields() {
+    ContentFile<?> file = entry();
+    return Stream.<@Nullable Map<Integer, ?>>of(
+            file.columnSizes(),
+            file.valueCounts(),
+            file.nullValueCounts(),
+            file.nanValueCounts(),
+            file.lowerBounds(),
+            file.upperBounds())
+        .filter(Objects::nonNull)
+        .flatMap(metrics -> metrics.keySet().stream())
+        .collect(Collectors.toSet());
+  }
+
+  Listed withoutStatisticsOf(Set<Integer> fields);
 
   static long rowsOf(Collection<? extends Listed> files) {
     return files.stream().mapToLong(Listed::rows).sum();

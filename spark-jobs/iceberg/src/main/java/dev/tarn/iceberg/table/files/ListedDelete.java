@@ -1,6 +1,8 @@
 package dev.tarn.iceberg.table.files;
 
+import com.google.common.collect.Sets;
 import java.io.Serializable;
+import java.util.Set;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.PartitionSpec;
@@ -32,6 +34,12 @@ public record ListedDelete(DeleteFile entry, PartitionSpec spec, @Nullable Long 
   @Override
   public long bytes() {
     return isVector() ? entry.contentSizeInBytes() : entry.fileSizeInBytes();
+  }
+
+  @Override
+  public ListedDelete withoutStatisticsOf(Set<Integer> fields) {
+    return new ListedDelete(
+        entry.copyWithStats(Sets.difference(describedFields(), fields)), spec, sequence);
   }
 
   public ListedDelete withoutStatistics() {

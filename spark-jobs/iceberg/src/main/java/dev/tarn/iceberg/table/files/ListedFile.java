@@ -1,10 +1,12 @@
 package dev.tarn.iceberg.table.files;
 
+import com.google.common.collect.Sets;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
@@ -35,6 +37,12 @@ public record ListedFile(
 
   public ListedFile withoutStatistics() {
     return new ListedFile(entry.copyWithoutStats(), spec, sequence, sorted);
+  }
+
+  @Override
+  public ListedFile withoutStatisticsOf(Set<Integer> fields) {
+    return new ListedFile(
+        entry.copyWithStats(Sets.difference(describedFields(), fields)), spec, sequence, sorted);
   }
 
   /** Takes the row count and size from the footer, and drops statistics, which may be wrong too. */
