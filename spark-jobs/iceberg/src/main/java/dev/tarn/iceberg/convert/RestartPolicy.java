@@ -66,7 +66,9 @@ final class RestartPolicy {
     TableMetadata then = lastBase.source().metadata();
     TableMetadata now = catalogs.get(pair.source().catalog()).load(pair.source()).metadata();
     SyncMarker last = lastBase.method() == Method.CDC ? lastBase.lastMarker() : null;
-    return Stream.of(lastBase.source().headId(), last == null ? null : last.sourceSnapshotId())
+    return Stream.concat(
+            Stream.of(lastBase.source().headId(), last == null ? null : last.sourceSnapshotId()),
+            lastBase.options().refs().tagsOf(then).values().stream())
         .anyMatch(id -> id != null && then.snapshot(id) != null && now.snapshot(id) == null);
   }
 

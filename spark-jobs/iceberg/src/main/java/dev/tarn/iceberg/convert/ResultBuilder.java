@@ -59,6 +59,7 @@ final class ResultBuilder {
   private @Nullable ColumnChoice columns;
   private @Nullable List<String> leftovers;
   private final Set<String> warnings = new LinkedHashSet<>();
+  private final Set<String> published = new LinkedHashSet<>();
   private @Nullable String advice;
   private @Nullable Counts work;
   private long filesBefore;
@@ -100,20 +101,26 @@ final class ResultBuilder {
     return of(pair).fail("sync " + pair.source(), thrown);
   }
 
-  void recordWork(Counts counts, boolean compacted) {
+  /** Keeps the run's notes too, since they hold even if a later step fails or starts again. */
+  void recordPublished(SyncRun run, Counts counts, boolean compacted) {
     work = counts;
     sourceCompacted = compacted;
+    recordLag(run.base());
+    published.addAll(run.notes());
   }
 
   /** Records how far the CoW table was behind, now that the sync has published. */
-  void recordLag(CowTable before) {
+  private void recordLag(CowTable before) {
     SyncMarker last = before.lastMarker();
     LoadedTable source = before.source();
     // A sync that only applies new options, or repairs the table, adds no commit of the source.
     if (last != null
         && (before.isSourceRecreated()
             || !Objects.equals(last.sourceSnapshotId(), source.headId())
-            || !before.metadata().schema().sameSchema(source.metadata().schema()))) {
+            || !before
+                .metadata()
+                .schema()
+                .sameSchema(before.columns().shown(source.metadata().schema())))) {
       Instant since = SourceVersion.behindSince(source.metadata(), last.sourceSnapshotId());
       lagSeconds = Duration.between(since, Instant.now()).toMillis() / 1000.0;
     }
@@ -139,10 +146,18 @@ final class ResultBuilder {
     return end(SyncStatus.UP_TO_DATE, run.notes());
   }
 
-  /** Counts what an earlier snapshot of the same sync wrote. */
-  void addWritesOf(ConversionResult earlier) {
-    filesBefore += requireNonNull(earlier.filesRewritten());
-    bytesBefore += requireNonNull(earlier.bytesWritten());
+  /** Counts what another snapshot of the same sync wrote. */
+  void addWrites(long files, long bytes) {
+    filesBefore += files;
+    bytesBefore += bytes;
+  }
+
+  /**
+   * Takes the writes so far as those of an earlier snapshot, before the sync publishes its next.
+   */
+  void carryOver(ConversionResult soFar) {
+    filesBefore = requireNonNull(soFar.filesRewritten());
+    bytesBefore = requireNonNull(soFar.bytesWritten());
   }
 
   void warn(List<String> found) {
@@ -194,7 +209,8 @@ final class ResultBuilder {
   }
 
   ConversionResult end(SyncStatus status, List<String> notes) {
-    Set<String> sentences = new LinkedHashSet<>(notes);
+    Set<String> sentences = new LinkedHashSet<>(published);
+    sentences.addAll(notes);
     warnings.stream().findFirst().ifPresent(sentences::add);
     if (warnings.size() > 1) {
       sentences.add(
@@ -210,7 +226,10 @@ final class ResultBuilder {
     TableFailure failure = TableFailure.of(thrown);
     String message = "Cannot " + action + ": " + failure.getMessage();
     LOG.warn(message, failure.getCause());
-    return build(SyncStatus.FAILED, failure.code(), message);
+    return build(
+        SyncStatus.FAILED,
+        failure.code(),
+        published.isEmpty() ? message : message + " " + String.join(" ", published));
   }
 
   private ConversionResult build(

@@ -5,36 +5,32 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.contract.conversion.SyncStatus;
+import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.convert.cdc.CdcSync;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.NewCowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.mirror.MirrorSync;
-import dev.tarn.iceberg.convert.publish.Publisher;
-import dev.tarn.iceberg.convert.publish.SnapshotContent;
 import dev.tarn.iceberg.convert.register.RegisterSync;
 import dev.tarn.iceberg.convert.register.SourcePins;
 import dev.tarn.iceberg.convert.sync.Checks;
 import dev.tarn.iceberg.convert.sync.Comparison;
 import dev.tarn.iceberg.convert.sync.FirstFormatCheck;
-import dev.tarn.iceberg.convert.sync.Pinning;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.convert.sync.SyncStep;
-import dev.tarn.iceberg.deletes.Resolution;
-import dev.tarn.iceberg.rewrite.RewritePlan;
-import dev.tarn.iceberg.rewrite.WrittenFiles;
+import dev.tarn.iceberg.convert.tags.OnMain;
+import dev.tarn.iceberg.convert.tags.TagPlan;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
-import dev.tarn.iceberg.table.files.TableFiles;
-import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.Collection;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.iceberg.Snapshot;
 import org.apache.spark.sql.SparkSession;
@@ -42,7 +38,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Syncs one pair of tables: compare, resolve deletes, write files, check, publish, trim. */
+/**
+ * Syncs one pair of tables: compare, resolve deletes, write files, check, publish, trim, and copy
+ * tags.
+ */
 final class TableSync {
   private static final Logger LOG = LoggerFactory.getLogger(TableSync.class);
   private static final int MAX_ATTEMPTS = 8;
@@ -107,50 +106,49 @@ final class TableSync {
     SyncMethod method = methodOf(run, pins, Comparison.isUpToDate(run.base()));
     Trim trim = new Trim(run, pins, result);
 
-    boolean hasWork = method.hasWork() || republishes;
+    TagPlan tags = new TagPlan(run.base());
+
+    // Tags change only after a new snapshot, which stops every run that relies on the old ones.
+    boolean hasWork = method.hasWork() || tags.hasWork() || republishes;
+    tags.requireWorkable();
     Comparison.requireRefsSurvive(run.base());
     progress.accept(SyncStep.COMPARED);
     if (!hasWork) {
+      run.notes().addAll(tags.describe(options.dryRun()));
       return finishUpToDate(run, trim);
     }
+    SnapshotBuild build = new SnapshotBuild(run, method, result, progress);
+    noteLastingChanges(run);
     if (options.dryRun()) {
-      return result.endPlanned(run, method.plan(resolve(run)).counts());
+      run.notes().addAll(tags.describe(true));
+      return result.endPlanned(run, build.plan());
     }
 
-    Pinning pinning = method.pinning();
-    Publisher publisher = new Publisher(run.catalog(), run.base(), run.listed(), republishes);
-    Snapshot published;
-    try {
-      pinning.pinSource();
-      progress.accept(SyncStep.PINNED);
-
-      Resolution source = resolve(run);
-      RewritePlan plan = method.plan(source);
-      TableView target = pinning.compactsSource() ? run.source().view() : run.listed().draft();
-      WrittenFiles written = run.writer().write(plan, target);
-      progress.accept(SyncStep.REWRITTEN);
-
-      SnapshotContent content = SnapshotContent.of(run.source(), source, plan, written);
-      new Checks(run).beforePublishing(content, written, source.rowCount());
-      progress.accept(SyncStep.CHECKED);
-
-      content = pinning.pinContent(content, source, written);
-      progress.accept(SyncStep.SECURED);
-
-      run.writer().requirePresent(content.all());
-      published = publisher.publish(content, method.mergeKey());
-      result.recordLag(run.base());
-      result.recordWork(plan.counts().withBytesWritten(written.bytes()), content.sourceCompacted());
-    } catch (Exception | FSError e) {
-      if (!publisher.mayHaveLanded()) {
-        cleanUp(run, pinning, publisher);
-      }
-      throw e;
-    }
+    SnapshotBuild.Built built = build.publish(new OnMain(run.base()), republishes);
+    result.recordPublished(run, built.counts(), built.sourceCompacted());
     progress.accept(SyncStep.PUBLISHED);
 
-    trim(trim, run, published, requireNonNull(SyncMarker.of(published)));
+    Snapshot published = built.snapshot();
+    SyncMarker marker = requireNonNull(SyncMarker.of(published));
+    LoadedTable trimmed = trim(trim, run, published, marker);
+    if (new TagSync(run, pins, result, progress).run(trimmed, published)) {
+      trim(trim, run, published, marker);
+    }
+    run.notes().addAll(tags.describe(false));
     return result.end(SyncStatus.SYNCED, run.notes());
+  }
+
+  private void noteLastingChanges(SyncRun run) {
+    TableName former = run.base().formerSourceName();
+    if (former != null) {
+      run.notes()
+          .add(
+              "Its source was renamed from %s. %s %s it on."
+                  .formatted(former, pair.target(), options.dryRun() ? "would carry" : "carries"));
+    }
+    int format = run.listed().draft().metadata().formatVersion();
+    Stream.ofNullable(Comparison.formatNotice(run.base(), format, options.dryRun()))
+        .forEach(run.notes()::add);
   }
 
   /**
@@ -172,9 +170,11 @@ final class TableSync {
     SyncRun run = runOn(base, workers);
     SourcePins pins = new SourcePins(run);
     Trim trim = new Trim(run, pins, result);
-    if (methodOf(run, pins, /* upToDate= */ true).hasWork() || trim.isDue()) {
+    TagPlan tags = new TagPlan(base);
+    if (methodOf(run, pins, /* upToDate= */ true).hasWork() || tags.hasWork() || trim.isDue()) {
       return null;
     }
+    run.notes().addAll(tags.describe(options.dryRun()));
     new Checks(run).verifyUnchangedTable();
     trim.skip();
     return result.endUnchanged(run);
@@ -218,7 +218,8 @@ final class TableSync {
     if (earlier == null) {
       return run;
     }
-    result.addWritesOf(sync(runOn(earlier, run.workers())));
+    ConversionResult turned = sync(runOn(earlier, run.workers()));
+    result.carryOver(turned);
     SyncRun next = begin(run.workers());
     next.notes().addAll(run.notes());
     return next;
@@ -226,7 +227,19 @@ final class TableSync {
 
   private CowTable existing(LoadedTable cow, LoadedTable source) {
     scopes.ofCowTable(cow, source.name());
-    return CowTable.existing(cow, source, options);
+    CowTable base = CowTable.existing(cow, source, options);
+    TableName former = base.formerSourceName();
+    // A table that was registered under a second name has the uuid of the first.
+    if (former != null
+        && source.isSameTable(
+            catalogs
+                .get(source.name().catalog())
+                .find(new TableName(source.name().catalog(), former.schema(), former.table())))) {
+      throw ErrorCode.TARGET_TAKEN.because(
+          "%s is the CoW table of %s, which has the same uuid and still exists. Choose another cowTable."
+              .formatted(cow.name(), former));
+    }
+    return base;
   }
 
   private SyncRun runOn(CowTable base, FileWorkers workers) {
@@ -243,15 +256,6 @@ final class TableSync {
     };
   }
 
-  private Resolution resolve(SyncRun run) {
-    Resolution source =
-        new Resolution(
-            run.workers(), run.source().view(), run.source().head(), run.base().readLedger());
-    run.base().requireOutside(source.files().keySet());
-    result.warn(source.warnings());
-    return source;
-  }
-
   private ConversionResult finishUpToDate(SyncRun run, Trim trim) {
     CowTable base = run.base();
 
@@ -265,25 +269,13 @@ final class TableSync {
     return result.endUnchanged(run);
   }
 
-  private void trim(Trim trim, SyncRun run, Snapshot shown, SyncMarker marker) {
+  private LoadedTable trim(Trim trim, SyncRun run, Snapshot shown, SyncMarker marker) {
     LoadedTable cow = run.catalog().load(pair.target());
     restart.recordCowTable(cow);
     if (cow.metadata().snapshot(shown.snapshotId()) == null) {
       throw ErrorCode.CONFLICT.because("another sync overtook this one.");
     }
-    trim.removeUnused(cow, shown, marker, () -> progress.accept(SyncStep.TRIMMED));
-  }
-
-  /** A sync that fails every time must not pile up files or pins. */
-  private void cleanUp(SyncRun run, Pinning pinning, Publisher publisher) {
-    try {
-      TableFiles.delete(publisher.written(), run.base().io());
-      run.writer().discard();
-      pinning.release();
-      run.writer().deleteRunNote();
-    } catch (RuntimeException | FSError e) {
-      LOG.warn("Cannot clean up after the failed sync of {}: {}", pair.source(), e.toString());
-    }
+    return trim.removeUnused(cow, shown, marker, () -> progress.accept(SyncStep.TRIMMED));
   }
 
   /** Frees space if the disk was full, and returns whether a new attempt may work. */

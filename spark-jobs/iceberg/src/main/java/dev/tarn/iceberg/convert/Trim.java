@@ -42,8 +42,10 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
         run, pins, cow, requireNonNull(cow.head()), requireNonNull(run.base().lastMarker()));
   }
 
-  /** The CoW table must have been loaded after the sync's snapshot was published. */
-  void removeUnused(LoadedTable cow, Snapshot shown, SyncMarker marker, Runnable onTrimmed) {
+  /**
+   * Returns the trimmed table. It must have been loaded after the sync's snapshot was published.
+   */
+  LoadedTable removeUnused(LoadedTable cow, Snapshot shown, SyncMarker marker, Runnable onTrimmed) {
     pins.requireKept(marker, cow);
     LoadedTable trimmed = cow;
     try {
@@ -65,6 +67,7 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
                   + TableFailure.of(e).getMessage());
     }
     result.recordTable(run, pins, trimmed, shown, marker);
+    return trimmed;
   }
 
   /** Trims before publishing, to free a full disk. Returns whether it removed anything. */

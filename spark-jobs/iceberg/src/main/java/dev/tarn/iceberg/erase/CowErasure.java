@@ -7,6 +7,7 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
 import dev.tarn.iceberg.convert.PairSync;
+import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.register.LeftoverPins;
 import dev.tarn.iceberg.convert.register.Pins;
@@ -176,7 +177,9 @@ final class CowErasure {
     // The files of a dead run can go only after a newer snapshot has made sure that it is dead.
     if (folder().hasRunThatMayPublish()) {
       sync(PairSync.Kind.REPUBLISH);
-    } else if (sourceLosesHistory || !snapshots.isCurrentClean()) {
+    } else if (sourceLosesHistory
+        || !snapshots.isCurrentClean()
+        || !CopiedTags.in(cow().metadata()).isEmpty()) {
       sync(PairSync.Kind.ORDINARY);
     }
     List<String> columns = snapshots.droppedColumnsKept();
@@ -186,7 +189,7 @@ final class CowErasure {
       RunFiles.write(RunFiles.of(cow()).failedCheckNote(), cow().io());
       sync(PairSync.Kind.ORDINARY);
     }
-    if (!snapshots.isCurrentClean()) {
+    if (!snapshots.isCurrentClean() && snapshots.branchInTheWay() == null) {
       sync(PairSync.Kind.REPUBLISH);
     }
   }
@@ -220,7 +223,13 @@ final class CowErasure {
     }
     if (!snapshots.isCurrentClean()) {
       String id = String.valueOf(cow().headId());
-      if (syncRefusal != null) {
+      String branch = snapshots.branchInTheWay();
+      if (branch != null) {
+        found.block(
+            BlockerKind.BRANCH,
+            branch,
+            "The table shows this branch of the source, which holds rows or columns that main lacks. Bring main and the branch to one snapshot, and erase again.");
+      } else if (syncRefusal != null) {
         found.block(
             BlockerKind.SNAPSHOT,
             id,

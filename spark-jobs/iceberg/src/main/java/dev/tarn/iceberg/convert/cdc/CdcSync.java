@@ -92,11 +92,14 @@ public final class CdcSync implements SyncMethod {
 
   private @Nullable String whyUnreachable(long syncedId) {
     TableMetadata table = run.source().metadata();
-    Snapshot head = table.currentSnapshot();
+    Snapshot head = run.source().head();
     if (table.snapshot(syncedId) == null) {
       return "the source snapshot of the last sync has expired";
     }
-    return head != null && SnapshotUtil.isAncestorOf(head.snapshotId(), syncedId, table::snapshot)
+    // A tag is merged backwards, from a neighbour with newer rows.
+    return run.source().isOnTag()
+            || (head != null
+                && SnapshotUtil.isAncestorOf(head.snapshotId(), syncedId, table::snapshot))
         ? null
         : "the source was rolled back, or its history has a gap";
   }

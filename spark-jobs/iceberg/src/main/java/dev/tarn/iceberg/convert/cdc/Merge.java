@@ -25,8 +25,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.BinPacking;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Works out the mirror's new rows. It writes nothing, so a bad key leaves the mirror as it was. */
@@ -39,6 +41,7 @@ final class Merge {
   private final Resolution resolved;
   private final TableView source;
   private final TableView mirror;
+  private final @Nullable Snapshot mirrorHead;
   private final MergeKey key;
 
   Merge(SyncRun run, Resolution resolved, MergeKey key) {
@@ -46,6 +49,7 @@ final class Merge {
     this.resolved = resolved;
     this.source = run.source().view();
     this.mirror = run.listed().draft();
+    this.mirrorHead = run.base().table().head();
     this.key = key;
   }
 
@@ -59,7 +63,7 @@ final class Merge {
 
   /** Replaces the mirror's files that hold a key whose row changed, and no others. */
   RewritePlan apply(ChangedRows changed) {
-    List<ListedFile> kept = mirror.dataFiles(mirror.metadata().currentSnapshot());
+    List<ListedFile> kept = mirror.dataFiles(mirrorHead);
     List<Input> inputs = inputs(changed, mayHoldKeys(kept, changed));
     KeyChanges changes = compare(inputs, true);
 

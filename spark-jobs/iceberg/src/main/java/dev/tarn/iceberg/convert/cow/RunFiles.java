@@ -2,6 +2,7 @@ package dev.tarn.iceberg.convert.cow;
 
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.Fingerprint;
+import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +51,18 @@ public record RunFiles(String folder, String table, String name, long base, Stri
         Fingerprint.of(cow.name().toString()).substring(12),
         cow.metadata().lastSequenceNumber(),
         UUID.randomUUID().toString().substring(0, 8));
+  }
+
+  /**
+   * A run with a lower base can no longer publish. A tag's snapshot does not count: it leaves main
+   * where it is, and a REST catalog checks only that.
+   */
+  public static long oldestLiveBase(TableMetadata cow) {
+    return cow.snapshots().stream()
+        .filter(snapshot -> !Snapshots.isForTag(snapshot))
+        .mapToLong(Snapshot::sequenceNumber)
+        .max()
+        .orElse(0);
   }
 
   public RunFiles in(String otherFolder) {

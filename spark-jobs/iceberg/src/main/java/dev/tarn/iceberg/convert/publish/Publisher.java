@@ -15,6 +15,7 @@ import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.Listed;
+import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +25,6 @@ import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotIdGeneratorUtil;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 
 /** Commits a set of files as the CoW table's new snapshot, with its schema and properties. */
@@ -32,16 +32,23 @@ public final class Publisher {
   private final LakeCatalog catalog;
   private final CowTable base;
   private final CowFiles listed;
+  private final Placement placement;
   private final boolean dropsDeleted;
   private final List<String> written = new ArrayList<>();
   private boolean mayHaveLanded;
 
   /** With {@code dropsDeleted}, it keeps no manifest that marks a file as deleted. */
-  public Publisher(LakeCatalog catalog, CowTable base, CowFiles listed, boolean dropsDeleted) {
-    this.dropsDeleted = dropsDeleted;
+  public Publisher(
+      LakeCatalog catalog,
+      CowTable base,
+      CowFiles listed,
+      Placement placement,
+      boolean dropsDeleted) {
     this.catalog = catalog;
     this.base = base;
     this.listed = listed;
+    this.placement = placement;
+    this.dropsDeleted = dropsDeleted;
   }
 
   /** Commits and returns the new snapshot. Fails if another was committed since the run began. */
@@ -50,9 +57,10 @@ public final class Publisher {
     long ledgerBytes = LedgerFile.write(content.ledger(), base.io().newOutputFile(ledger));
     LoadedTable current = loadUnmoved();
     TableMetadata before = current.metadata();
+    long snapshotId = SnapshotIdGeneratorUtil.generateSnapshotID();
     TableMetadata updated =
-        withSnapshot(before, content, markerOf(content, ledger, mergeKey), ledgerBytes);
-    Snapshot snapshot = updated.currentSnapshot();
+        withSnapshot(before, snapshotId, content, markerOf(content, ledger, mergeKey), ledgerBytes);
+    Snapshot snapshot = updated.snapshot(snapshotId);
     if (before.currentSnapshot() == null) {
       writeTableNote();
     }
@@ -64,7 +72,7 @@ public final class Publisher {
             : catalog.commits().create(current, updated);
     mayHaveLanded = !outcome.didNotLand();
     outcome.requireLanded();
-    if (base.ownership().mayDeleteFiles(before)) {
+    if (placement.tag() == null && base.ownership().mayDeleteFiles(before)) {
       deleteSuperseded(before, updated);
     }
     return snapshot;
@@ -126,20 +134,26 @@ public final class Publisher {
   }
 
   private TableMetadata withSnapshot(
-      TableMetadata before, SnapshotContent content, SyncMarker marker, long ledgerBytes) {
-    long snapshotId = SnapshotIdGeneratorUtil.generateSnapshotID();
+      TableMetadata before,
+      long snapshotId,
+      SnapshotContent content,
+      SyncMarker marker,
+      long ledgerBytes) {
     Snapshot parent = base.table().head();
     // The old manifests' partition values may not fit the new columns.
     boolean unrelated = parent != null && (base.isSourceRecreated() || base.mustDropHistory());
     Manifests diff =
         new Manifests(
             listed,
-            base.define(before),
+            placement.prepare(before),
             snapshotId,
             () -> base.io().newOutputFile(newMetadataFile("manifest.avro")));
     // A purge or expiry of a mirror would delete source files that its manifests mark as deleted.
     List<ManifestFile> manifests =
-        diff.write(unrelated || base.isBecomingMirror() ? null : parent, content, dropsDeleted);
+        diff.write(
+            unrelated || base.isBecomingMirror() ? null : parent,
+            placement.tag() == null ? content : content.unsorted(),
+            dropsDeleted);
 
     SnapshotDraft draft = new SnapshotDraft(base, diff.metadata(), snapshotId, content.source());
     String list = newMetadataFile("snap-" + snapshotId + ".avro");
@@ -149,10 +163,11 @@ public final class Publisher {
     summary.put("operation", unrelated ? DataOperations.OVERWRITE : operationOf(diff, content));
     summary.putAll(marker.toSummary());
     summary.putAll(sizesOf(content, manifests, listBytes, ledgerBytes).toSummary());
-    return TableMetadata.buildFrom(diff.metadata())
-        .setBranchSnapshot(draft.snapshot(list, summary), SnapshotRef.MAIN_BRANCH)
-        .removeSnapshots(base.mustDropHistory() ? before.snapshots() : List.<Snapshot>of())
-        .build();
+    if (placement.tag() != null) {
+      summary.put(Snapshots.FOR_TAG, placement.tag());
+    }
+    return placement.place(
+        diff.metadata(), draft.snapshot(list, summary, listed.draft().metadata().schema()));
   }
 
   private String operationOf(Manifests diff, SnapshotContent content) {

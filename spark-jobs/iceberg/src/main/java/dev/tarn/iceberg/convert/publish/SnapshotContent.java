@@ -53,6 +53,14 @@ public record SnapshotContent(
         other, deletes, source, sourceSnapshotId, ledger, pins, sourceCompacted);
   }
 
+  /** For a snapshot whose files were not compared with the table's present sort order. */
+  SnapshotContent unsorted() {
+    return withFiles(
+        files.stream()
+            .map(file -> new ListedFile(file.entry(), file.spec(), file.sequence(), false))
+            .toList());
+  }
+
   public SnapshotContent with(Ledger other) {
     return new SnapshotContent(
         files, deletes, source, sourceSnapshotId, other, pins, sourceCompacted);

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.InternalData;
 import org.apache.iceberg.ManifestContent;
@@ -44,14 +45,19 @@ final class SnapshotDraft {
   }
 
   /** Call this after {@link #writeList}, which assigns the row ids. */
-  Snapshot snapshot(String manifestList, Map<String, String> summary) {
+  Snapshot snapshot(String manifestList, Map<String, String> summary, Schema columns) {
+    Schema schema =
+        Stream.concat(Stream.of(table.schema()), table.schemas().stream())
+            .filter(columns::sameSchema)
+            .findFirst()
+            .orElseThrow();
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
             .put("snapshot-id", snapshotId)
             .put("sequence-number", sequence)
             .put("timestamp-ms", System.currentTimeMillis())
-            .put("schema-id", table.currentSchemaId())
+            .put("schema-id", schema.schemaId())
             .put("manifest-list", manifestList);
     summary.forEach(json.putObject("summary")::put);
     if (cow.headId() != 0) {

@@ -85,7 +85,8 @@ final class PinCoverage {
     CowTable base = run.base();
     Snapshot parent = base.table().head();
     SyncMarker marker = SyncMarker.of(parent);
-    if (parent == null || marker == null) {
+    // A tag's snapshot can go at any time, so no other relies on its pins.
+    if (parent == null || marker == null || run.source().isOnTag()) {
       return content;
     }
     if (earlier.wasRead()) {
@@ -109,7 +110,7 @@ final class PinCoverage {
           new Footprint(run.source().io())
               .beyond(
                   snapshotsOf(parent.pins().tags(), content.source()),
-                  Stream.ofNullable(content.source().currentSnapshot()).toList(),
+                  Stream.ofNullable(run.source().with(content.source()).head()).toList(),
                   file -> true));
     } catch (NotFoundException e) {
       // A run that overtook this one has released the parent's tags.

@@ -3,6 +3,7 @@ package dev.tarn.iceberg.convert.register;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
+import dev.tarn.iceberg.convert.cow.CowVersion;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.sync.Pinning;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
@@ -37,6 +38,11 @@ public final class RegisterSync implements SyncMethod {
   @Override
   public boolean hasWork() {
     SharedFiles.requireWorkable(base, upToDate);
+    if (compactsSource() && !base.source().isOnMain()) {
+      throw ErrorCode.BAD_OPTIONS.because(
+          "it is synced from the branch %s, and compactSource works only on main. Leave compactSource out."
+              .formatted(base.source().ref()));
+    }
     boolean hasWork =
         !upToDate || !isIntact() || !pins.areCurrent(requireNonNull(base.lastMarker()));
     if (base.named().dropsHistory() && !(hasWork && compactsSource())) {
@@ -57,7 +63,7 @@ public final class RegisterSync implements SyncMethod {
 
   @Override
   public Pinning pinning() {
-    return new TagPinning(run, pins, pins.newRun(base.headId()), compactsSource());
+    return new TagPinning(run, pins, pins.newRun(CowVersion.of(base).headId()), compactsSource());
   }
 
   /** Scripts give retain 0s to erase rows, which the pin would silently prevent. */

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.sync;
 
+import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.errors.ErrorCode;
@@ -7,6 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the metadata of a CoW table and its source. It reads no data. */
 public final class Comparison {
@@ -17,11 +19,34 @@ public final class Comparison {
   public static void requireRefsSurvive(CowTable cow) {
     Set<String> refs = new TreeSet<>(cow.metadata().refs().keySet());
     refs.remove(SnapshotRef.MAIN_BRANCH);
+    refs.removeAll(CopiedTags.in(cow.metadata()));
     if (!refs.isEmpty() && cow.mustDropHistory()) {
       throw ErrorCode.TARGET_TAKEN.because(
           "its partition fields clash with those of %s, which could follow only without its snapshots. Remove the tags and branches %s there, or choose another cowTable."
               .formatted(cow.name(), refs));
     }
+  }
+
+  /**
+   * Returns what a user must know before the sync raises the table's format, or null if it does
+   * not.
+   */
+  public static @Nullable String formatNotice(CowTable cow, int newFormat, boolean dryRun) {
+    int format = cow.metadata().formatVersion();
+    if (!cow.exists() || newFormat <= format) {
+      return null;
+    }
+    return "%s %s from Iceberg format %d to %d, because %s. This cannot be undone, short of dropping the table. Readers without format %d, such as Athena, cannot read it then, and Snowflake's refresh of a table that it knew in format %d fails until it is created there again."
+        .formatted(
+            cow.name(),
+            dryRun ? "would be raised" : "was raised",
+            format,
+            newFormat,
+            cow.source().metadata().formatVersion() >= newFormat
+                ? "its source has that format"
+                : "deletes VECTORS needs that",
+            newFormat,
+            format);
   }
 
   /** Whether the last sync read the source's current snapshot, and nothing has changed since. */

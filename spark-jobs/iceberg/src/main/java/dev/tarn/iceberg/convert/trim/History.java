@@ -1,6 +1,9 @@
 package dev.tarn.iceberg.convert.trim;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.iceberg.convert.cow.CowTable;
+import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.SnapshotSizes;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
@@ -8,6 +11,8 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -114,14 +119,19 @@ public final class History {
   /** Returns the removed snapshots' files, except the table's own that a kept snapshot needs. */
   static List<String> filesOf(
       TableMetadata table, Collection<Snapshot> removed, Collection<Snapshot> kept, FileIO io) {
-    Set<ManifestFile> keptManifests = TableFiles.manifests(mayShareFiles(kept, removed), io);
+    long oldest = removed.stream().mapToLong(Snapshot::sequenceNumber).min().orElse(0);
+    Map<Boolean, List<Snapshot>> isOlder =
+        mayShareFiles(kept, removed).stream()
+            .collect(Collectors.partitioningBy(snapshot -> snapshot.sequenceNumber() < oldest));
+    Set<ManifestFile> keptManifests = TableFiles.manifests(requireNonNull(isOlder.get(false)), io);
     Set<ManifestFile> manifests = TableFiles.manifests(removed, io);
     manifests.removeAll(keptManifests);
-    List<String> files = new ArrayList<>(TableFiles.liveLocations(manifests, io));
+    Set<String> files = new LinkedHashSet<>(TableFiles.liveLocations(manifests, io));
     if (!ownOnly(files, table).isEmpty()) {
       files.removeAll(TableFiles.liveLocations(keptManifests, io));
     }
     manifests.forEach(manifest -> files.add(manifest.path()));
+    spareFilesOf(requireNonNull(isOlder.get(true)), files, table, io);
     for (Snapshot snapshot : removed) {
       files.add(snapshot.manifestListLocation());
       SyncMarker marker = SyncMarker.of(snapshot);
@@ -132,7 +142,29 @@ public final class History {
           .filter(statistics -> statistics.snapshotId() == snapshot.snapshotId())
           .forEach(statistics -> files.add(statistics.path()));
     }
-    return files;
+    return List.copyOf(files);
+  }
+
+  /**
+   * A table may keep hundreds of old tags. Only those that came after one of the files was written
+   * are read.
+   */
+  private static void spareFilesOf(
+      List<Snapshot> older, Set<String> files, TableMetadata table, FileIO io) {
+    List<Snapshot> newestFirst =
+        older.stream()
+            .sorted(Comparator.comparingLong(Snapshot::sequenceNumber).reversed())
+            .toList();
+    for (Snapshot snapshot : newestFirst) {
+      if (ownOnly(files, table).stream()
+          .map(RunFiles::stampOf)
+          .allMatch(stamp -> stamp != null && stamp.base() >= snapshot.sequenceNumber())) {
+        return;
+      }
+      List<ManifestFile> manifests = snapshot.allManifests(io);
+      manifests.forEach(manifest -> files.remove(manifest.path()));
+      files.removeAll(TableFiles.liveLocations(manifests, io));
+    }
   }
 
   /**

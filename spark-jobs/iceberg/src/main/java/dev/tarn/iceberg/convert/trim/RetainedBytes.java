@@ -1,5 +1,7 @@
 package dev.tarn.iceberg.convert.trim;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SnapshotSizes;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -26,6 +29,10 @@ public final class RetainedBytes {
 
   /** Below this, a table's metadata alone may outweigh its rows. */
   private static final long WORTH_A_WARNING = 256 << 10;
+
+  /** Snapshots never change, and each old tag would otherwise be read again at every sync. */
+  private static final Cache<String, Long> MEASURED =
+      CacheBuilder.newBuilder().maximumSize(20_000).build();
 
   private RetainedBytes() {}
 
@@ -47,6 +54,9 @@ public final class RetainedBytes {
     if (!cow.named().dropsHistory()) {
       remedies.add("a shorter retain");
     }
+    if (!cow.options().refs().tags().isEmpty()) {
+      remedies.add("patterns that match fewer tags");
+    }
     return "%s keeps %s on disk, more than twice its size of %s. To keep less, give %s."
         .formatted(
             cow.name(),
@@ -57,25 +67,39 @@ public final class RetainedBytes {
 
   private static long ofSnapshots(LoadedTable cow) {
     TableMetadata table = cow.metadata();
-    Footprint footprint = new Footprint(cow.io());
     List<Snapshot> snapshots = new ArrayList<>(table.snapshots());
     snapshots.sort(Comparator.comparingLong(Snapshot::sequenceNumber));
     long bytes = 0;
-    for (int i = 0; i < snapshots.size(); i++) {
-      Snapshot snapshot = snapshots.get(i);
+    Snapshot previous = null;
+    for (Snapshot snapshot : snapshots) {
       SnapshotSizes sizes = SnapshotSizes.of(snapshot);
-      if (sizes != null && i == 0) {
+      boolean hasParent = Snapshots.parentOf(snapshot, table) != null;
+      if (sizes != null && previous == null) {
         bytes += sizes.own();
-      } else if (sizes != null && Snapshots.parentOf(snapshot, table) != null) {
+      } else if (sizes != null && hasParent) {
         bytes += sizes.added();
       } else {
-        bytes +=
-            footprint.beyond(
-                List.of(snapshot),
-                snapshots.subList(Math.max(0, i - 1), i),
-                file -> TableFiles.isWithin(file, table.location()));
+        bytes += beyond(snapshot, Stream.ofNullable(previous).toList(), cow);
       }
+      // The child of a tag's snapshot has older rows still, so it shares less with what follows.
+      previous = hasParent && Snapshots.isForTag(snapshot) ? previous : snapshot;
     }
+    return bytes;
+  }
+
+  private static long beyond(Snapshot snapshot, List<Snapshot> others, LoadedTable cow) {
+    String key =
+        snapshot.manifestListLocation() + others.stream().map(Snapshot::snapshotId).toList();
+    Long known = MEASURED.getIfPresent(key);
+    long bytes =
+        known != null
+            ? known
+            : new Footprint(cow.io())
+                .beyond(
+                    List.of(snapshot),
+                    others,
+                    file -> TableFiles.isWithin(file, cow.metadata().location()));
+    MEASURED.put(key, bytes);
     return bytes;
   }
 

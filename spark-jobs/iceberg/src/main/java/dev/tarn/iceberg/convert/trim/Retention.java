@@ -66,7 +66,9 @@ final class Retention {
     Duration retain = requireNonNullElse(options.retain(), DEFAULT_AGE);
     List<Snapshot> newestFirst =
         table.snapshots().stream()
-            .filter(snapshot -> !snapshot.equals(table.currentSnapshot()))
+            .filter(
+                snapshot ->
+                    !snapshot.equals(table.currentSnapshot()) && !Snapshots.isForTag(snapshot))
             .filter(snapshot -> wasCurrentWithin(retain, snapshot))
             .sorted(Comparator.comparingLong(Snapshot::sequenceNumber).reversed())
             .limit(requireNonNullElse(options.retainCount(), Integer.MAX_VALUE))

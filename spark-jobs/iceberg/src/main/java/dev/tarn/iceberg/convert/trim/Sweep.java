@@ -26,11 +26,13 @@ public final class Sweep {
   private final LoadedTable cow;
   private final RunFiles run;
   private final TableFolder folder;
+  private final long oldestLiveBase;
 
   public Sweep(TableFolder folder) {
     this.folder = folder;
     this.cow = folder.cow;
     this.run = folder.run;
+    this.oldestLiveBase = RunFiles.oldestLiveBase(cow.metadata());
   }
 
   /**
@@ -99,11 +101,11 @@ public final class Sweep {
     return note.table().equals(run.table())
         && (note.base() == null
             ? !note.location().equals(tableNote)
-            : note.base() < cow.metadata().lastSequenceNumber());
+            : note.base() < oldestLiveBase);
   }
 
   private boolean canNoLongerPublish(Stamp stamp) {
-    return stamp.table().equals(run.table()) && stamp.base() < cow.metadata().lastSequenceNumber();
+    return stamp.table().equals(run.table()) && stamp.base() < oldestLiveBase;
   }
 
   private List<String> files(BiPredicate<String, Stamp> unused) {

@@ -77,9 +77,14 @@ public final class TableFolder {
 
   /** Whether a run on the table's present version is under way, or died. */
   public boolean hasRunThatMayPublish() {
+    long oldest = RunFiles.oldestLiveBase(cow.metadata());
     return notes.stream()
         .anyMatch(
-            note -> note.table().equals(run.table()) && Objects.equals(note.base(), run.base()));
+            note ->
+                note.table().equals(run.table())
+                    && note.base() != null
+                    && note.base() >= oldest
+                    && note.base() <= run.base());
   }
 
   /**

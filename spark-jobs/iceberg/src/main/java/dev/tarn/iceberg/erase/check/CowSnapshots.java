@@ -2,8 +2,10 @@ package dev.tarn.iceberg.erase.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.contract.conversion.PairOptions;
 import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.convert.cow.RunFiles;
+import dev.tarn.iceberg.convert.cow.SourceRefs;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
@@ -116,6 +118,16 @@ public final class CowSnapshots {
         .flatMap(snapshot -> Stream.ofNullable(SyncMarker.of(snapshot)))
         .flatMap(marker -> Stream.ofNullable(marker.ledger()))
         .filter(ledger -> TableFiles.isWithin(ledger, cow.metadata().location()));
+  }
+
+  /** The source's branch that the table shows, if that is not main and holds removed values. */
+  public @Nullable String branchInTheWay() {
+    String branch = SourceRefs.of(PairOptions.NONE, cow.metadata()).branch();
+    LoadedTable source = baseline.source().at(branch);
+    Long head = source.headId();
+    return follows() && !source.isOnMain() && head != null && !baseline.isCleanInSource(head)
+        ? branch
+        : null;
   }
 
   public boolean mayDeleteFiles() {

@@ -2,6 +2,7 @@ package dev.tarn.iceberg.erase.check;
 
 import com.google.common.collect.Lists;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
+import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.register.Pins;
 import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.upkeep.expiry.SnapshotAges;
@@ -141,9 +142,7 @@ public final class HistoryCheck {
             verdict.block(
                 ref.isTag() ? BlockerKind.TAG : BlockerKind.BRANCH,
                 name,
-                HOLDS
-                    + (ref.isTag() ? "Drop the tag" : "Drop or replace the branch")
-                    + ", and erase again.");
+                HOLDS + remedyFor(name, ref) + ", and erase again.");
           }
         });
     Set<Long> withRef =
@@ -173,6 +172,13 @@ public final class HistoryCheck {
       }
     }
     return verdict;
+  }
+
+  private String remedyFor(String name, SnapshotRef ref) {
+    if (CopiedTags.in(table).contains(name)) {
+      return "It is a copy of the source's tag %s. Drop the tag on the source".formatted(name);
+    }
+    return ref.isTag() ? "Drop the tag" : "Drop or replace the branch";
   }
 
   /** Visits the user's refs, other than main, whose snapshots hold removed values. */

@@ -8,6 +8,7 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.table.catalog.CommitOutcome.State;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
+import dev.tarn.iceberg.table.files.Snapshots;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -137,11 +138,19 @@ public record Commits(LakeCatalog catalog) {
         now.snapshots().stream()
             .anyMatch(
                 other ->
-                    Objects.equals(other.parentId(), added.parentId())
-                        || other.sequenceNumber() == added.sequenceNumber());
+                    areRivals(other, added) || other.sequenceNumber() == added.sequenceNumber());
     return placeIsTaken || now.lastSequenceNumber() < added.sequenceNumber()
         ? State.DID_NOT_LAND
         : State.UNKNOWN;
+  }
+
+  /**
+   * Whether only one of the two can have landed. A tag's snapshot shares its parent with others.
+   */
+  private static boolean areRivals(Snapshot one, Snapshot other) {
+    return Objects.equals(one.parentId(), other.parentId())
+        && !Snapshots.isForTag(one)
+        && !Snapshots.isForTag(other);
   }
 
   private CommitOutcome send(

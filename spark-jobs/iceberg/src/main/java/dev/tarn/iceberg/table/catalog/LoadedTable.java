@@ -37,6 +37,15 @@ public record LoadedTable(
     return new LoadedTable(name, operations, metadata, otherRef);
   }
 
+  public boolean isOnMain() {
+    return ref.equals(SnapshotRef.MAIN_BRANCH);
+  }
+
+  public boolean isOnTag() {
+    SnapshotRef head = metadata.ref(ref);
+    return head != null && head.isTag();
+  }
+
   /** Empty for a format 1 table that was never given one. */
   public String uuid() {
     return requireNonNullElse(metadata.uuid(), "");
@@ -96,7 +105,7 @@ public record LoadedTable(
     return !metadata.properties().containsKey(NESSIE_STAGED);
   }
 
-  boolean isSameTable(@Nullable LoadedTable other) {
+  public boolean isSameTable(@Nullable LoadedTable other) {
     return other != null && other.uuid().equals(uuid());
   }
 

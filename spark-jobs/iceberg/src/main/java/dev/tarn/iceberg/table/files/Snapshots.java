@@ -8,7 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a snapshot's summary and parent. */
 public final class Snapshots {
+  /** The summary key of a CoW snapshot that was made for a tag, and is on no branch. */
+  public static final String FOR_TAG = "tarn.for-tag";
+
   private Snapshots() {}
+
+  public static boolean isForTag(Snapshot snapshot) {
+    return snapshot.summary() != null && snapshot.summary().containsKey(FOR_TAG);
+  }
 
   /** Returns a number from the snapshot's summary, or 0 if the summary lacks it. */
   public static long summaryValue(Snapshot snapshot, String name) {

@@ -1,0 +1,97 @@
+package dev.tarn.iceberg.convert;
+
+import dev.tarn.iceberg.convert.publish.Placement;
+import dev.tarn.iceberg.convert.publish.Publisher;
+import dev.tarn.iceberg.convert.publish.SnapshotContent;
+import dev.tarn.iceberg.convert.sync.Checks;
+import dev.tarn.iceberg.convert.sync.Pinning;
+import dev.tarn.iceberg.convert.sync.SyncMethod;
+import dev.tarn.iceberg.convert.sync.SyncRun;
+import dev.tarn.iceberg.convert.sync.SyncStep;
+import dev.tarn.iceberg.deletes.Resolution;
+import dev.tarn.iceberg.rewrite.Counts;
+import dev.tarn.iceberg.rewrite.RewritePlan;
+import dev.tarn.iceberg.rewrite.WrittenFiles;
+import dev.tarn.iceberg.table.files.TableFiles;
+import dev.tarn.iceberg.table.files.TableView;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.FSError;
+import org.apache.iceberg.Snapshot;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes, checks and publishes one snapshot of a CoW table. If that fails, it leaves nothing
+ * behind.
+ */
+record SnapshotBuild(
+    SyncRun run, SyncMethod method, ResultBuilder result, Consumer<SyncStep> progress) {
+  private static final Logger LOG = LoggerFactory.getLogger(SnapshotBuild.class);
+
+  /** What was published, and the work that it took. */
+  record Built(Snapshot snapshot, Counts counts, boolean sourceCompacted) {}
+
+  /** Returns the work that {@link #publish} would do. */
+  Counts plan() {
+    return method.plan(resolve()).counts();
+  }
+
+  /**
+   * With {@code dropsDeleted}, the snapshot keeps no earlier manifest that marks a file as deleted.
+   */
+  Built publish(Placement placement, boolean dropsDeleted) {
+    Pinning pinning = method.pinning();
+    Publisher publisher =
+        new Publisher(run.catalog(), run.base(), run.listed(), placement, dropsDeleted);
+    try {
+      pinning.pinSource();
+      progress.accept(SyncStep.PINNED);
+
+      Resolution source = resolve();
+      RewritePlan plan = method.plan(source);
+      TableView target = pinning.compactsSource() ? run.source().view() : run.listed().draft();
+      WrittenFiles written = run.writer().write(plan, target);
+      progress.accept(SyncStep.REWRITTEN);
+
+      SnapshotContent content = SnapshotContent.of(run.source(), source, plan, written);
+      new Checks(run).beforePublishing(content, written, source.rowCount());
+      progress.accept(SyncStep.CHECKED);
+
+      content = pinning.pinContent(content, source, written);
+      progress.accept(SyncStep.SECURED);
+
+      run.writer().requirePresent(content.all());
+      return new Built(
+          publisher.publish(content, method.mergeKey()),
+          plan.counts().withBytesWritten(written.bytes()),
+          content.sourceCompacted());
+    } catch (Exception | FSError e) {
+      if (!publisher.mayHaveLanded()) {
+        cleanUp(pinning, publisher);
+      }
+      throw e;
+    }
+  }
+
+  private Resolution resolve() {
+    Resolution source =
+        new Resolution(
+            run.workers(), run.source().view(), run.source().head(), run.base().readLedger());
+    run.base().requireOutside(source.files().keySet());
+    result.warn(source.warnings());
+    return source;
+  }
+
+  /** A sync that fails every time must not pile up files or pins. */
+  private void cleanUp(Pinning pinning, Publisher publisher) {
+    try {
+      TableFiles.delete(publisher.written(), run.base().io());
+      run.writer().discard();
+      pinning.release();
+      run.writer().deleteRunNote();
+    } catch (RuntimeException | FSError e) {
+      LOG.warn(
+          "Cannot clean up after the failed sync of {}: {}", run.source().name(), e.toString());
+    }
+  }
+}
