@@ -109,7 +109,8 @@ public record ConversionInput(
         faults.inRange("parallelism", parallelism, 1, MAX_PARALLELISM, DEFAULT_PARALLELISM);
     Duration fresh = faults.parse("freshness", freshness, Freshness::parse);
     faults.throwIfAny();
-    return new ConversionSpec(entries, batchFile, options, threads, output, fresh, List.of(), null);
+    return new ConversionSpec(
+        entries, batchFile, options, threads, output, fresh, List.of(), List.of(), null);
   }
 
   /** Whether the job or one of its entries gives a retain of zero. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param knownPairs the listed pairs that the job may meet, whose source a driver has seen. The
  *     service adds them when an attempt starts
+ * @param lastOptions of the listed pairs that choose columns, a branch or tags. Added likewise
  * @param following null unless a commit caused the job
  */
 public record ConversionSpec(
@@ -23,6 +24,7 @@ public record ConversionSpec(
     @Nullable String outputPath,
     @Nullable Duration freshness,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<KnownPair> knownPairs,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LastOptions> lastOptions,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Following following) {
   /**
    * Marks a job of a schedule that follows commits. A table's failure does not repeat such a job,
@@ -50,6 +52,7 @@ public record ConversionSpec(
   public ConversionSpec {
     syncs = List.copyOf(syncs);
     knownPairs = List.copyOf(requireNonNullElse(knownPairs, List.of()));
+    lastOptions = List.copyOf(requireNonNullElse(lastOptions, List.of()));
     if (syncs.isEmpty() == (syncJson == null) || parallelism < 1) {
       throw new IllegalArgumentException(
           "Cannot convert: needs either syncs or syncJson, and a parallelism of 1 or more");
@@ -58,12 +61,34 @@ public record ConversionSpec(
 
   public ConversionSpec withKnownPairs(List<KnownPair> known) {
     return new ConversionSpec(
-        syncs, syncJson, options, parallelism, outputPath, freshness, known, following);
+        syncs,
+        syncJson,
+        options,
+        parallelism,
+        outputPath,
+        freshness,
+        known,
+        lastOptions,
+        following);
+  }
+
+  public ConversionSpec withLastOptions(List<LastOptions> last) {
+    return new ConversionSpec(
+        syncs, syncJson, options, parallelism, outputPath, freshness, knownPairs, last, following);
+  }
+
+  /** What holds for this CoW table if it has to be made, as far as the job names nothing else. */
+  public PairOptions lastOptionsOf(TableName target) {
+    return lastOptions.stream()
+        .filter(last -> last.target().key().equals(target.key()))
+        .map(LastOptions::options)
+        .findFirst()
+        .orElse(PairOptions.NONE);
   }
 
   /** The same job on other entries. */
   public ConversionSpec narrowedTo(List<SyncEntry> entries, @Nullable Following how) {
     return new ConversionSpec(
-        entries, null, options, parallelism, outputPath, freshness, List.of(), how);
+        entries, null, options, parallelism, outputPath, freshness, List.of(), List.of(), how);
   }
 }

@@ -31,6 +31,11 @@ public record SyncOptions(
         entry.ofSchema() || entry.morTable() == null);
   }
 
+  /** With the pair's last options where these name none. */
+  public SyncOptions over(PairOptions last) {
+    return new SyncOptions(pair.over(last), newPairMethod, compactSource, verify, dryRun, ofSchema);
+  }
+
   /** The method of a pair that has no CoW table yet. */
   public Method methodIfNew() {
     return requireNonNullElse(pair.wantedMethod(), newPairMethod);

@@ -137,7 +137,9 @@ public final class ConversionJob {
   }
 
   private ConversionResult runSync(LakeCatalogs catalogs, TablePair pair) {
-    TableSync sync = new TableSync(context.spark(), catalogs, pair, step -> reached(pair, step));
+    TableSync sync =
+        new TableSync(context.spark(), catalogs, pair, step -> reached(pair, step))
+            .withLastOptions(spec.lastOptionsOf(pair.target()));
     ConversionResult result = sync.run();
     sync.warnings().forEach(warning -> LOG.warn("{}: {}", pair.source(), warning));
     sync.warnings().stream().limit(WARNINGS_PER_TABLE).forEach(context.reporter()::warn);

@@ -3,6 +3,7 @@ package dev.tarn.iceberg.convert;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.PairOptions;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.conversion.TableName;
@@ -49,11 +50,13 @@ final class TableSync {
   private final SparkSession spark;
   private final LakeCatalogs catalogs;
   private final TablePair pair;
-  private final SyncOptions options;
+
   private final Consumer<SyncStep> progress;
   private final ScopeCheck scopes;
   private final ResultBuilder result;
   private final RestartPolicy restart;
+  private SyncOptions options;
+  private PairOptions lastOptions = PairOptions.NONE;
   private boolean republishes;
 
   TableSync(
@@ -66,6 +69,12 @@ final class TableSync {
     this.scopes = new ScopeCheck(catalogs.scopes());
     this.result = ResultBuilder.of(pair);
     this.restart = new RestartPolicy(catalogs, pair);
+  }
+
+  /** See {@link dev.tarn.contract.conversion.LastOptions}. */
+  TableSync withLastOptions(PairOptions last) {
+    lastOptions = last;
+    return this;
   }
 
   /** See {@link PairSync.Kind#REPUBLISH}. */
@@ -188,6 +197,9 @@ final class TableSync {
     LakeCatalog catalog = catalogs.get(pair.target().catalog());
     LoadedTable existing = catalog.find(pair.target());
     restart.recordCowTable(existing);
+    if (existing == null) {
+      options = options.over(lastOptions);
+    }
     LoadedTable source = catalogs.get(pair.source().catalog()).load(pair.source());
     SourceTables.requireConvertible(source);
     CowTable found =
