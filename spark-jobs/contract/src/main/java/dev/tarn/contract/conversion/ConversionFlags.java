@@ -93,13 +93,14 @@ public final class ConversionFlags {
     }
   }
 
-  /** An empty list of columns, as from an unset variable, must not publish them all. */
+  /** An empty name, as from an unset variable, must not let a column in. */
   private static Map<String, Object> withLists(Map<String, String> flags, Faults faults) {
     Map<String, Object> values = new LinkedHashMap<>(flags);
     LISTS.forEach(flag -> values.computeIfPresent(flag, (same, value) -> split(value.toString())));
     for (String flag : List.of("--columns", "--exclude_columns", "--tags")) {
-      if (List.of().equals(values.get(flag))) {
-        faults.add(flag, "names nothing; give a list, or the word default for none");
+      if (flags.containsKey(flag)
+          && Stream.of(flags.get(flag).split(",", -1)).anyMatch(String::isBlank)) {
+        faults.add(flag, "has an empty name; give a list, or the word default for none");
       } else if ("default".equals(flags.get(flag))) {
         values.put(flag, "default");
       }

@@ -117,10 +117,7 @@ final class ResultBuilder {
     if (last != null
         && (before.isSourceRecreated()
             || !Objects.equals(last.sourceSnapshotId(), source.headId())
-            || !before
-                .metadata()
-                .schema()
-                .sameSchema(before.columns().shown(source.metadata().schema())))) {
+            || !before.metadata().schema().sameSchema(before.shownSchema()))) {
       Instant since = SourceVersion.behindSince(source.metadata(), last.sourceSnapshotId());
       lagSeconds = Duration.between(since, Instant.now()).toMillis() / 1000.0;
     }

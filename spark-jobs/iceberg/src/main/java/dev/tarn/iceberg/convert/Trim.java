@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
+import dev.tarn.iceberg.convert.mirror.OldSchemas;
 import dev.tarn.iceberg.convert.register.SourcePins;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.convert.trim.History;
@@ -32,6 +33,7 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
         && (base.named().dropsHistory()
             || !base.withOptions(base.metadata()).changes().isEmpty()
             || History.hasExpired(base.metadata(), base)
+            || OldSchemas.areDue(base)
             || pins.anyUnused());
   }
 
@@ -54,6 +56,7 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
       TableFolder folder = new TableFolder(trimmed, run.base().files());
       trimmed = pins.release(cow, trimmed, folder.neverCreated());
       new Sweep(folder).afterSync(run.base().ownership(), run.base().named().dropsHistory());
+      trimmed = OldSchemas.remove(run.catalog(), trimmed, run.base());
       reportLeftovers(folder, trimmed);
     } catch (RuntimeException | FSError e) {
       if (TableFailure.of(e).code() == ErrorCode.STORAGE_FULL) {

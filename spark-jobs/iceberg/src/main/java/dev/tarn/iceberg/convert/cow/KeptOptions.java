@@ -43,6 +43,8 @@ public record KeptOptions(
   /** Tables of Tarn's formats 1 and 2 store no options. They kept this much history by default. */
   private static final Duration RETAIN_OF_OLDER_FORMATS = Duration.ofHours(24);
 
+  private static final Duration DEFAULT_RETAIN = Duration.ofHours(24);
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Takes what the request names, and otherwise what the metadata has. */
@@ -67,6 +69,10 @@ public record KeptOptions(
             : named.names(PairOption.PRIMARY_KEY) ? named.primaryKey() : storedKey(cow, now);
     return new KeptOptions(
         retain, count, !cdc && Boolean.TRUE.equals(merge), key, SourceRefs.of(named, now));
+  }
+
+  public Duration retainOrDefault() {
+    return Objects.requireNonNullElse(retain, DEFAULT_RETAIN);
   }
 
   /** Stores only what differs from the default. */

@@ -140,8 +140,12 @@ public final class Publisher {
       SyncMarker marker,
       long ledgerBytes) {
     Snapshot parent = base.table().head();
-    // The old manifests' partition values may not fit the new columns.
-    boolean unrelated = parent != null && (base.isSourceRecreated() || base.mustDropHistory());
+    // The old manifests' partition values may not fit the new columns, or may be left out.
+    boolean unrelated =
+        parent != null
+            && (base.isSourceRecreated()
+                || base.mustDropHistory()
+                || base.isPartitionedByLeftOut());
     Manifests diff =
         new Manifests(
             listed,
@@ -162,6 +166,7 @@ public final class Publisher {
     Map<String, String> summary = diff.summary(content);
     summary.put("operation", unrelated ? DataOperations.OVERWRITE : operationOf(diff, content));
     summary.putAll(marker.toSummary());
+    summary.putAll(base.columns().toSummary());
     summary.putAll(sizesOf(content, manifests, listBytes, ledgerBytes).toSummary());
     if (placement.tag() != null) {
       summary.put(Snapshots.FOR_TAG, placement.tag());

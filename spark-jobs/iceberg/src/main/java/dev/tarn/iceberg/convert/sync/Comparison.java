@@ -36,7 +36,7 @@ public final class Comparison {
     if (!cow.exists() || newFormat <= format) {
       return null;
     }
-    return "%s %s from Iceberg format %d to %d, because %s. This cannot be undone, short of dropping the table. Readers without format %d, such as Athena, cannot read it then, and Snowflake's refresh of a table that it knew in format %d fails until it is created there again."
+    return "%s %s from Iceberg format %d to %d, because %s. This cannot be undone, short of dropping the table. Readers that lack format %d, such as Athena, can no longer read it, and Snowflake's refresh of it fails until you follow Snowflake's steps for an upgraded table."
         .formatted(
             cow.name(),
             dryRun ? "would be raised" : "was raised",
@@ -45,8 +45,7 @@ public final class Comparison {
             cow.source().metadata().formatVersion() >= newFormat
                 ? "its source has that format"
                 : "deletes VECTORS needs that",
-            newFormat,
-            format);
+            newFormat);
   }
 
   /** Whether the last sync read the source's current snapshot, and nothing has changed since. */

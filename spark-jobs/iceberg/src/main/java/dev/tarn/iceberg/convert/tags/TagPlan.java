@@ -156,6 +156,7 @@ public final class TagPlan {
   /** Snapshots of stored format 1 have no sizes, and their rows may be wrong. */
   private boolean isStillValid(Snapshot snapshot, SyncMarker marker) {
     return SnapshotSizes.of(snapshot) != null
+        && !pair.columns().isHeldBy(snapshot)
         && snapshot.sequenceNumber() >= cow.propertyAsLong(REBUILT_AT, 0)
         && (marker.deletes() == Deletes.REWRITE || marker.deletes() == pair.deletes().kind())
         && (marker.pins().tags().isEmpty()

@@ -24,7 +24,7 @@ import org.apache.iceberg.util.SnapshotUtil;
 
 /** Decides which snapshots a CoW table keeps. It reads only the table's metadata. */
 final class Retention {
-  private static final Duration DEFAULT_AGE = Duration.ofHours(24);
+
   private static final int DEFAULT_SNAPSHOTS = 500;
   private static final int DEFAULT_SIZE_FACTOR = 10;
 
@@ -63,7 +63,7 @@ final class Retention {
   }
 
   private List<Snapshot> superseded(KeptOptions options) {
-    Duration retain = requireNonNullElse(options.retain(), DEFAULT_AGE);
+    Duration retain = options.retainOrDefault();
     List<Snapshot> newestFirst =
         table.snapshots().stream()
             .filter(
