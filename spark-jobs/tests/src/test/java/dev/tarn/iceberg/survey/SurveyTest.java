@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFiles;
@@ -93,6 +94,29 @@ class SurveyTest {
     assertThat(survey.reason()).contains(why);
     assertThat(survey.firstSyncBytes())
         .isCloseTo(sync.bytesWritten(), withinPercentage(TOLERANCE_PERCENT));
+  }
+
+  @Test
+  void itsEstimateFollowsAListOfColumns() {
+    Source source = lake.create("t");
+    write(source, Writes.DENSE_POSITIONS);
+    Function<String, SurveyResult> without =
+        name ->
+            lake.survey(
+                    new SurveySpec(lake.catalogName, lake.schema, "t", List.of(), List.of(name)))
+                .reporter()
+                .results(SurveyResult.class)
+                .get(0);
+
+    SurveyResult survey = without.apply("name");
+
+    assertThat(survey.firstSyncBytes())
+        .isLessThan(survey(source).firstSyncBytes())
+        .isCloseTo(
+            source.trySync(MIRROR, "--exclude_columns=name").bytesWritten(),
+            withinPercentage(TOLERANCE_PERCENT));
+    assertThat(survey.reason()).contains("REGISTER is no choice");
+    assertThat(without.apply("nmae").errorCode()).isEqualTo("BAD_OPTIONS");
   }
 
   @Test
