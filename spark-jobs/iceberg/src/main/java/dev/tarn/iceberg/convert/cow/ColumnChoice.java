@@ -120,6 +120,11 @@ public final class ColumnChoice {
         && Set.copyOf(list.names()).equals(Set.copyOf(namesIn(named)));
   }
 
+  /** Whether a CoW table has a list, damaged or not. */
+  public static boolean isIn(TableMetadata cow) {
+    return !StoredColumns.in(cow).equals(StoredColumns.NONE);
+  }
+
   private static List<String> namesIn(PairOptions named) {
     return named.columns().isEmpty() ? named.excludeColumns() : named.columns();
   }

@@ -232,6 +232,11 @@ public record CowTable(
         otherTable, exists, trusted, ownership, deletes, named, columns, otherSource, files);
   }
 
+  /** The same pair, for a sync that reuses nothing of the last one. */
+  public CowTable untrusted() {
+    return new CowTable(table, exists, false, ownership, deletes, named, columns, source, files);
+  }
+
   /** Makes the next sync build the table again instead of reusing what the last one left. */
   public void markUntrusted() {
     RunFiles.write(files.failedCheckNote(), io());
@@ -259,7 +264,26 @@ public record CowTable(
 
   /** Whether the paths or partition values of its head's files show a column that is left out. */
   public boolean isPartitionedByLeftOut() {
-    return !isSourceRecreated() && !columns.leftOut().partitioningFilesOf(table).isEmpty();
+    Snapshot published = lastPublished();
+    if (published == null || isSourceRecreated() || !columns.isHeldBy(published)) {
+      return false;
+    }
+    // The table's own specs lack a column that the source has dropped, but its paths do not.
+    return !columns.leftOut().partitioningFilesOf(table).isEmpty()
+        || columns.leftOut().partitioningOf(source.metadata()).stream()
+            .anyMatch(
+                id ->
+                    metadata().schema().findField(id) == null
+                        && columns.heldBy(published).contains(id));
+  }
+
+  /** Whether a trim has removed snapshots whose files lay in folders named by a left-out column. */
+  public boolean hadFoldersOfLeftOut(LoadedTable before, LoadedTable trimmed) {
+    return !columns.leftOut().partitioningOf(source.metadata()).isEmpty()
+        && before.metadata().snapshots().stream()
+            .anyMatch(
+                old ->
+                    trimmed.metadata().snapshot(old.snapshotId()) == null && columns.isHeldBy(old));
   }
 
   /** Whether this sync turns a REGISTER table into a mirror. */

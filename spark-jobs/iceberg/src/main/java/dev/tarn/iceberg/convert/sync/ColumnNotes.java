@@ -1,14 +1,12 @@
 package dev.tarn.iceberg.convert.sync;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Sets;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.iceberg.convert.cow.ColumnChoice;
+import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.KeptOptions;
 import dev.tarn.iceberg.table.columns.LeftOut;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +18,7 @@ import org.apache.iceberg.types.TypeUtil;
 
 /** Tells what a sync does about a changed choice of columns, in words that fit a dry run too. */
 record ColumnNotes(CowTable cow) {
-  private static final Duration DEFAULT_RETAIN = Duration.ofHours(24);
+
   private static final int MAX_NAMES = 20;
 
   List<String> sentences() {
@@ -65,8 +63,7 @@ record ColumnNotes(CowTable cow) {
     } else {
       notes.add(
           "Earlier snapshots hold that data for up to %s, and the first sync after that removes them. A sync with retain 0s removes them at once."
-              .formatted(
-                  Durations.formatInDays(requireNonNullElse(options.retain(), DEFAULT_RETAIN))));
+              .formatted(Durations.formatInDays(options.retainOrDefault())));
     }
     Set<String> refs = usersRefsHolding();
     if (!refs.isEmpty()) {
@@ -79,7 +76,7 @@ record ColumnNotes(CowTable cow) {
   private Set<String> usersRefsHolding() {
     Set<String> refs = new TreeSet<>(cow.metadata().refs().keySet());
     refs.remove(SnapshotRef.MAIN_BRANCH);
-    refs.removeAll(cow.options().refs().tagsOf(cow.source().metadata()).keySet());
+    refs.removeAll(CopiedTags.in(cow.metadata()));
     refs.removeIf(
         ref -> {
           Snapshot synced = CowTable.lastPublished(cow.table().at(ref));

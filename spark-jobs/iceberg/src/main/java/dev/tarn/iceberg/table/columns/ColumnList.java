@@ -164,14 +164,9 @@ public record ColumnList(
       return LeftOut.of(named, table);
     }
     Set<Integer> others = new HashSet<>();
-    IntStream.rangeClosed(1, table.lastColumnId())
-        .filter(id -> !named.contains(id))
-        .forEach(others::add);
-    for (Schema schema : table.schemas()) {
-      TypeUtil.indexById(schema.asStruct()).values().stream()
-          .filter(field -> !ColumnNames.isLeaf(field.type()))
-          .forEach(parent -> others.remove(parent.fieldId()));
-    }
+    IntStream.rangeClosed(1, table.lastColumnId()).forEach(others::add);
+    others.removeAll(named);
+    others.removeAll(parentsIn(table));
     LeftOut leftOut = LeftOut.of(others, table);
     for (int id : named) {
       if (leftOut.ids().contains(id) && table.schema().findField(id) != null) {
@@ -181,5 +176,19 @@ public record ColumnList(
       }
     }
     return leftOut;
+  }
+
+  /** A table that is replaced in place may give a struct's id to a column with values. */
+  private static Set<Integer> parentsIn(TableMetadata table) {
+    Set<Integer> parents = new HashSet<>();
+    Set<Integer> withValues = new HashSet<>();
+    for (Schema schema : table.schemas()) {
+      parents.addAll(TypeUtil.indexParents(schema.asStruct()).values());
+      TypeUtil.indexById(schema.asStruct()).values().stream()
+          .filter(field -> !field.type().isNestedType())
+          .forEach(field -> withValues.add(field.fieldId()));
+    }
+    parents.removeAll(withValues);
+    return parents;
   }
 }

@@ -138,7 +138,7 @@ public record LeftOut(Set<Integer> ids, boolean hasUnnamed) {
   /** Those of these fields by which a data or delete file of the table's head is partitioned. */
   public Set<Integer> partitioningFilesOf(LoadedTable table) {
     Snapshot head = table.head();
-    if (head == null || partitioning(table.metadata().specs().stream()).isEmpty()) {
+    if (head == null || partitioningOf(table.metadata()).isEmpty()) {
       return Set.of();
     }
     return partitioning(
@@ -146,6 +146,11 @@ public record LeftOut(Set<Integer> ids, boolean hasUnnamed) {
             .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
             .map(ManifestFile::partitionSpecId)
             .map(table.metadata()::spec));
+  }
+
+  /** Those of these fields by which the table is or was partitioned. */
+  public Set<Integer> partitioningOf(TableMetadata table) {
+    return partitioning(table.specs().stream());
   }
 
   private Set<Integer> partitioning(Stream<PartitionSpec> specs) {

@@ -1,9 +1,9 @@
 package dev.tarn.iceberg.convert.mirror;
 
 import static dev.tarn.contract.conversion.Method.MIRROR;
+import static dev.tarn.contract.conversion.SyncStatus.FAILED;
 import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
-import static dev.tarn.contract.erasure.ErasureResult.ErasureStatus.FAILED;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -65,12 +65,11 @@ class ColumnsTest {
             format,
             "format-version",
             version,
-            "write.metadata.metrics.column.email",
-            "full",
             "write.parquet.bloom-filter-enabled.column.email",
             "true",
             "write.orc.bloom.filter.columns",
             "email");
+    source.table().updateProperties().set("write.metadata.metrics.column.email", "full").commit();
     source.table().replaceSortOrder().asc("id").asc("email").asc("name").commit();
     add(add(source, 0, 10), 10, 20).deleteByPosition(12);
     new TableWriter(source.table()).deleteByKey("email", List.of(SECRET + 1));

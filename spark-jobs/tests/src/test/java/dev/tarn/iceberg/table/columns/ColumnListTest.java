@@ -139,6 +139,19 @@ class ColumnListTest {
   }
 
   @Test
+  void aStructThatIsReplacedByAValueIsNoLongerAllowed() {
+    bind(true, "id home.city");
+
+    catalog
+        .buildTable(name, new Schema(optional(1, "home", TEXT), optional(2, "id", TEXT)))
+        .replaceTransaction()
+        .commitTransaction();
+    table.refresh();
+
+    assertThat(shown(true, "id home.city")).containsExactly("id");
+  }
+
+  @Test
   void aMapsKeyIsNotAllowedByItsValue() {
     assertThatThrownBy(() -> bind(true, "id tags.x"))
         .hasMessageContaining("tags.value.x lies in a map");
