@@ -5338,6 +5338,13 @@ components:
         catalog:
           type: string
           description: "The Iceberg catalog, as the engine's Spark settings name it."
+        columns:
+          type: array
+          description: Estimates for a mirror with only these columns.
+          items:
+            type: string
+            description: Estimates for a mirror with only these columns.
+          nullable: true
         conf:
           type: object
           additionalProperties:
@@ -5348,6 +5355,13 @@ components:
         engine:
           type: string
           description: "Default: local."
+          nullable: true
+        excludeColumns:
+          type: array
+          description: Estimates for a mirror without these columns.
+          items:
+            type: string
+            description: Estimates for a mirror without these columns.
           nullable: true
         labels:
           type: object

@@ -8,6 +8,7 @@ import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.ConversionUpdate;
+import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncEntry;
@@ -156,8 +157,10 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
 
   @Override
   public Run<ConversionSpec> atStart(Run<ConversionSpec> run) {
-    return new Run<>(
-        run.jobId(), run.engine(), run.spec().withKnownPairs(pairs.knownTo(run)), run.scopes());
+    List<KnownPair> known = pairs.knownTo(run);
+    ConversionSpec spec =
+        run.spec().withKnownPairs(known).withLastOptions(pairs.lastOptionsFor(run, known));
+    return new Run<>(run.jobId(), run.engine(), spec, run.scopes());
   }
 
   @Override

@@ -30,6 +30,13 @@ record PairRows(StoredPairs stored, EntityManager entities, JsonMapper json) {
             tables.stream().map(SyncEntry::morTable).toArray(String[]::new)));
   }
 
+  /** The pairs that choose columns, a branch or tags: with these CoW tables or, given none, all. */
+  List<StoredPair> choosing(String engine, List<PairName> names) {
+    return detached(
+        stored.findChoosing(
+            engine, names.stream().map(PairName::targetKey).toArray(String[]::new)));
+  }
+
   List<StoredPair> ofEngine(String engine) {
     return detached(stored.findByEngine(engine));
   }
@@ -73,6 +80,7 @@ record PairRows(StoredPairs stored, EntityManager entities, JsonMapper json) {
         items.stream().collect(Collectors.groupingBy(item -> nameOf.apply(item).targetKey()));
     for (StoredPair pair : stored.lock(engine, rows)) {
       for (T item : requireNonNull(byTarget.get(pair.name().targetKey()))) {
+        pair.asked(entries.optionsOf(nameOf.apply(item)).pair());
         apply.accept(pair, item);
       }
     }

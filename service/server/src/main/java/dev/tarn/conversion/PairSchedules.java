@@ -60,6 +60,16 @@ record PairSchedules(
     }
   }
 
+  /** Moves pairs from the schedules of their sources' old names to those of the new ones. */
+  void linkRenamed(String engine, List<StoredPair> renamed) {
+    if (!renamed.isEmpty()) {
+      jdbc.sql("DELETE FROM pair_schedule WHERE pair_id = ANY (:ids)")
+          .param("ids", renamed.stream().map(pair -> pair.id).toArray(Long[]::new))
+          .update();
+      linkNew(engine, renamed);
+    }
+  }
+
   /**
    * Links a pair that a watcher has seen. Once after each save of the schedule, it notes whether
    * that calls for a sync. Returns whether this was that time.

@@ -1,18 +1,24 @@
 package dev.tarn.conversion;
 
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.KnownPair;
+import dev.tarn.contract.conversion.LastOptions;
+import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobState;
 import dev.tarn.jobs.JobType;
 import jakarta.persistence.EntityManager;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /** Passes what drivers report on to the pairs, inside the transaction of the report. */
@@ -41,6 +47,27 @@ record Pairs(
         .toList();
   }
 
+  /**
+   * They go by the CoW table's name, since its source may have a new one. A table that is new to a
+   * whole-schema entry may be any pair's renamed source, so its job gets them all.
+   */
+  List<LastOptions> lastOptionsFor(JobType.Run<ConversionSpec> run, List<KnownPair> known) {
+    List<SyncEntry> entries = run.spec().syncs();
+    Set<PairName> seen = known.stream().map(PairName::of).collect(Collectors.toSet());
+    boolean any =
+        entries.stream()
+            .anyMatch(
+                entry ->
+                    entry.morTable() == null
+                        || (entry.ofSchema() && !seen.contains(PairName.of(entry))));
+    return rows
+        .choosing(run.engine(), any ? List.of() : entries.stream().map(PairName::of).toList())
+        .stream()
+        .filter(pair -> run.scopes().onAnyEngine().covers(List.of(Scope.ofTable(pair.target()))))
+        .map(StoredPair::lastOptions)
+        .toList();
+  }
+
   void started(JobType.Run<ConversionSpec> run, List<PairName> names) {
     SyncEntries entries = batchFiles.entries(run);
     rows.change(
@@ -57,6 +84,7 @@ record Pairs(
   void takeResults(JobType.Run<ConversionSpec> run, List<ConversionResult> results) {
     SyncEntries entries = batchFiles.entries(run);
     Map<StoredPair, ConversionResult> taken = new HashMap<>();
+    List<StoredPair> renamed = new ArrayList<>();
     rows.change(
         run.engine(),
         entries,
@@ -65,6 +93,9 @@ record Pairs(
         (pair, result) -> {
           PairName name = PairName.of(result);
           if (result.status() != SyncStatus.FAILED) {
+            if (!pair.name().equals(name)) {
+              renamed.add(pair);
+            }
             pair.synced(run.jobId(), result, clock.instant());
           } else if (pair.isFailedBy(result, entries.optionsOf(name).pair())) {
             pair.failed(run.jobId(), result, clock.instant());
@@ -80,6 +111,7 @@ record Pairs(
     }
     taken.keySet().stream().filter(StoredPair::isMistyped).forEach(entities::remove);
     entities.flush();
+    schedules.linkRenamed(run.engine(), renamed);
   }
 
   private static boolean isOfAPair(ConversionResult result) {

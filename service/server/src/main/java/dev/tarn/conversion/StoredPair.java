@@ -7,6 +7,7 @@ import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.KnownPair;
+import dev.tarn.contract.conversion.LastOptions;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.PairOptions;
@@ -65,6 +66,9 @@ class StoredPair {
   @Nullable String branch;
   List<String> tags;
 
+  /** Whether its CoW table was made when its source had another name. */
+  boolean carriedOn;
+
   /** When a driver last said that it had read the source. */
   @Nullable Instant sourceSeenAt;
 
@@ -96,6 +100,14 @@ class StoredPair {
 
   protected StoredPair() {}
 
+  /** Until its first good sync, a pair holds on to the last list of columns that was asked for. */
+  void asked(PairOptions options) {
+    if (lastSyncedAt == null && options.choosesColumns()) {
+      columns = options.columns();
+      excludeColumns = options.excludeColumns();
+    }
+  }
+
   /** A driver has read the source, and may publish before it reports a result. */
   void started(UUID jobId, PairName name, Instant now) {
     if (lastSyncedAt == null) {
@@ -106,6 +118,11 @@ class StoredPair {
   }
 
   void synced(UUID jobId, ConversionResult result, Instant now) {
+    if (!name().equals(PairName.of(result))) {
+      // What a watcher saw under the source's old name says nothing of the new one.
+      checkedAt = null;
+      carriedOn = true;
+    }
     take(jobId, result);
     method = requireNonNullElse(result.method(), method);
     deletes = result.deletes();
@@ -194,6 +211,24 @@ class StoredPair {
         requireNonNullElse(branch, "main"),
         tags,
         List.of());
+  }
+
+  LastOptions lastOptions() {
+    return new LastOptions(
+        target(),
+        new PairOptions(
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            List.of(),
+            columns,
+            excludeColumns,
+            branch,
+            tags,
+            List.of()));
   }
 
   private static Instant min(Instant one, Instant other) {

@@ -36,6 +36,17 @@ interface StoredPairs extends Repository<StoredPair, Long> {
   List<StoredPair> findBySource(
       String engine, String[] wholeSchemas, String[] schemas, String[] tables);
 
+  /** Takes the keys of {@link PairName#targetKey}, in any letter case. */
+  @NativeQuery(
+      """
+      SELECT * FROM conversion_pair WHERE engine = :engine
+        AND (columns <> '{}' OR exclude_columns <> '{}' OR branch IS NOT NULL OR tags <> '{}')
+        AND (cardinality(CAST(:targets AS text[])) = 0
+          OR lower(cow_catalog || '/' || cow_schema || '/' || cow_table) IN (SELECT lower(unnest(CAST(:targets AS text[])))))
+      ORDER BY last_synced_at DESC NULLS LAST, id
+      """)
+  List<StoredPair> findChoosing(String engine, String[] targets);
+
   /** With no table, finds those of the whole schema. */
   @NativeQuery(
       """

@@ -2,11 +2,13 @@ package dev.tarn.survey;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tarn.api.Unchecked;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.SyncInput;
 import dev.tarn.contract.input.Faults;
 import dev.tarn.contract.survey.SurveyResult;
 import dev.tarn.contract.survey.SurveySpec;
@@ -49,6 +51,12 @@ record Surveys(Admission admission, JsonMapper json)
           @Schema(description = "Nested schemas are dotted; backticks protect a dot.")
           @Nullable String schema,
       @Schema(description = "Default: every table of the schema.") @Nullable String table,
+      @Schema(description = "Estimates for a mirror with only these columns.")
+          @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          @Nullable List<String> columns,
+      @Schema(description = "Estimates for a mirror without these columns.")
+          @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          @Nullable List<String> excludeColumns,
       @JsonUnwrapped @Valid JobOptionsInput job) {}
 
   @PostMapping("/api/v1/surveys")
@@ -76,9 +84,20 @@ record Surveys(Admission admission, JsonMapper json)
     JobOptions options = admission.check(request.job(), faults);
     TableSelection tables =
         TableSelection.check(request.catalog(), request.schema(), request.table(), null, faults);
+    List<String> columns = SyncInput.names("columns", request.columns(), faults);
+    List<String> excluded = SyncInput.names("excludeColumns", request.excludeColumns(), faults);
+    if (!columns.isEmpty() && !excluded.isEmpty()) {
+      faults.add("columns", "cannot be combined with excludeColumns; give one of them");
+    }
     faults.throwIfAny();
     return new Submission(
-        work(new SurveySpec(requireNonNull(tables).catalog(), tables.schema(), tables.table())),
+        work(
+            new SurveySpec(
+                requireNonNull(tables).catalog(),
+                tables.schema(),
+                tables.table(),
+                columns,
+                excluded)),
         options);
   }
 

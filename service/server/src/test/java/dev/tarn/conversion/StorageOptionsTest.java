@@ -67,7 +67,8 @@ class StorageOptionsTest {
             "/lakehouse/api/v3/spark_engines/idle/applications",
             """
             {'application_details': {'class': 'com.ibm.iceberg.apps.RegisterCowTable', 'arguments': [
-              '--catalog', 'lake', '--schema', '%s', '--deletes', 'VECTORS', '--rewrite_above', '0.25', '--retain_count', '2']}}
+              '--catalog', 'lake', '--schema', '%s', '--deletes', 'VECTORS', '--rewrite_above', '0.25', '--retain_count', '2',
+              '--branch', 'staging', '--tags', 'eod_*']}}
             """
                 .formatted(schema));
 
@@ -227,8 +228,13 @@ class StorageOptionsTest {
 
   private static void assertCarriesOptions(String jobId) {
     assertThat(specOf(jobId).options().pair())
-        .extracting(PairOptions::deletes, PairOptions::rewriteAbove, PairOptions::retainCount)
-        .containsExactly(Deletes.VECTORS, 0.25, 2);
+        .extracting(
+            PairOptions::deletes,
+            PairOptions::rewriteAbove,
+            PairOptions::retainCount,
+            PairOptions::branch,
+            PairOptions::tags)
+        .containsExactly(Deletes.VECTORS, 0.25, 2, "staging", List.of("eod_*"));
   }
 
   private ConversionBody onIdle() {
@@ -236,7 +242,12 @@ class StorageOptionsTest {
   }
 
   private ConversionBody withOptions() {
-    return onIdle().deletes("vectors").rewriteAbove(0.25).retainCount(2);
+    return onIdle()
+        .deletes("vectors")
+        .rewriteAbove(0.25)
+        .retainCount(2)
+        .with("branch", "staging")
+        .with("tags", List.of("eod_*"));
   }
 
   private static void sync(ConversionBody job, PlayedResult result) {

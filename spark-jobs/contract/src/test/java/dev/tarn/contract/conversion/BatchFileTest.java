@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class BatchFileTest {
@@ -85,6 +86,28 @@ class BatchFileTest {
         .contains("syncs[1].morTable");
     assertThat(refusal(CLEAN.replace("morTable", "morTabel").getBytes(UTF_8)))
         .contains("did you mean morTable?");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      "excludeColumns": "ssn"                       | excludeColumns: must be a list
+      "excludeColumns": ""                          | excludeColumns: must be a list
+      "excludeColumns": {"ssn": true}               | excludeColumns: must be a list
+      "excludeColumns": [" "]                       | must not hold an empty
+      "excludeColumns": [["ssn"]]                   | must be a single value
+      "excludeColumns": [null]                      | a list holds null
+      "excludedColumns": ["ssn"]                    | did you mean excludeColumns?
+      "exclude": ["ssn"]                            | applies only to a whole schema
+      "columns": ["id"], "excludeColumns": ["ssn"]  | cannot be combined
+      "columns": ["id"], "method": "REGISTER"       | applies only to MIRROR
+      "branch": " "                                 | branch: must not be empty
+      """)
+  void aSlipNeverPublishesAColumnOrAnotherBranch(String fields, String fault) {
+    assertThat(refusal(CLEAN.replace("\"clicks\"", "\"clicks\", " + fields).getBytes(UTF_8)))
+        .contains(fault);
   }
 
   @Test

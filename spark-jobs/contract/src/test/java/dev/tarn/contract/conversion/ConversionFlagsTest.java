@@ -135,6 +135,18 @@ class ConversionFlagsTest {
   }
 
   @Test
+  void whatAPairShowsIsGivenAsLists() {
+    ConversionSpec spec =
+        parse(
+            "--catalog c --schema s --method mirror --exclude_columns ssn,address.zip --branch staging --tags eod_*,q? --include dim_*");
+
+    assertThat(spec.options().pair())
+        .extracting("excludeColumns", "branch", "tags")
+        .containsExactly(List.of("ssn", "address.zip"), "staging", List.of("eod_*", "q?"));
+    assertThat(spec.syncs().get(0).include()).containsExactly("dim_*");
+  }
+
+  @Test
   void aBatchFileNeedsNoOtherFlag() {
     assertThat(parse("--sync_json in.json --output_path out"))
         .extracting(ConversionSpec::syncJson, ConversionSpec::outputPath)
@@ -174,6 +186,19 @@ class ConversionFlagsTest {
       --catalog c --schema s --rewrite_above 30% --retain_count 3000000000          | --rewrite_above --retain_count
       --catalog c --schema s --rewrite_above 1e999                                  | --rewrite_above
       --catalog c --schema s --sync_json f                                          | --sync_json
+      --catalog c --schema s --exclude_columns=                                     | --exclude_columns
+      --catalog c --schema s --exclude_columns ssn,                                 | --exclude_columns
+      --catalog c --schema s --exclude_columns ,                                    | --exclude_columns
+      --catalog c --schema s --exclude_columns --verify                             | --exclude_columns
+      --catalog c --schema s --exclude_column ssn                                   | --exclude_column
+      --catalog c --schema s --exclude_columns a --exclude_columns b                | --exclude_columns
+      --catalog c --schema s --columns= --branch= --tags=                           | --columns --branch --tags
+      --catalog c --schema s --columns a --exclude_columns b                        | --columns
+      --catalog c --schema s --exclude_columns a --method register                  | --exclude_columns
+      --catalog c --schema s --columns a --method cdc                               | --columns
+      --catalog c --schema s --columns a --compact_source                           | --columns
+      --catalog c --schema s --columns a --reset columns                            | --reset
+      --catalog c --schema s --mor_table t --include t*                             | --include
       """)
   void everyWrongFlagIsNamed(String line, String flags) {
     assertThat(catchThrowableOfType(InvalidInputException.class, () -> parse(line)).faults())

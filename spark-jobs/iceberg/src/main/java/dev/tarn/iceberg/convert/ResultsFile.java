@@ -43,7 +43,11 @@ final class ResultsFile {
           "primaryKey",
           "leftovers",
           "sourceVersion",
-          "lagSeconds");
+          "lagSeconds",
+          "columns",
+          "excludeColumns",
+          "branch",
+          "tags");
   private static final List<RecordComponent> FIELDS =
       Stream.of(ConversionResult.class.getRecordComponents())
           .sorted(Comparator.comparingInt(field -> ADDED_LATER.indexOf(field.getName())))
