@@ -1,11 +1,16 @@
 package dev.tarn.cli;
 
+import dev.tarn.client.model.ConversionResult;
+import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.contract.input.Sizes;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Values as a {@link TextTable} shows them. */
@@ -50,6 +55,36 @@ final class Cells {
       return lag.toMinutes() + "m" + lag.toSecondsPart() + "s";
     }
     return seconds == 0 ? "0s" : String.format(Locale.ROOT, "%.1fs", seconds);
+  }
+
+  static @Nullable String shows(ConvertedTable pair) {
+    return shows(pair.getColumns(), pair.getExcludeColumns(), pair.getBranch(), pair.getTags());
+  }
+
+  static @Nullable String shows(ConversionResult result) {
+    return shows(
+        result.getColumns(), result.getExcludeColumns(), result.getBranch(), result.getTags());
+  }
+
+  /** What a CoW table shows of its source. Null for all columns of main, and no tags. */
+  private static @Nullable String shows(
+      @Nullable List<String> columns,
+      @Nullable List<String> excluded,
+      @Nullable String branch,
+      @Nullable List<String> tags) {
+    String text =
+        Stream.of(
+                labelled("only", columns),
+                labelled("without", excluded),
+                branch == null ? null : "branch " + branch,
+                labelled("tags", tags))
+            .filter(Objects::nonNull)
+            .collect(Collectors.joining("; "));
+    return text.isEmpty() ? null : text;
+  }
+
+  private static @Nullable String labelled(String label, @Nullable List<String> names) {
+    return names == null || names.isEmpty() ? null : label + " " + firstFew(names);
   }
 
   static @Nullable String firstFew(List<String> items) {

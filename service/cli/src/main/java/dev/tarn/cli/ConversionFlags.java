@@ -32,6 +32,13 @@ final class ConversionFlags {
       description = "Tables of a schema to leave out.")
   List<String> exclude = new ArrayList<>();
 
+  @Option(
+      names = "--include",
+      split = ",",
+      paramLabel = "<glob>",
+      description = "Tables of a schema to convert even if they have no deletes.")
+  List<String> include = new ArrayList<>();
+
   @Mixin PairFlags pair = new PairFlags();
 
   @Option(
@@ -100,7 +107,8 @@ final class ConversionFlags {
         .cowSchema(cowSchema)
         .cowLocation(cowLocation)
         .primaryKey(primaryKey)
-        .exclude(exclude);
+        .exclude(exclude)
+        .include(include);
   }
 
   boolean hasEntryOptions() {
@@ -109,6 +117,7 @@ final class ConversionFlags {
         || cowSchema != null
         || cowLocation != null
         || !exclude.isEmpty()
+        || !include.isEmpty()
         || !primaryKey.isEmpty();
   }
 }

@@ -1,10 +1,8 @@
 package dev.tarn.cli;
 
+import dev.tarn.client.ApiClient;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.model.ConversionRequest;
-import dev.tarn.client.model.Deletes;
-import dev.tarn.client.model.Method;
-import dev.tarn.client.model.PairOption;
 import dev.tarn.client.model.SyncInput;
 import dev.tarn.contract.conversion.BatchFile;
 import dev.tarn.contract.conversion.Namespace;
@@ -62,7 +60,7 @@ final class Convert implements Callable<Integer> {
         request.addSyncsItem(conversion.entry(LakeName.parse(target, "convert")));
       } else if (conversion.hasEntryOptions()) {
         throw new CommandFailure(
-            "Cannot apply --cow-*, --exclude or --primary-key to a batch file: set them in its entries");
+            "Cannot apply --cow-*, --exclude, --include or --primary-key to a batch file: set them in its entries");
       } else if (!target.matches("\\w+:/.*")) {
         read(Path.of(target)).forEach(entry -> request.addSyncsItem(entry(entry)));
       } else if (targets.size() == 1) {
@@ -77,7 +75,8 @@ final class Convert implements Callable<Integer> {
 
   private static SyncInput entry(SyncEntry entry) {
     PairOptions options = entry.options();
-    return new SyncInput()
+    return ApiClient.createDefaultObjectMapper()
+        .convertValue(options, SyncInput.class)
         .catalog(Namespace.quote(entry.catalog()))
         .schema(entry.schema().toString())
         .morTable(entry.morTable() == null ? null : Namespace.quote(entry.morTable()))
@@ -85,15 +84,9 @@ final class Convert implements Callable<Integer> {
         .cowCatalog(Namespace.quote(entry.cowCatalog()))
         .cowSchema(entry.cowSchema().toString())
         .cowLocation(entry.cowLocation())
-        .method(options.method() == null ? null : Method.valueOf(options.method().name()))
-        .deletes(options.deletes() == null ? null : Deletes.valueOf(options.deletes().name()))
-        .rewriteAbove(options.rewriteAbove())
         .retain(options.retain() == null ? null : Durations.formatInDays(options.retain()))
-        .retainCount(options.retainCount())
-        .mergeSmallFiles(options.mergeSmallFiles())
-        .primaryKey(options.primaryKey())
-        .reset(options.reset().stream().map(option -> PairOption.valueOf(option.name())).toList())
         .exclude(entry.exclude())
+        .include(entry.include())
         .freshness(entry.freshness() == null ? null : Freshness.format(entry.freshness()));
   }
 

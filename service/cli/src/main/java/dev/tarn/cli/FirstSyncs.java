@@ -8,9 +8,11 @@ import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.HealthState;
 import dev.tarn.client.model.Schedule;
+import dev.tarn.client.model.SyncStatus;
 import dev.tarn.contract.input.Durations;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
@@ -62,6 +64,27 @@ record FirstSyncs(Remote remote, ConversionRequest given) {
     }
   }
 
+  /** What the good syncs since the save had to say, such as that a format was raised. */
+  List<String> notes(Schedule saved, List<ConvertedTable> pairs)
+      throws ApiException, InterruptedException {
+    List<String> notes = new ArrayList<>();
+    for (ConvertedTable pair : pairs) {
+      if (pair.getLastSyncedAt() == null || pair.getLastSyncedAt().isBefore(saved.getUpdatedAt())) {
+        continue;
+      }
+      remote
+          .call(service -> service.conversions().listPastSyncs(pair.getId(), null, null))
+          .getItems()
+          .stream()
+          .filter(sync -> sync.getStatus() != SyncStatus.FAILED && sync.getMessage() != null)
+          .filter(sync -> !sync.getStartedAt().isBefore(saved.getUpdatedAt()))
+          .map(sync -> LakeName.cowTable(pair) + ": " + sync.getMessage())
+          .distinct()
+          .forEach(notes::add);
+    }
+    return notes;
+  }
+
   private int countDone(Service service, List<ConvertedTable> pairs, OffsetDateTime savedAt)
       throws ApiException {
     int done = 0;
@@ -102,11 +125,15 @@ record FirstSyncs(Remote remote, ConversionRequest given) {
         && fits(duration(given.getRetain()), duration(pair.getRetain()))
         && fits(given.getRetainCount(), pair.getRetainCount())
         && fits(given.getMergeSmallFiles(), pair.getMergeSmallFiles())
-        && fits(List.of().equals(key) ? null : key, pair.getPrimaryKey());
+        && fits(key, pair.getPrimaryKey())
+        && fits(given.getColumns(), pair.getColumns())
+        && fits(given.getExcludeColumns(), pair.getExcludeColumns())
+        && fits(given.getBranch(), requireNonNullElse(pair.getBranch(), "main"))
+        && fits(given.getTags(), pair.getTags());
   }
 
   private static <T> boolean fits(@Nullable T named, @Nullable T own) {
-    return named == null || named.equals(own);
+    return named == null || named.equals(List.of()) || named.equals(own);
   }
 
   private static @Nullable Duration duration(@Nullable String text) {

@@ -48,18 +48,20 @@ final class Follow implements Callable<Integer> {
     Saved saved = remote.call(wanted::save);
     System.err.println(Printable.line(saved.describe()));
     if (noWait) {
-      FollowReport report = new FollowReport(saved, saved.schedule(), List.of(), false);
+      FollowReport report = new FollowReport(saved, saved.schedule(), List.of(), List.of(), false);
       System.err.println(report.advice());
       output.print(report.json(), saved.schedule().getName());
       return 0;
     }
-    FirstSyncs.State state = new FirstSyncs(remote, wanted.conversion()).await(saved.schedule());
+    FirstSyncs syncs = new FirstSyncs(remote, wanted.conversion());
+    FirstSyncs.State state = syncs.await(saved.schedule());
+    List<String> notes = syncs.notes(saved.schedule(), state.pairs());
     boolean remove =
         saved.isNew() && state.hasFailed() && !state.worksFor(wanted.schedule().tables());
     if (remove) {
       remove(saved.schedule(), saved.entityTag(), state.pairs());
     }
-    FollowReport report = new FollowReport(saved, state.schedule(), state.pairs(), remove);
+    FollowReport report = new FollowReport(saved, state.schedule(), state.pairs(), notes, remove);
     output.print(report.json(), report.text());
     return state.hasFailed() ? 1 : 0;
   }

@@ -2,6 +2,7 @@ package dev.tarn.cli;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.tarn.cli.CommitSchedule.Saved;
 import dev.tarn.client.model.ChangeAction;
@@ -18,9 +19,15 @@ import org.jspecify.annotations.Nullable;
  * What a follow command prints.
  *
  * @param schedule as it was last seen
+ * @param notes the messages of the good syncs that the command waited for
  * @param removed whether the command has deleted the schedule again
  */
-record FollowReport(Saved saved, Schedule schedule, List<ConvertedTable> pairs, boolean removed) {
+record FollowReport(
+    Saved saved,
+    Schedule schedule,
+    List<ConvertedTable> pairs,
+    List<String> notes,
+    boolean removed) {
   private static final String SLOW_PACING =
       """
       With REWRITE, the default, a table is synced at most every 5 minutes, since a sync copies each file that lost a row.
@@ -34,22 +41,25 @@ record FollowReport(Saved saved, Schedule schedule, List<ConvertedTable> pairs, 
       boolean resumed,
       boolean removed,
       Schedule schedule,
-      List<ConvertedTable> pairs) {}
+      List<ConvertedTable> pairs,
+      List<String> notes) {}
 
   Json json() {
-    return new Json(saved.action(), saved.resumed(), removed, schedule, pairs);
+    return new Json(saved.action(), saved.resumed(), removed, schedule, pairs, notes);
   }
 
   String text() {
     String table =
         TextTable.of(pairs)
-            .column("SOURCE", LakeName::source)
-            .column("COW TABLE", LakeName::cowTable)
-            .column("DELETES", ConvertedTable::getDeletes)
-            .column("HEALTH", ConvertedTable::getHealth)
-            .column("LAG", pair -> Cells.lag(pair.getLagSeconds()))
-            .column("NOTE", pair -> requireNonNullElse(pair.getHealthReason(), ""))
-            .unlessEmpty();
+                .column("SOURCE", LakeName::source)
+                .column("COW TABLE", LakeName::cowTable)
+                .column("DELETES", ConvertedTable::getDeletes)
+                .columnIfAny("SHOWS", Cells::shows)
+                .column("HEALTH", ConvertedTable::getHealth)
+                .column("LAG", pair -> Cells.lag(pair.getLagSeconds()))
+                .column("NOTE", pair -> requireNonNullElse(pair.getHealthReason(), ""))
+                .unlessEmpty()
+            + notes.stream().map(note -> Printable.line(note) + "\n").collect(joining());
     String error = schedule.getLastError();
     String cause = error == null ? "" : Printable.paragraph(error) + "\n";
     if (removed) {

@@ -26,7 +26,9 @@ final class JobMerge {
     ofEntry.remove(List.of("catalog", "schema", "morTable"));
     List<PairOption> named =
         Stream.of(PairOption.values())
-            .filter(option -> names(ofJob, option) || names(ofEntry, option))
+            .filter(
+                option ->
+                    names(ofJob, option) || names(ofEntry, option) || isReplaced(option, ofJob))
             .toList();
     for (JsonNode node : job.path("syncs")) {
       // An entry's own value would win over the job's new one.
@@ -60,6 +62,12 @@ final class JobMerge {
                     .filter(entry -> entry.getTable() == null)
                     .forEach(entry -> entry.exclude(globs)));
     return merged;
+  }
+
+  /** Either list of columns replaces the other. */
+  private static boolean isReplaced(PairOption option, JsonNode given) {
+    return (option == PairOption.COLUMNS && !given.path("excludeColumns").isEmpty())
+        || (option == PairOption.EXCLUDE_COLUMNS && !given.path("columns").isEmpty());
   }
 
   private static boolean names(JsonNode options, PairOption option) {

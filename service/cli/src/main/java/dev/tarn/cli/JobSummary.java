@@ -61,6 +61,7 @@ final class JobSummary {
         .column("WRITTEN", result -> size(result.getBytesWritten()))
         .column("RETAINED", result -> size(result.getRetainedBytes()))
         .column("MS", ConversionResult::getDurationMs)
+        .columnIfAny("SHOWS", Cells::shows)
         .column("NOTE", result -> requireNonNullElse(result.getMessage(), ""));
   }
 

@@ -76,6 +76,41 @@ final class PairFlags {
   @Nullable Integer retainCount;
 
   @Option(
+      names = "--exclude-columns",
+      preprocessor = OrDefault.class,
+      paramLabel = "<columns>",
+      description = {
+        "Columns of which no byte reaches the CoW table, with commas; a struct's field is dotted. MIRROR only.",
+        "Default: the pair's, at first none. A new list replaces the old one."
+      })
+  List<String> excludeColumns = new ArrayList<>();
+
+  @Option(
+      names = "--columns",
+      preprocessor = OrDefault.class,
+      paramLabel = "<columns>",
+      description = {
+        "In place of --exclude-columns: the only columns that the CoW table gets, so later ones stay out.",
+        "Default: the pair's, at first all."
+      })
+  List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--branch",
+      preprocessor = OrDefault.class,
+      paramLabel = "<branch>",
+      description = "The source's branch to sync from. Default: the pair's, at first main.")
+  @Nullable String branch;
+
+  @Option(
+      names = "--tags",
+      preprocessor = OrDefault.class,
+      paramLabel = "<globs>",
+      description =
+          "The source's tags that the CoW table gets too, such as 'eod_*'. Default: the pair's, at first none.")
+  List<String> tags = new ArrayList<>();
+
+  @Option(
       names = "--reset",
       split = ",",
       paramLabel = "<option>",
@@ -93,8 +128,25 @@ final class PairFlags {
         .mergeSmallFiles(mergeSmallFiles)
         .retain(retain)
         .retainCount(retainCount)
+        .excludeColumns(names("--exclude-columns", excludeColumns))
+        .columns(names("--columns", columns))
+        .branch(branch)
+        .tags(names("--tags", tags))
         .reset(
             Stream.concat(reset.stream(), givenAsDefault.stream()).map(PairFlags::option).toList());
+  }
+
+  /** Picocli's own split drops empty names, so "$A,$B" with an unset variable would pass. */
+  private static List<String> names(String flag, List<String> values) {
+    List<String> names =
+        values.stream().flatMap(value -> Stream.of(value.split(",", -1))).map(Names::trim).toList();
+    if (names.contains("")) {
+      throw new CommandFailure(
+          "Cannot read "
+              + flag
+              + ": it has an empty name. Give names with commas between them, or the word default");
+    }
+    return names;
   }
 
   private static PairOption option(String name) {

@@ -27,6 +27,7 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
       @Nullable OffsetDateTime lastSuccess,
       @Nullable Double lagSeconds,
       int failures,
+      @Nullable String shows,
       @Nullable String reason) {}
 
   /** PENDING does not fail the command: nothing has gone wrong yet. */
@@ -59,7 +60,11 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
     if (pairs.stream().anyMatch(ConvertedTable::getFollowed)) {
       table.column("LAG", row -> Cells.lag(row.lagSeconds()));
     }
-    return table.column("FAILURES", Row::failures).column("REASON", Row::reason).unlessEmpty();
+    return table
+        .column("FAILURES", Row::failures)
+        .columnIfAny("SHOWS", Row::shows)
+        .column("REASON", Row::reason)
+        .unlessEmpty();
   }
 
   /** One line on the followed pairs, however many they are. Empty if there are none. */
@@ -114,6 +119,7 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
               pair.getLastSyncedAt(),
               pair.getLagSeconds(),
               pair.getFailuresInARow(),
+              Cells.shows(pair),
               pair.getHealthReason()));
     }
     for (Schedule schedule : schedules) {
@@ -125,6 +131,7 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
               schedule.getLastSucceededAt(),
               null,
               schedule.getFailuresInARow(),
+              null,
               schedule.getHealthReason()));
     }
     for (OmsStore store : stores) {
@@ -136,6 +143,7 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
               store.getLastRefreshedAt(),
               null,
               store.getFailuresInARow(),
+              null,
               store.getHealthReason()));
     }
     return rows;

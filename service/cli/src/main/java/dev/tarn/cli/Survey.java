@@ -3,6 +3,8 @@ package dev.tarn.cli;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.api.SurveysApi;
 import dev.tarn.client.model.SurveyRequest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -18,6 +20,20 @@ final class Survey implements Callable<Integer> {
   @Parameters(paramLabel = "<what>", description = LakeName.HELP)
   String target = "";
 
+  @Option(
+      names = "--exclude-columns",
+      split = ",",
+      paramLabel = "<column>",
+      description = "Estimate for a mirror without these columns.")
+  List<String> excludeColumns = new ArrayList<>();
+
+  @Option(
+      names = "--columns",
+      split = ",",
+      paramLabel = "<column>",
+      description = "Estimate for a mirror with only these columns.")
+  List<String> columns = new ArrayList<>();
+
   @Option(names = "--engine", description = "Default: local.")
   @Nullable String engine;
 
@@ -32,6 +48,8 @@ final class Survey implements Callable<Integer> {
             .catalog(name.catalog())
             .schema(name.schema())
             .table(name.table())
+            .columns(columns)
+            .excludeColumns(excludeColumns)
             .engine(engine)
             .conf(job.conf)
             .labels(job.labels)

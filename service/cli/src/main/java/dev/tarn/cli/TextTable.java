@@ -33,6 +33,13 @@ final class TextTable<T> {
     return this;
   }
 
+  /** Adds a column unless all of its values are null. */
+  TextTable<T> columnIfAny(String heading, Function<T, @Nullable Object> value) {
+    return items.stream().anyMatch(item -> value.apply(item) != null)
+        ? column(heading, value)
+        : this;
+  }
+
   /** The table, or no text at all if it has no rows. */
   String unlessEmpty() {
     return items.isEmpty() ? "" : toString();

@@ -125,10 +125,16 @@ class ConvertTest {
             folder.resolve("batch.json"),
             """
         {"syncs": [{"catalog": "lake", "schema": "s", "method": "register", "deletes": "vectors", "rewriteAbove": 0.5,
-                    "retain": "7d", "retainCount": "default", "mergeSmallFiles": true}]}
+                    "retain": "7d", "retainCount": "default", "mergeSmallFiles": true},
+                   {"catalog": "lake", "schema": "t", "excludeColumns": ["ssn"], "branch": "b", "tags": ["eod_*"], "include": ["dim_*"]}]}
         """);
 
-    assertThat(request(batch.toString()).getSyncs())
+    List<SyncInput> entries = request(batch.toString()).getSyncs();
+
+    assertThat(entries.get(1))
+        .extracting("excludeColumns", "branch", "tags", "include")
+        .containsExactly(List.of("ssn"), "b", List.of("eod_*"), List.of("dim_*"));
+    assertThat(entries.subList(0, 1))
         .extracting("method", "deletes", "rewriteAbove", "retain", "reset", "mergeSmallFiles")
         .containsExactly(
             tuple(
@@ -138,6 +144,23 @@ class ConvertTest {
                 "7d",
                 List.of(PairOption.RETAIN_COUNT),
                 true));
+  }
+
+  @Test
+  void listsOfColumnsAddUpAndTheWordDefaultClearsOne() {
+    ConversionRequest request =
+        request(
+            "lake.s",
+            "--exclude-columns=ssn, a.b",
+            "--exclude-columns=pin",
+            "--branch=b",
+            "--tags=default",
+            "--include=x,y*");
+
+    assertThat(request)
+        .extracting("excludeColumns", "branch", "reset")
+        .containsExactly(List.of("ssn", "a.b", "pin"), "b", List.of(PairOption.TAGS));
+    assertThat(request.getSyncs().get(0).getInclude()).containsExactly("x", "y*");
   }
 
   @Test
@@ -152,6 +175,11 @@ class ConvertTest {
         "lake.*",
         "lake..t",
         "absent.json",
+        "lake.s --exclude-columns=",
+        "lake.s --exclude-columns ,",
+        "lake.s --exclude-columns ssn,",
+        "lake.s --columns=",
+        "s3a://ops/a.json --include x",
         "s3a://ops/a.json lake.s.t",
         "s3a://ops/a.json --cow-table x",
         "s3a://ops/a.json --cow-catalog x"

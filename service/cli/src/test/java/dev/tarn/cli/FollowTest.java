@@ -112,6 +112,29 @@ class FollowTest {
   }
 
   @Test
+  void aListOfColumnsStaysUntilEitherListReplacesIt() throws Exception {
+    Schedule known = known();
+    known.getConversion().columns(List.of("id")).getSyncs().get(0).excludeColumns(List.of("ssn"));
+
+    ConversionRequest kept = wanted("lake.s.t --reset tags").over(known).getConversion();
+    ConversionRequest replaced =
+        wanted("lake.s.t --exclude-columns pin").over(known).getConversion();
+
+    assertThat(kept.getColumns()).containsExactly("id");
+    assertThat(kept.getSyncs().get(0).getExcludeColumns()).containsExactly("ssn");
+    assertThat(replaced.getExcludeColumns()).containsExactly("pin");
+    assertThat(replaced.getColumns()).isNullOrEmpty();
+    assertThat(
+            wanted("lake.s.t --columns id")
+                .over(known)
+                .getConversion()
+                .getSyncs()
+                .get(0)
+                .getExcludeColumns())
+        .isNullOrEmpty();
+  }
+
+  @Test
   void aResetOfTheKeyTakesItFromTheEntries() throws Exception {
     ConversionRequest job = wanted("lake.s.t --reset primary-key").over(known()).getConversion();
 

@@ -127,10 +127,17 @@ class RemoteCommandsTest {
     answer(200, page("{\"startedAt\": \"2026-03-01T11:59:59Z\"}"));
     answer(200, schedule);
     answer(200, page(followed("t", synced + "\"VECTORS\"")));
+    answer(
+        200,
+        page(
+            "{\"startedAt\": \"2026-03-01T12:00:01Z\", \"status\": \"SYNCED\", \"message\": \"Raised.\"}",
+            "{\"startedAt\": \"2026-03-01T11:59:59Z\", \"status\": \"SYNCED\", \"message\": \"Earlier.\"}"));
 
     assertThat(tarn(0, "follow", "lake.s.t", "--deletes", "vectors"))
         .containsPattern("lake.s.t_cow +VECTORS +OK +0s")
-        .contains("as soon as a commit is seen", "tarn schedules delete follow-lake.s.t");
+        .contains("as soon as a commit is seen", "tarn schedules delete follow-lake.s.t")
+        .contains("lake.s.t_cow: Raised.")
+        .doesNotContain("Earlier.");
     assertThat(conditions).containsExactly("\"seen\"");
   }
 

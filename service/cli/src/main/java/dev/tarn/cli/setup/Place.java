@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 record Place(String field, List<String> steps) {
   static final Place ROOT = new Place("", List.of());
   private static final Set<String> CHANGING_JOBS = Set.of("upkeep", "erasure", "omsupkeep");
+  private static final Set<String> SHOWING = Set.of("columns", "excludecolumns", "branch");
 
   Place key(String key) {
     return then(steps.isEmpty() ? key : "." + key, key);
@@ -43,6 +44,15 @@ record Place(String field, List<String> steps) {
   /** Whether this is a field of a job that changes tables. Leaving one out makes it do more. */
   boolean limitsAChange() {
     return steps.size() > 3 && CHANGING_JOBS.contains(Names.fold(steps.get(2)));
+  }
+
+  /** Whether this limits what a CoW table shows. Leaving it out makes a new one show more. */
+  boolean limitsWhatIsShown() {
+    return steps.size() > 3
+        && Names.fold(steps.get(2)).equals("conversion")
+        && !isJobField("labels")
+        && !isJobField("conf")
+        && SHOWING.contains(Names.fold(lastKey()));
   }
 
   boolean takesVariables() {

@@ -121,6 +121,10 @@ public final class SetupFile {
       outline.fault(place.field(), "has no value");
     } else if (place.limitsAChange() && value.isNull()) {
       outline.fault(place.field(), "has no value; give one, or remove the key");
+    } else if (place.limitsWhatIsShown()
+        && (value.isNull() || (value.isArray() && value.isEmpty()))) {
+      outline.fault(
+          place.field(), "names nothing; give a value or the word default, or remove the key");
     } else if (place.takesVariables() && value.isTextual()) {
       return TextNode.valueOf(fillIn(value.textValue(), place));
     } else if (value instanceof ArrayNode items) {

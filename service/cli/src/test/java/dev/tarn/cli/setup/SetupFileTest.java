@@ -183,6 +183,24 @@ class SetupFileTest {
   }
 
   @Test
+  void aBlankNeverPublishesAColumnOrAnotherBranch() {
+    SetupFile file =
+        read(
+            """
+            schedules:
+            - conversion:
+                excludeColumns: # ssn
+                branch:
+                labels: {branch: }
+                syncs:
+                - Columns: []
+                - exclude_columns: ~
+            """);
+
+    assertThat(file.faults(List.of())).extracting(LineFault::line).containsExactly(3, 4, 7, 8);
+  }
+
+  @Test
   void aBlankNeverWidensAnErasureOrUpkeep() {
     SetupFile file =
         read(
