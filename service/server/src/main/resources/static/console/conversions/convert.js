@@ -4,7 +4,7 @@ import { may } from '../caller.js';
 import { startJob } from '../jobs/names.js';
 import { engineField, engineOptions, jobOptions } from '../jobs/options.js';
 import { card, fill, heading, muted, row, stack } from '../ui/dom.js';
-import { choice, grid, more, names, number, only, rows, text, tick } from '../ui/fields.js';
+import { choice, grid, more, names, number, only, resettableNames, rows, text, tick } from '../ui/fields.js';
 import { form } from '../ui/form.js';
 import { minIntervalField } from './following.js';
 import { schemaFields } from './names.js';
@@ -45,6 +45,12 @@ export function conversionFields(job, engines, follows) {
       only(mayBe(COPYING, job), choice(job, 'deletes', 'Deletes', DELETES, { hint: 'How deleted rows are left out. Vectors cannot be undone.' })),
       text(job, 'freshness', 'Freshness', { hint: 'Stale with no good sync for this long, such as 2h; if followed, when this far behind. Empty keeps it as it is.' }),
       engineField(job, engines)),
+    // Never hidden, whatever the method: a hidden field is not sent, and its columns would be published.
+    grid(
+      resettableNames(job, 'excludeColumns', 'Leave out columns', { hint: 'With commas; a struct’s field is dotted. Mirror only. Empty keeps the pair’s list, and default clears it.' }),
+      resettableNames(job, 'columns', 'Or only these columns', { hint: 'A column that the source gets later stays out.' }),
+      text(job, 'branch', 'Source branch', { hint: 'At first main.' }),
+      resettableNames(job, 'tags', 'Source tags to copy', { hint: 'With commas. They may hold * and ?, as in eod_*.' })),
     row(only(() => !follows(), tick(job, 'dryRun', 'Dry run')), tick(job, 'verify', 'Verify rows before publishing')),
     more('Storage and speed',
       muted('A pair keeps its options. An empty field leaves one as it is, and the word default takes it back.'),
@@ -80,7 +86,13 @@ function entryFields(entry, job) {
     more('More about this entry', grid(
       text(entry, 'cowSchema', 'CoW schema', { hint: 'It must exist. Default: the source’s.' }),
       may.nameFolders() && text(entry, 'cowLocation', 'CoW folder', { hint: 'For a new CoW table. Default: the catalog chooses.' }),
-      only(() => !entry.morTable, names(entry, 'exclude', 'Leave out', { hint: 'Table names, with commas. They may hold * and ?.' })),
+      only(() => !entry.morTable,
+        names(entry, 'exclude', 'Leave out', { hint: 'Table names, with commas. They may hold * and ?.' }),
+        names(entry, 'include', 'Convert in any case', { hint: 'Tables that get a CoW table even if they have no deletes.' })),
+      resettableNames(entry, 'excludeColumns', 'Own columns to leave out'),
+      resettableNames(entry, 'columns', 'Own only columns'),
+      text(entry, 'branch', 'Own branch'),
+      resettableNames(entry, 'tags', 'Own tags'),
       text(entry, 'freshness', 'Own freshness', { hint: 'Default: the freshness below.' }),
       choice(entry, 'method', 'Own method', asBelow(METHODS)),
       text(entry, 'retain', 'Own time for old snapshots'),

@@ -4,7 +4,7 @@ import { may } from '../caller.js';
 import { healthNote } from '../health.js';
 import { jobLink, startJob } from '../jobs/names.js';
 import { chart } from '../ui/chart.js';
-import { badge, card, confirming, facts, h, heading, linkButton, muted, row, words } from '../ui/dom.js';
+import { badge, card, confirming, facts, h, heading, linkButton, muted, note, row, words } from '../ui/dom.js';
 import { bytes, duration, when } from '../ui/format.js';
 import { list } from '../ui/list.js';
 import { live } from '../ui/live.js';
@@ -19,7 +19,7 @@ export async function pairPage(id) {
   const route = path`conversions/tables/${id}`;
   return [
     await live(() => get(route), (pair) => summary(pair, route)),
-    await live(() => get(`${route}/syncs`, { limit: KEPT_SYNCS }), ({ items }) => charts(items)),
+    await live(() => get(`${route}/syncs`, { limit: KEPT_SYNCS }), ({ items }) => [lastNote(items), charts(items)]),
     card('History', await list({
       path: `${route}/syncs`,
       size: 25,
@@ -48,6 +48,9 @@ function summary(pair, route) {
       Freshness: pair.freshness ?? 'never stale',
       'Oldest pin': when(pair.oldestPinAt),
       Retained: bytes(pair.retainedBytes),
+      Columns: columnsOf(pair),
+      Branch: pair.branch ?? 'main',
+      Tags: pair.tags.join(', ') || 'none',
       Method: words(pair.method),
       Deletes: words(pair.deletes),
       'Rewrite above': pair.deletes === 'REWRITE' ? null : pair.rewriteAbove,
@@ -60,6 +63,14 @@ function summary(pair, route) {
     sourceActions(pair),
   ];
 }
+
+function columnsOf({ columns, excludeColumns }) {
+  if (columns.length > 0) return `only ${columns.join(', ')}`;
+  return excludeColumns.length > 0 ? `all but ${excludeColumns.join(', ')}` : 'all';
+}
+
+/** A failure's message shows with the pair's health. */
+const lastNote = ([last]) => Boolean(last?.message) && last.status !== 'FAILED' && note('warn', `Last sync: ${last.message}`);
 
 function kept({ retain, retainCount }) {
   if (retain == null && retainCount == null) return '24h, within 10 times its size and 500 snapshots';

@@ -74,9 +74,16 @@ export const utcTime = (model, key, label) => text(model, key, `${label} (UTC)`,
 const entries = (typed, separator) => typed.split(separator).map((entry) => entry.trim()).filter(Boolean);
 
 /** Separated by commas, unless one of them holds a comma. */
-export const names = (model, key, label, options) => (model[key]?.some((name) => name.includes(','))
-  ? lines(model, key, label, { ...options, hint: 'One per line.' })
-  : text(model, key, label, { ...options, parse: (typed) => entries(typed, ','), show: (list) => list.join(', ') }));
+export const names = (model, key, label, { parse = (typed) => entries(typed, ','), ...options } = {}) =>
+  (model[key]?.some((name) => name.includes(','))
+    ? lines(model, key, label, { ...options, hint: 'One per line.' })
+    : text(model, key, label, { ...options, parse, show: (list) => list.join(', ') }));
+
+/** Takes the word default too. An empty name is sent, for the service to refuse. */
+export const resettableNames = (model, key, label, options) => names(model, key, label, {
+  ...options,
+  parse: (typed) => (typed.toLowerCase() === 'default' ? typed : typed.split(',').map((name) => name.trim())),
+});
 
 export function area(model, key, label, { hint, required, parse = String, show = String, ...properties } = {}) {
   const control = h('textarea', { name: key, rows: 2, spellcheck: false, value: model[key] == null ? '' : show(model[key]), ...properties });
