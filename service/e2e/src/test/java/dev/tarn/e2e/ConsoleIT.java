@@ -205,7 +205,8 @@ class ConsoleIT {
 
   @Test
   void anEditOfAScheduleChangesOnlyWhatWasEdited() throws Exception {
-    String entries = "{'catalog': 'lake', 'schema': 'e%d', 'exclude': ['a,b']}";
+    String entries =
+        "{'catalog': 'lake', 'schema': 'e%d', 'exclude': ['a,b'], 'include': ['d*'], 'columns': ['id', 'a,b']}";
     String syncs = String.join(",", IntStream.range(0, 30).mapToObj(entries::formatted).toList());
     ObjectNode expected =
         (ObjectNode)
@@ -214,6 +215,7 @@ class ConsoleIT {
                 "schedules/edited",
                 """
                 {'cron': '@yearly', 'paused': true, 'scopes': ['lake'], 'conversion': {'syncs': [%s], 'engine': 'local', 'retainCount': 0,
+                 'excludeColumns': ['<b>ssn</b>'], 'branch': 'staging', 'tags': ['eod_*'],
                  'verify': false, 'conf': {'spark.hadoop.wxd.apikey': 'hidden'}, 'webhook': 'https://hooks.example/hidden'}}"""
                     .formatted(syncs));
 
@@ -222,6 +224,7 @@ class ConsoleIT {
         .choose("Method", "Mirror")
         .choose("Deletes", "Vectors")
         .type("Freshness", "2d")
+        .type("Source tags to copy", "default")
         .click("Save")
         .awaitText("Paused", "0 4 * * *");
 
@@ -231,7 +234,9 @@ class ConsoleIT {
         .withObjectProperty("conversion")
         .put("method", "MIRROR")
         .put("deletes", "VECTORS")
-        .put("freshness", "2d");
+        .put("freshness", "2d")
+        .remove("tags");
+    expected.withArray("/conversion/reset").add("TAGS");
     assertThat(saved).isEqualTo(expected);
   }
 

@@ -22,12 +22,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** MIRROR from the catalog "lake" into "serving", by each way of asking for it. */
 class MirrorIT {
+  private static final String KEY = "--conf=spark.hadoop.wxd.apikey=Basic " + SharedTarn.API_KEY;
+
   private final TarnProcess tarn = SharedTarn.TARN;
   private final Lake lake = SharedTarn.LAKE;
   private final Lake serving = SharedTarn.SERVING;
@@ -85,20 +89,61 @@ class MirrorIT {
   void theCommandLineMirrorsASchema() throws Exception {
     source("mirror_cli");
 
-    Command convert =
-        Command.run(
-            Map.of("TARN_URL", tarn.api.url(), "TARN_TOKEN", TarnProcess.TOKEN),
-            List.of(
-                TarnProcess.INSTALL.resolve("bin/tarn").toString(),
-                "convert",
-                "lake.mirror_cli",
-                "--method=mirror",
-                "--cow-catalog=serving",
-                "--conf=spark.hadoop.wxd.apikey=Basic " + SharedTarn.API_KEY));
+    String convert =
+        command("convert", "lake.mirror_cli", "--method=mirror", "--cow-catalog=serving", KEY);
 
-    assertThat(convert.expect(0))
-        .containsPattern("lake.mirror_cli.t +serving.mirror_cli.t_cow +SYNCED +27");
+    assertThat(convert).containsPattern("lake.mirror_cli.t +serving.mirror_cli.t_cow +SYNCED +27");
     assertMirrored("mirror_cli", Lake.LIVE_ROWS);
+  }
+
+  @Test
+  void aBranchIsFollowedWithItsTagsAndAColumnStaysOutOfATableThatIsMadeAgain() throws Exception {
+    Table source = source("mirror_shown");
+    long first = source.currentSnapshot().snapshotId();
+    Lake.append(source, 30);
+    long second = source.currentSnapshot().snapshotId();
+    source.manageSnapshots().createBranch("staging", first).createTag("eod_1", first).commit();
+    String table = "lake.mirror_shown.t";
+
+    String followed =
+        command(
+            "follow",
+            table,
+            "--cow-catalog=serving",
+            "--exclude-columns=note",
+            "--branch=staging",
+            "--tags=eod_*",
+            "--min-interval=0s",
+            KEY);
+    try {
+      assertThat(followed).contains("without note; branch staging; tags eod_*");
+      assertThat(Lake.rows(serving.load("mirror_shown", "t_cow"))).hasSize(Lake.LIVE_ROWS);
+
+      source.manageSnapshots().replaceBranch("staging", second).commit();
+      await()
+          .until(
+              () -> pairs("mirror_shown").get(0).getSourceSnapshotId(),
+              String.valueOf(second)::equals);
+      assertShowsStagingWithoutNote();
+    } finally {
+      command("schedules", "delete", "follow-" + table);
+    }
+
+    serving.drop("mirror_shown", "t_cow");
+    command("convert", table, "--cow-catalog=serving", KEY);
+    assertShowsStagingWithoutNote();
+  }
+
+  private void assertShowsStagingWithoutNote() {
+    Table mirror = serving.load("mirror_shown", "t_cow");
+    assertThat(mirror.schema().columns()).extracting(Types.NestedField::name).containsExactly("id");
+    assertThat(Lake.rows(mirror)).hasSize(Lake.LIVE_ROWS + 10);
+    assertThat(
+            Lake.all(
+                IcebergGenerics.read(mirror)
+                    .useSnapshot(mirror.snapshot("eod_1").snapshotId())
+                    .build()))
+        .hasSize(Lake.LIVE_ROWS);
   }
 
   @Test
@@ -158,6 +203,13 @@ class MirrorIT {
 
     assertThat(submit.expect(0) + submit.err()).contains("\"SYNCED\"", CallingProgram.WENT_ON);
     assertMirrored("mirror_plain", Lake.LIVE_ROWS);
+  }
+
+  private String command(String... words) throws Exception {
+    List<String> line = new ArrayList<>(List.of(words));
+    line.add(0, TarnProcess.INSTALL.resolve("bin/tarn").toString());
+    return Command.run(Map.of("TARN_URL", tarn.api.url(), "TARN_TOKEN", TarnProcess.TOKEN), line)
+        .expect(0);
   }
 
   private Table source(String schema) {
