@@ -12,6 +12,7 @@ import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.NewCowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.mirror.MirrorSync;
+import dev.tarn.iceberg.convert.publish.Succession;
 import dev.tarn.iceberg.convert.register.RegisterSync;
 import dev.tarn.iceberg.convert.register.SourcePins;
 import dev.tarn.iceberg.convert.sync.Checks;
@@ -155,6 +156,11 @@ final class TableSync {
               "Its source was renamed from %s. %s %s it on."
                   .formatted(former, pair.target(), options.dryRun() ? "would carry" : "carries"));
     }
+    if (beginsNewHistory(run.base())) {
+      run.notes()
+          .add(
+              "No changelog leads across this sync, so readers of changes must load the table again.");
+    }
     int format = run.listed().draft().metadata().formatVersion();
     Stream.ofNullable(Comparison.formatNotice(run.base(), format, options.dryRun()))
         .forEach(run.notes()::add);
@@ -212,7 +218,9 @@ final class TableSync {
         options.dryRun()
             ? checked.table()
             : NewCowTable.commitSchemaIfEmpty(catalog, checked.table(), options);
-    SyncRun run = runOn(base, workers);
+    // Iceberg's expiry may delete the files that a snapshot added once that is no ancestor of main.
+    SyncRun run =
+        runOn(base.isBecomingMirror() && beginsNewHistory(base) ? base.untrusted() : base, workers);
     if (checked.note() != null) {
       run.notes().add(0, checked.note());
     }
@@ -225,8 +233,7 @@ final class TableSync {
    * its changelog is right only if it changes no row.
    */
   private SyncRun turnIntoMirrorIfAsked(SyncRun run) {
-    CowTable earlier =
-        run.base().isBecomingMirror() && !options.dryRun() ? run.base().asOfLastSync() : null;
+    CowTable earlier = options.dryRun() ? null : turnWithSameRows(run.base());
     if (earlier == null) {
       return run;
     }
@@ -235,6 +242,16 @@ final class TableSync {
     SyncRun next = begin(run.workers());
     next.notes().addAll(run.notes());
     return next;
+  }
+
+  /** Returns the pair as of its last sync, if it is to become a mirror and can start from there. */
+  private static @Nullable CowTable turnWithSameRows(CowTable base) {
+    CowTable earlier = base.isBecomingMirror() ? base.asOfLastSync() : null;
+    return earlier != null && Succession.of(earlier) == Succession.REPLACEMENT ? earlier : null;
+  }
+
+  private static boolean beginsNewHistory(CowTable base) {
+    return Succession.of(base) == Succession.NEW_HISTORY && turnWithSameRows(base) == null;
   }
 
   private CowTable existing(LoadedTable cow, LoadedTable source) {

@@ -9,12 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.iceberg.convert.sync.SyncStep;
+import dev.tarn.iceberg.testing.Changelog;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import java.util.List;
 import org.apache.iceberg.Table;
-import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -82,16 +82,12 @@ class TurningTest {
   @Test
   void theChangelogAcrossATurnHasOnlyWhatTheSourceChanged() {
     Source source = lake.create("t").append(0, 5).append(5, 10).deleteByKey(1);
-    String before = source.sync().cowSnapshotId();
+    long before = Long.parseLong(source.sync().cowSnapshotId());
 
     ConversionResult turned = source.deleteByKey(6).append(10, 11).sync(MIRROR, "--verify");
 
-    lake.sql(
-        "CALL %s.system.create_changelog_view(table => '%s', changelog_view => 'turned', options => map('start-snapshot-id', '%s'))"
-            .formatted(lake.catalogName, lake.name("t_cow"), before));
-    assertThat(lake.sql("SELECT id, _change_type FROM turned"))
-        .map(Row::mkString)
-        .containsExactlyInAnyOrder("6DELETE", "10INSERT");
+    assertThat(new Changelog(lake, "t_cow", before, Long.parseLong(turned.cowSnapshotId())).rows())
+        .containsExactlyInAnyOrder("DELETE 6 v6", "INSERT 10 v10");
     assertThat(turned.filesRewritten()).isEqualTo(3);
   }
 

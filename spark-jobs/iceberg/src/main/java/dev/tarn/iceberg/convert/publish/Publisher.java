@@ -139,32 +139,31 @@ public final class Publisher {
       SnapshotContent content,
       SyncMarker marker,
       long ledgerBytes) {
-    Snapshot parent = base.table().head();
-    // The old manifests' partition values may not fit the new columns, or may be left out.
-    boolean unrelated =
-        parent != null
-            && (base.isSourceRecreated()
-                || base.mustDropHistory()
-                || base.isPartitionedByLeftOut());
+    Succession succession = Succession.of(base);
     Manifests diff =
         new Manifests(
             listed,
             placement.prepare(before),
             snapshotId,
             () -> base.io().newOutputFile(newMetadataFile("manifest.avro")));
-    // A purge or expiry of a mirror would delete source files that its manifests mark as deleted.
+
     List<ManifestFile> manifests =
         diff.write(
-            unrelated || base.isBecomingMirror() ? null : parent,
+            succession == Succession.CHANGE ? base.table().head() : null,
             placement.tag() == null ? content : content.unsorted(),
             dropsDeleted);
 
-    SnapshotDraft draft = new SnapshotDraft(base, diff.metadata(), snapshotId, content.source());
+    Long parentId =
+        succession == Succession.NEW_HISTORY
+            ? Long.valueOf(SnapshotIdGeneratorUtil.generateSnapshotID())
+            : base.table().headId();
+    SnapshotDraft draft =
+        new SnapshotDraft(base.io(), diff.metadata(), snapshotId, parentId, content.source());
     String list = newMetadataFile("snap-" + snapshotId + ".avro");
     long listBytes = draft.writeList(list, manifests);
 
     Map<String, String> summary = diff.summary(content);
-    summary.put("operation", unrelated ? DataOperations.OVERWRITE : operationOf(diff, content));
+    summary.put("operation", operationOf(succession, diff));
     summary.putAll(marker.toSummary());
     summary.putAll(base.columns().toSummary());
     summary.putAll(sizesOf(content, manifests, listBytes, ledgerBytes).toSummary());
@@ -175,13 +174,12 @@ public final class Publisher {
         diff.metadata(), draft.snapshot(list, summary, listed.draft().metadata().schema()));
   }
 
-  private String operationOf(Manifests diff, SnapshotContent content) {
-    if (!base.isBecomingMirror()) {
-      return diff.isPlainAppend() ? DataOperations.APPEND : DataOperations.OVERWRITE;
-    }
-    return base.hasRowsOf(content.sourceSnapshotId())
-        ? DataOperations.REPLACE
-        : DataOperations.OVERWRITE;
+  private static String operationOf(Succession succession, Manifests diff) {
+    return switch (succession) {
+      case CHANGE -> diff.isPlainAppend() ? DataOperations.APPEND : DataOperations.OVERWRITE;
+      case REPLACEMENT -> DataOperations.REPLACE;
+      case NEW_HISTORY -> DataOperations.OVERWRITE;
+    };
   }
 
   private SnapshotSizes sizesOf(

@@ -2,7 +2,6 @@ package dev.tarn.iceberg.convert.publish;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tarn.iceberg.convert.cow.CowTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -20,7 +19,9 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.FileAppender;
+import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a snapshot and its manifest list by the table spec. Iceberg's writer is not public, and
@@ -29,17 +30,24 @@ import org.apache.iceberg.types.Types;
 final class SnapshotDraft {
   private static final int ROW_LINEAGE_FORMAT = 3;
 
-  private final CowTable cow;
+  private final FileIO io;
   private final TableMetadata table;
   private final long snapshotId;
+  private final @Nullable Long parentId;
   private final long sequence;
   private long nextRowId;
 
   /** The snapshot's sequence number and new row ids are higher than those of {@code origin}. */
-  SnapshotDraft(CowTable cow, TableMetadata table, long snapshotId, TableMetadata origin) {
-    this.cow = cow;
+  SnapshotDraft(
+      FileIO io,
+      TableMetadata table,
+      long snapshotId,
+      @Nullable Long parentId,
+      TableMetadata origin) {
+    this.io = io;
     this.table = table;
     this.snapshotId = snapshotId;
+    this.parentId = parentId;
     this.sequence = Math.max(table.lastSequenceNumber(), origin.lastSequenceNumber()) + 1;
     this.nextRowId = Math.max(table.nextRowId(), origin.nextRowId());
   }
@@ -60,8 +68,8 @@ final class SnapshotDraft {
             .put("schema-id", schema.schemaId())
             .put("manifest-list", manifestList);
     summary.forEach(json.putObject("summary")::put);
-    if (cow.headId() != 0) {
-      json.put("parent-snapshot-id", cow.headId());
+    if (parentId != null) {
+      json.put("parent-snapshot-id", parentId);
     }
     if (hasRowLineage()) {
       json.put("first-row-id", table.nextRowId()).put("added-rows", nextRowId - table.nextRowId());
@@ -73,12 +81,12 @@ final class SnapshotDraft {
   long writeList(String location, List<ManifestFile> manifests) {
     Schema schema = listSchema();
     InternalData.WriteBuilder builder =
-        InternalData.write(FileFormat.AVRO, cow.io().newOutputFile(location))
+        InternalData.write(FileFormat.AVRO, io.newOutputFile(location))
             .schema(schema)
             .named("manifest_file")
             .meta("format-version", String.valueOf(table.formatVersion()))
             .meta("snapshot-id", String.valueOf(snapshotId))
-            .meta("parent-snapshot-id", cow.headId() == 0 ? "null" : String.valueOf(cow.headId()))
+            .meta("parent-snapshot-id", String.valueOf(parentId))
             .meta("sequence-number", String.valueOf(sequence));
     if (hasRowLineage()) {
       builder.meta("first-row-id", String.valueOf(table.nextRowId()));
