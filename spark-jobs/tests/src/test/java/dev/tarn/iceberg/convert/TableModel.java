@@ -5,9 +5,11 @@ import static dev.tarn.contract.conversion.Method.MIRROR;
 import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
@@ -52,7 +54,9 @@ import net.jqwik.api.statistics.Statistics;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManageSnapshots;
+import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
@@ -86,15 +90,19 @@ final class TableModel {
     RECREATE(1),
     COMPACT(3),
     REWRITE_MANIFESTS(2),
+    TAG_SOURCE(8),
     EXPIRE(6),
     REMOVE_ORPHANS(4),
     WRITE_TO_COW(2),
+    COMPACT_COW(3),
     PURGE_COW(1),
     TAG_COW(2),
     LOSE_LEDGER(1),
     UPKEEP(6),
     UPKEEP_OVERTAKEN(6),
     ERASE(5),
+    TURN(2),
+    SYNC_BRANCH(2),
     SYNC(18),
     CRASH(8),
     SYNC_WITH_FAULT(6);
@@ -117,7 +125,9 @@ final class TableModel {
       EnumSet.range(Action.APPEND, Action.EXPIRE).stream()
           .filter(action -> action != Action.RECREATE)
           .toList();
-  private static final int FIXED_COLUMNS = 3;
+  private static final List<String> FIXED_COLUMNS = List.of("id", "name", "k");
+  private static final List<String> LINEAGE = List.of("_row_id", "_last_updated_sequence_number");
+  private static final String LEAVE_OUT = "--exclude_columns=";
   private static final Pattern NAME = Pattern.compile("name-\\d+;");
 
   private final Lake lake = new Lake(TestCatalog.SMALL_REST);
@@ -125,12 +135,21 @@ final class TableModel {
   private final Map<Long, Map<Long, String>> rowsBySnapshot = new HashMap<>();
   private final Map<Method, List<String>> published = new EnumMap<>(Method.class);
 
+  private final Map<Method, ChangeModel> changes = new EnumMap<>(Method.class);
+
+  /** The pairs that began with another method, and are now synced by MIRROR. */
+  private final Set<Method> turned = EnumSet.noneOf(Method.class);
+
+  private final TagModel tags = new TagModel();
+  private final Random sampling;
+
   private TreeMap<Long, String> rows = new TreeMap<>();
   private KeyType keyType;
   private long nextId;
   private long nextName;
 
   TableModel(int choice) {
+    sampling = new Random(choice);
     create(new Random(choice));
   }
 
@@ -158,15 +177,19 @@ final class TableModel {
       case RECREATE -> recreate(choice);
       case COMPACT -> compact();
       case REWRITE_MANIFESTS -> rewriteManifests();
+      case TAG_SOURCE -> tags.change(source.table(), knownSnapshots(), choice);
       case EXPIRE -> source.expire();
       case REMOVE_ORPHANS -> removeOrphans();
       case WRITE_TO_COW -> writeToCow(method, choice);
+      case COMPACT_COW -> compactCow(method, choice);
       case PURGE_COW -> purge(method);
       case TAG_COW -> tag(method, choice);
       case LOSE_LEDGER -> loseLedger(method);
       case UPKEEP -> upkeep(choice);
       case UPKEEP_OVERTAKEN -> upkeepOvertaken(choice);
       case ERASE -> erase();
+      case TURN -> turn(method, choice);
+      case SYNC_BRANCH -> syncBranch(method, choice);
       case SYNC -> sync(method, flags(method, choice), null);
       case CRASH -> sync(method, flags(method, choice), pick(STEPS, choice));
       case SYNC_WITH_FAULT -> syncWithFault(method, choice);
@@ -178,8 +201,9 @@ final class TableModel {
 
   /** With nothing retained, a last sync must leave no more than its own pin and files. */
   void settle() {
+    tags.removeAll(source.table());
     for (Method method : Method.values()) {
-      if (lake.catalog.tableExists(lake.identifier(cowName(method)))) {
+      if (exists(method)) {
         untag(lake.load(cowName(method)));
       }
       sync(method, List.of("--retain=1h", "--retain_count=0", "--deletes=REWRITE"), null);
@@ -192,12 +216,12 @@ final class TableModel {
     check("the last syncs", true);
     assertThat(source.pins()).hasSizeLessThanOrEqualTo(1);
 
-    Table turned = lake.load(cowName(REGISTER));
+    Table mirror = lake.load(cowName(REGISTER));
     assertThat(source.trySync(MIRROR, withNames(REGISTER, List.of("--retain=0s"))).errorCode())
         .isNull();
-    turned.refresh();
+    mirror.refresh();
     assertShowsSource(REGISTER);
-    assertThat(turned.properties()).doesNotContainKey("gc.enabled");
+    assertThat(mirror.properties()).doesNotContainKey("gc.enabled");
     assertThat(source.pins()).isEmpty();
 
     // Each erasure of a later history would load them.
@@ -210,9 +234,10 @@ final class TableModel {
   /** A commit to the source alone deletes no file, so it cannot change what a CoW table shows. */
   private void check(String after, boolean cowTablesToo) {
     Table table = source.table();
-    assertThat(SpecReader.liveRows(table).stream().map(row -> describe(row.values())))
+    assertThat(
+            SpecReader.liveRows(table).stream().map(row -> describe(row.values(), FIXED_COLUMNS)))
         .as("the source after %s", after)
-        .containsExactlyInAnyOrderElementsOf(expected());
+        .containsExactlyInAnyOrderElementsOf(expected(rows, table.schema()));
     if (table.currentSnapshot() != null) {
       rowsBySnapshot.put(table.currentSnapshot().snapshotId(), new TreeMap<>(rows));
     }
@@ -223,6 +248,9 @@ final class TableModel {
                   .as("the %s table after %s", method, after)
                   .isEqualTo(expected));
       published.keySet().forEach(this::checkHistory);
+      Stream.of(Method.values())
+          .filter(this::exists)
+          .forEach(pair -> checkTags(pair, /* synced= */ false));
     }
   }
 
@@ -235,6 +263,29 @@ final class TableModel {
         Contents.list(CloseableIterable.withNoopClose(cow.snapshots())).stream()
             .filter(snapshot -> uuid.equals(snapshot.summary().get("tarn.source-uuid")))
             .toList());
+  }
+
+  private void checkTags(Method pair, boolean synced) {
+    Table cow = lake.load(cowName(pair));
+    tags.check(
+        cow,
+        synced,
+        (copy, original) ->
+            assertThat(described(IcebergGenerics.read(cow).useSnapshot(copy)))
+                .as("the tagged snapshot %s of %s", copy, cow)
+                .isEqualTo(expected(rowsBySnapshot.get(original), cow.schema())));
+  }
+
+  private boolean exists(Method pair) {
+    return lake.catalog.tableExists(lake.identifier(cowName(pair)));
+  }
+
+  /** The source's snapshots whose rows the model has. */
+  private List<Long> knownSnapshots() {
+    return Contents.list(CloseableIterable.withNoopClose(source.table().snapshots())).stream()
+        .map(Snapshot::snapshotId)
+        .filter(rowsBySnapshot::containsKey)
+        .toList();
   }
 
   /** Each row keeps all of its values and its lineage, and a whole run leaves nothing to do. */
@@ -305,18 +356,23 @@ final class TableModel {
         .outcome()
         .reporter()
         .fed(ConversionResult.class)
-        .forEach(synced -> assertShowsSource(synced.method()));
+        .forEach(
+            synced -> {
+              assertShowsSource(pairOf(synced));
+              checkTags(pairOf(synced), /* synced= */ true);
+            });
     assertThat(report.results())
         .allSatisfy(
             result ->
                 assertThat(result.errorCode()).as("%s", result).isIn(null, "ERASURE_BLOCKED"));
     List<ErasureResult.Blocker> blockers =
         report.results().stream().flatMap(result -> result.blockers().stream()).toList();
-    // A user's tag, a pair that takes no sync, or the pin of either.
+    // A tag, a pair that takes no sync, or the pin of either.
     assertThat(blockers)
         .allMatch(
             blocker ->
                 blocker.name().startsWith("user")
+                    || blocker.name().startsWith(TagModel.PREFIX)
                     || blocker.reason().contains("Cannot sync")
                     || blocker.reason().startsWith("It is a pin of"));
     Statistics.label("erasures").collect(blockers.isEmpty() ? "erased" : "blocked");
@@ -343,25 +399,33 @@ final class TableModel {
         choice.nextInt(4) == 0 ? 4000L : null);
   }
 
-  private List<String> flags(Method method, Random choice) {
-    Deletes deletes = method == CDC ? Deletes.REWRITE : pick(allowed(method), choice);
-    return List.of(
-        "--retain=" + (choice.nextInt(3) > 0 || method == REGISTER ? "24h" : "0s"),
-        "--retain_count=" + pick(List.of(0, 2, 100), choice),
-        "--verify=" + (choice.nextInt(6) == 0),
-        method == CDC ? "--parallelism=1" : "--rewrite_above=" + pick(List.of(0.3, 0.7), choice),
-        "--deletes=" + deletes,
-        "--compact_source="
-            + (method == REGISTER && deletes == Deletes.REWRITE && choice.nextInt(3) == 0),
-        "--merge_small_files=" + (method != CDC && choice.nextInt(4) == 0));
+  private List<String> flags(Method pair, Random choice) {
+    Method method = methodOf(pair);
+    Deletes deletes = method == CDC ? Deletes.REWRITE : pick(allowed(pair), choice);
+    List<String> flags =
+        Lists.newArrayList(
+            "--tags=" + TagModel.PREFIX + "*",
+            "--retain=" + (choice.nextInt(3) > 0 || method == REGISTER ? "24h" : "0s"),
+            "--retain_count=" + pick(List.of(0, 2, 100), choice),
+            "--verify=" + (choice.nextInt(6) == 0),
+            method == CDC
+                ? "--parallelism=1"
+                : "--rewrite_above=" + pick(List.of(0.3, 0.7), choice),
+            "--deletes=" + deletes,
+            "--compact_source="
+                + (method == REGISTER && deletes == Deletes.REWRITE && choice.nextInt(3) == 0),
+            "--merge_small_files=" + (method != CDC && choice.nextInt(4) == 0));
+    if (method == MIRROR && choice.nextBoolean()) {
+      flags.add(LEAVE_OUT + pick(List.of("name", "k", "default"), choice));
+    }
+    return flags;
   }
 
   /** Vectors come late where positions are possible, since they end that for good. */
   private List<Deletes> allowed(Method method) {
     boolean newFormat =
         TableUtil.formatVersion(source.table()) == 3
-            || (lake.catalog.tableExists(lake.identifier(cowName(method)))
-                && TableUtil.formatVersion(lake.load(cowName(method))) == 3);
+            || (exists(method) && TableUtil.formatVersion(lake.load(cowName(method))) == 3);
     return newFormat
         ? List.of(Deletes.REWRITE, Deletes.VECTORS)
         : List.of(
@@ -372,13 +436,51 @@ final class TableModel {
             Deletes.VECTORS);
   }
 
+  /** The sync is whole, or an erasure could still sync the pair by its old method. */
+  private void turn(Method pair, Random choice) {
+    turned.add(pair);
+    List<String> flags = flags(pair, choice);
+    if (flags.contains(LEAVE_OUT + "name") || flags.contains(LEAVE_OUT + "k")) {
+      changesOf(pair).allowBreak();
+    }
+    sync(pair, flags, null);
+  }
+
+  /** The pair shows a branch on any snapshot, and then main again. */
+  private void syncBranch(Method pair, Random choice) {
+    if (knownSnapshots().isEmpty()) {
+      return;
+    }
+    long head = pick(knownSnapshots(), choice);
+    source.table().manageSnapshots().createBranch("staging", head).commit();
+    untagIfItMustStartAnew(pair);
+    List<String> flags = flags(pair, choice);
+    flags.remove("--compact_source=true");
+    flags.add("--branch=staging");
+
+    ConversionResult result = source.trySync(methodOf(pair), withNames(pair, flags));
+
+    assertThat(result.errorCode()).as("%s", result).isNull();
+    assertThat(shownBy(pair))
+        .isEqualTo(expected(rowsBySnapshot.get(head), lake.load(cowName(pair)).schema()));
+    checkTags(pair, /* synced= */ true);
+    source.table().manageSnapshots().removeBranch("staging").commit();
+    flags = flags(pair, choice);
+    flags.add("--branch=default");
+    sync(pair, flags, null);
+  }
+
+  private Method methodOf(Method pair) {
+    return turned.contains(pair) ? MIRROR : pair;
+  }
+
   private void sync(Method method, List<String> flags, SyncStep crashAfter) {
     untagIfItMustStartAnew(method);
     Set<SyncStep> reached = new HashSet<>();
     try {
       ConversionResult result =
           source.syncInSteps(
-              method,
+              methodOf(method),
               step -> {
                 reached.add(step);
                 if (step == crashAfter) {
@@ -394,11 +496,29 @@ final class TableModel {
       assertThat(result.rowCount()).as("%s", result).isEqualTo(rows.size());
       Statistics.label("syncs").collect(method, result.status());
       reached.add(SyncStep.PUBLISHED);
+      checkTags(method, /* synced= */ true);
+      checkLeftOut(lake.load(cowName(method)), flags);
     } catch (Crash crash) {
       Statistics.label("syncs").collect(method, "died after " + crashAfter);
     }
     if (reached.contains(SyncStep.PUBLISHED)) {
       assertShowsSource(method);
+    }
+  }
+
+  private static void checkLeftOut(Table cow, List<String> flags) {
+    if (flags.stream().anyMatch(flag -> flag.startsWith(LEAVE_OUT))) {
+      for (String column : FIXED_COLUMNS) {
+        assertThat(cow.schema().findField(column) == null)
+            .as("%s is left out by %s", column, flags)
+            .isEqualTo(flags.contains(LEAVE_OUT + column));
+      }
+    }
+    if (cow.schema().findField("name") == null
+        && (flags.contains("--retain=0s") || flags.contains("--retain_count=0"))
+        && cow.refs().keySet().stream().noneMatch(ref -> ref.startsWith("user"))) {
+      assertThat(StoredBytes.matches(NAME, cow.location())).as("after %s", flags).isEmpty();
+      Statistics.label("columns").collect("no byte is left");
     }
   }
 
@@ -421,7 +541,7 @@ final class TableModel {
               : server.get();
         };
     String[] flags = withNames(method, flags(method, choice));
-    ConversionResult result = lake.behind(gate, () -> source.trySync(method, flags));
+    ConversionResult result = lake.behind(gate, () -> source.trySync(methodOf(method), flags));
 
     assertThat(result.errorCode()).as("%s", result).isIn(null, "UNAVAILABLE");
     Statistics.label("syncs").collect(method, "faulted: " + result.status());
@@ -429,24 +549,38 @@ final class TableModel {
         || (published.containsKey(method) && !shownBy(method).equals(published.get(method)))) {
       assertShowsSource(method);
     }
+    if (result.errorCode() == null && !String.valueOf(result.message()).contains("not trimmed")) {
+      checkTags(method, /* synced= */ true);
+    }
   }
 
   private void assertShowsSource(Method method) {
     Table cow = lake.load(cowName(method));
     Contents.assertOnlyChosenDeletes(cow);
-    published.put(method, expected());
-    assertHas(cow, rowsById(source.table()), /* withLineage= */ method != CDC);
+    published.put(method, expected(rows, cow.schema()));
+    Map<Object, Record> originals = rowsById(source.table());
+    // The owner's compaction gives the rows new ids.
+    boolean isSync = cow.currentSnapshot().summary().containsKey("tarn.source-uuid");
+    assertHas(cow, originals, /* withLineage= */ methodOf(method) != CDC && isSync);
+    changesOf(method).published(source.table(), originals.values(), sampling);
+  }
+
+  private ChangeModel changesOf(Method pair) {
+    return changes.computeIfAbsent(pair, unknown -> new ChangeModel(lake, cowName(pair)));
   }
 
   /** Compares all columns, and the lineage of each original that has one. */
   private static void assertHas(Table table, Map<Object, Record> originals, boolean withLineage) {
-    int width = table.schema().columns().size();
+    List<String> columns = table.schema().columns().stream().map(Types.NestedField::name).toList();
     Map<Object, Record> copies = rowsById(table);
     assertThat(copies.keySet()).containsAll(originals.keySet());
     originals.forEach(
         (id, row) -> {
-          int fields = withLineage && row.get(width) != null ? width + 2 : width;
-          assertThat(Contents.text(copies.get(id), fields)).isEqualTo(Contents.text(row, fields));
+          List<String> fields = new ArrayList<>(columns);
+          if (withLineage && row.getField(LINEAGE.get(0)) != null) {
+            fields.addAll(LINEAGE);
+          }
+          assertThat(describe(copies.get(id), fields)).isEqualTo(describe(row, fields));
         });
   }
 
@@ -457,21 +591,36 @@ final class TableModel {
   }
 
   private List<String> shownBy(Method method) {
-    return Contents.list(IcebergGenerics.read(lake.load(cowName(method))).build()).stream()
-        .map(TableModel::describe)
+    return described(IcebergGenerics.read(lake.load(cowName(method))));
+  }
+
+  private static List<String> described(IcebergGenerics.ScanBuilder scan) {
+    return Contents.list(scan.build()).stream()
+        .map(row -> describe(row, FIXED_COLUMNS))
         .sorted()
         .toList();
   }
 
-  private List<String> expected() {
-    return rows.entrySet().stream()
-        .map(row -> row.getKey() + "|" + row.getValue() + "|" + Contents.show(keyOf(row.getKey())))
+  private List<String> expected(Map<Long, String> names, Schema shown) {
+    return names.entrySet().stream()
+        .map(
+            row ->
+                String.join(
+                    "|",
+                    row.getKey().toString(),
+                    shown.findField("name") == null ? "-" : row.getValue(),
+                    shown.findField("k") == null ? "-" : Contents.show(keyOf(row.getKey()))))
         .sorted()
         .toList();
   }
 
-  private static String describe(Record row) {
-    return Contents.text(row, FIXED_COLUMNS);
+  /** A column that the row lacks is a dash. */
+  private static String describe(Record row, List<String> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                row.struct().field(column) == null ? "-" : Contents.show(row.getField(column)))
+        .collect(joining("|"));
   }
 
   private Object keyOf(long id) {
@@ -493,7 +642,7 @@ final class TableModel {
     List<Record> records = new ArrayList<>();
     for (long id : ids) {
       Record record = new TableWriter(table).row(id, rows.get(id), keyOf(id));
-      for (int i = FIXED_COLUMNS; i < record.size(); i++) {
+      for (int i = FIXED_COLUMNS.size(); i < record.size(); i++) {
         boolean wide = table.schema().columns().get(i).type().equals(Types.LongType.get());
         record.set(i, wide ? (Object) (id % 2) : (Object) (int) (id % 2));
       }
@@ -580,6 +729,7 @@ final class TableModel {
   }
 
   private void recreate(Random choice) {
+    tags.removeAll(source.table());
     lake.catalog.dropTable(lake.identifier("t"), true);
     rows.clear();
     create(choice);
@@ -587,6 +737,7 @@ final class TableModel {
     removeOrphans();
     // The purge took the files that the REGISTER table lists.
     published.remove(REGISTER);
+    changes.values().forEach(ChangeModel::allowBreak);
   }
 
   /**
@@ -617,7 +768,32 @@ final class TableModel {
 
   private void writeToCow(Method method, Random choice) {
     if (published.remove(method) != null) {
-      new Source(lake, cowName(method)).append(-2, 0).deleteByPosition(anyId(choice));
+      TableWriter writer = new TableWriter(lake.load(cowName(method)));
+      writer.append(List.of(writer.row(-1L)));
+      new Source(lake, cowName(method)).deleteByPosition(anyId(choice));
+      // A turn cannot start from rows that no sync published.
+      if (method == REGISTER) {
+        changesOf(method).allowBreak();
+      }
+    }
+  }
+
+  /** Where the table allows it, the owner may then expire its history. */
+  private void compactCow(Method method, Random choice) {
+    if (!published.containsKey(method) || published.get(method).isEmpty()) {
+      return;
+    }
+    Table cow = lake.load(cowName(method));
+    RewriteFiles rewrite =
+        cow.newRewrite().validateFromSnapshot(cow.currentSnapshot().snapshotId());
+    SpecReader.dataFiles(cow).forEach(rewrite::deleteFile);
+    SpecReader.deleteFiles(cow).forEach(rewrite::deleteFile);
+    new TableWriter(cow).write(List.copyOf(rowsById(cow).values())).forEach(rewrite::addFile);
+    rewrite.commit();
+    if (choice.nextInt(3) == 0 && !cow.properties().containsKey("gc.enabled")) {
+      new Source(lake, cowName(method)).expire();
+      // With no record of a sync, a change of columns looks like another source.
+      changesOf(method).allowBreak();
     }
   }
 
@@ -643,7 +819,7 @@ final class TableModel {
    * A table that was partitioned may lose its history to a re-created source, which tags forbid.
    */
   private void untagIfItMustStartAnew(Method method) {
-    if (lake.catalog.tableExists(lake.identifier(cowName(method)))) {
+    if (exists(method)) {
       Table cow = lake.load(cowName(method));
       String uuid = source.table().uuid().toString();
       if (cow.specs().values().stream().anyMatch(spec -> !spec.fields().isEmpty())
@@ -657,7 +833,8 @@ final class TableModel {
   private void loseLedger(Method method) {
     if (published.containsKey(method)) {
       Table cow = lake.load(cowName(method));
-      cow.io().deleteFile(cow.currentSnapshot().summary().get("tarn.ledger"));
+      Stream.ofNullable(cow.currentSnapshot().summary().get("tarn.ledger"))
+          .forEach(cow.io()::deleteFile);
     }
   }
 
@@ -688,11 +865,17 @@ final class TableModel {
   private void purge(Method method) {
     lake.catalog.dropTable(lake.identifier(cowName(method)), true);
     published.remove(method);
+    changes.remove(method);
+    turned.remove(method);
   }
 
   private static String[] withNames(Method method, List<String> flags) {
     return Stream.concat(Stream.of("--cow_table=" + cowName(method)), flags.stream())
         .toArray(String[]::new);
+  }
+
+  private static Method pairOf(ConversionResult result) {
+    return Method.valueOf(result.cowTable().substring("t_".length()));
   }
 
   private static String cowName(Method method) {
