@@ -12,7 +12,7 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * Makes the demo's tables. Its arguments are a catalog, a schema for the Iceberg ones, another for
- * the upsert stream's, and a folder for the Delta ones. The schemas of two guides are named after
+ * the upsert stream's, and a folder for the Delta ones. The schemas of three guides are named after
  * the first.
  *
  * <p>Then it commits upserts for each line of its input, which spares the demo a start of Spark for
@@ -31,6 +31,7 @@ public final class DemoLake {
       DemoTables.create(spark, args[0], args[1]);
       GuideTables.forUpkeep(spark, args[0], args[1] + "_upkeep");
       GuideTables.forErasure(spark, args[0], args[1] + "_erasure");
+      GuideTables.forAnalysts(spark, args[0], args[1] + "_analysts");
       DemoDeltaTables.create(spark, Path.of(args[3]), Clock.systemUTC().instant());
       LongSupplier upsert = DemoTables.upsertStream(spark, args[0], args[2]);
       BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));

@@ -15,7 +15,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.SparkSession;
 
-/** Makes the tables that the guides to upkeep and erasure change, so that no other guide's do. */
+/** Makes the tables that only one guide uses, so that it changes no other guide's. */
 final class GuideTables {
   private static final long PRODUCTS = 20_000;
   private static final long LEAVER = 42;
@@ -42,9 +42,38 @@ final class GuideTables {
     members.table().updateSchema().deleteColumn("phone").commit();
 
     TableWriter payments = people(schema, "payments", "invoice", id -> "INV-" + id);
-    Table table = payments.table();
-    table.manageSnapshots().createTag("year-end", table.currentSnapshot().snapshotId()).commit();
+    tag(payments.table(), "year-end");
     payments.deleteByKey("id", List.of(LEAVER));
+  }
+
+  /**
+   * "customers" has a column of personal data and two tags, "orders" takes upserts on a branch, and
+   * "regions" has never had a delete.
+   */
+  static void forAnalysts(SparkSession spark, String catalogName, String schemaName) {
+    SampleSchema schema =
+        SampleSchema.cleared(spark, catalogName, schemaName, "customers", "orders", "regions");
+
+    TableWriter customers = people(schema, "customers", "email", id -> id + "@example.com");
+    tag(customers.table(), "eod_2026_03_01");
+    customers.deleteByKey("id", List.of(LEAVER));
+    tag(customers.table(), "eod_2026_03_02");
+
+    Schema columns =
+        new Schema(
+            required(1, "id", Types.LongType.get()), optional(2, "name", Types.StringType.get()));
+    TableWriter orders = new TableWriter(schema.mergeOnRead("orders", columns, 2).create());
+    orders.append(rows(0, 10, id -> orders.row(id, "placed")));
+    long placed = orders.table().currentSnapshot().snapshotId();
+    orders.upsert("id", rows(5, 30, id -> orders.row(id, "paid")));
+    orders.table().manageSnapshots().createBranch("staging").rollbackTo(placed).commit();
+
+    TableWriter regions = new TableWriter(schema.table("regions", columns).create());
+    regions.append(rows(0, 3, id -> regions.row(id, "Region " + id)));
+  }
+
+  private static void tag(Table table, String name) {
+    table.manageSnapshots().createTag(name, table.currentSnapshot().snapshotId()).commit();
   }
 
   private static void upserted(SampleSchema schema, String name, String column, int commits) {

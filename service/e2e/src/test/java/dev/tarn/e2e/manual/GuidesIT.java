@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,6 +24,11 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Tag("full")
 class GuidesIT {
+  private static final Set<String> SLOW = Set.of("read-changes.md", "serve-analysts.md");
+
+  /** The steps with which first-pair.md makes the samples and sets up the terminal. */
+  private static final int STEPS_TO_START = 2;
+
   @TempDir static Path folder;
   private static TarnProcess tarn;
   private static Terminal terminal;
@@ -40,13 +47,33 @@ class GuidesIT {
   /** The other guides need the samples and the variables that first-pair.md sets up. */
   static Stream<Page> guides() throws IOException {
     return Page.guides().stream()
+        .filter(guide -> !isSlow(guide))
         .sorted(Comparator.comparing(guide -> !guide.file().endsWith("first-pair.md")));
   }
 
   @ParameterizedTest
   @MethodSource("guides")
   void itsCommandsEndAndPrintAsTheGuideShows(Page guide) throws IOException {
-    List<Step> steps = Step.of(guide);
+    follow(Step.of(guide));
+  }
+
+  @Test
+  @Tag("slow")
+  void soDoThoseOfTheGuidesThatRunLessOften() throws IOException {
+    follow(Step.of(guides().findFirst().orElseThrow()).subList(0, STEPS_TO_START));
+    List<Page> slow = Page.guides().stream().filter(GuidesIT::isSlow).toList();
+    assertThat(slow).hasSameSizeAs(SLOW);
+
+    for (Page guide : slow) {
+      follow(Step.of(guide));
+    }
+  }
+
+  private static boolean isSlow(Page guide) {
+    return SLOW.contains(guide.file().getFileName().toString());
+  }
+
+  private static void follow(List<Step> steps) throws IOException {
     assertThat(steps).isNotEmpty();
 
     for (Step step : steps) {
