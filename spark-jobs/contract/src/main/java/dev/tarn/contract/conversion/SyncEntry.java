@@ -3,6 +3,8 @@ package dev.tarn.contract.conversion;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.tarn.contract.input.Globs;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +31,8 @@ public record SyncEntry(
     List<String> exclude,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> include,
     @Nullable Duration freshness,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofSchema) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        boolean ofSchema) {
 
   /** A CoW table that is not named has the name of its source, and this. */
   public static final String COW_SUFFIX = "_cow";

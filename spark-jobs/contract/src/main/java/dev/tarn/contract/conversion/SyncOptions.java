@@ -3,6 +3,8 @@ package dev.tarn.contract.conversion;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 
 /**
  * How the tables of a conversion are synced. {@link ConversionInput} describes the options.
@@ -18,7 +20,8 @@ public record SyncOptions(
     boolean compactSource,
     boolean verify,
     boolean dryRun,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofSchema) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        boolean ofSchema) {
 
   /** For the tables of an entry, whose options win over the job's. */
   public SyncOptions forEntry(SyncEntry entry) {
@@ -31,9 +34,18 @@ public record SyncOptions(
         entry.ofSchema() || entry.morTable() == null);
   }
 
-  /** With the pair's last options where these name none. */
+  /**
+   * With the pair's last options where these name none. No job has checked a remembered list of
+   * columns against the schema, so the table must have them all.
+   */
   public SyncOptions over(PairOptions last) {
-    return new SyncOptions(pair.over(last), newPairMethod, compactSource, verify, dryRun, ofSchema);
+    return new SyncOptions(
+        pair.over(last),
+        newPairMethod,
+        compactSource,
+        verify,
+        dryRun,
+        ofSchema && (pair.choosesColumns() || !last.choosesColumns()));
   }
 
   /** The method of a pair that has no CoW table yet. */

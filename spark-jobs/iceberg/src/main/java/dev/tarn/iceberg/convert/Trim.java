@@ -7,6 +7,7 @@ import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.mirror.OldSchemas;
 import dev.tarn.iceberg.convert.register.SourcePins;
 import dev.tarn.iceberg.convert.sync.SyncRun;
+import dev.tarn.iceberg.convert.trim.EmptyFolders;
 import dev.tarn.iceberg.convert.trim.History;
 import dev.tarn.iceberg.convert.trim.Sweep;
 import dev.tarn.iceberg.convert.trim.TableFolder;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.fs.FSError;
 import org.apache.iceberg.Snapshot;
+import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,6 +58,9 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
       TableFolder folder = new TableFolder(trimmed, run.base().files());
       trimmed = pins.release(cow, trimmed, folder.neverCreated());
       new Sweep(folder).afterSync(run.base().ownership(), run.base().named().dropsHistory());
+      if (run.base().hadFoldersOfLeftOut(cow, trimmed)) {
+        EmptyFolders.delete(trimmed, SparkSession.active());
+      }
       trimmed = OldSchemas.remove(run.catalog(), trimmed, run.base());
       reportLeftovers(folder, trimmed);
     } catch (RuntimeException | FSError e) {

@@ -1,8 +1,8 @@
 package dev.tarn.iceberg.erase;
 
 import dev.tarn.iceberg.convert.register.Pins;
+import dev.tarn.iceberg.convert.trim.EmptyFolders;
 import dev.tarn.iceberg.erase.check.HistoryCheck;
-import dev.tarn.iceberg.erase.files.EmptyFolders;
 import dev.tarn.iceberg.erase.files.OldMetadata;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.upkeep.expiry.FormerFiles;

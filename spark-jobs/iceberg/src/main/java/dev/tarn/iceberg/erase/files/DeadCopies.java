@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.erase.files;
 
+import dev.tarn.iceberg.convert.trim.EmptyFolders;
 import dev.tarn.iceberg.convert.trim.History;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.erase.files;
+package dev.tarn.iceberg.convert.trim;
 
 import static java.util.Objects.requireNonNullElse;
 
