@@ -58,6 +58,8 @@ class ConsoleConversionsIT {
           .expectFailedCalls()
           .click("New conversion")
           .choose("Deletes", "Positions")
+          .type("Leave out columns", "note")
+          .type("Source tags to copy", "eod_*, <b>q</b>")
           .choose("Sync", "Follow");
       browser.type("Name", "tracked").type("Minimum interval", "soon").click("Follow");
       browser.awaitFault(
@@ -80,7 +82,7 @@ class ConsoleConversionsIT {
           .awaitText("level")
           .assertNothingIsPushedOff()
           .click("lake.tracked.t")
-          .awaitText("Lag before each sync", "Checked")
+          .awaitText("Lag before each sync", "Checked", "all but note", "eod_*, <b>q</b>")
           .awaitCharts(4);
       assertThat(Lake.rows(LAKE.load("tracked", "t_cow"))).hasSize(Lake.LIVE_ROWS + 10);
 
