@@ -78,9 +78,13 @@ public final class OldSchemas {
   /** It goes by values, since the catalog gave the first schema's fields ids of its own. */
   private static Set<Integer> unwanted(TableMetadata cow) {
     Set<Object> wanted = valuesIn(cow.schema());
-    Set<Integer> ids = new HashSet<>(cow.schemasById().keySet());
+    Set<Integer> ids =
+        cow.schemas().stream()
+            .filter(schema -> !wanted.containsAll(valuesIn(schema)))
+            .map(Schema::schemaId)
+            .collect(Collectors.toCollection(HashSet::new));
     cow.snapshots().forEach(snapshot -> ids.remove(snapshot.schemaId()));
-    ids.removeIf(id -> wanted.containsAll(valuesIn(cow.schemasById().get(id))));
+
     return ids;
   }
 

@@ -1,5 +1,8 @@
 package dev.tarn.iceberg.table.columns;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.tarn.contract.input.Names;
 import dev.tarn.iceberg.table.errors.ErrorCode;
@@ -10,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -44,28 +48,21 @@ public record ColumnList(
       boolean allows, List<String> names, @Nullable ColumnList earlier, TableMetadata table) {
     ColumnList known = earlier != null && earlier.allows == allows ? earlier : null;
     boolean isSameTable = known != null && known.tableUuid.equals(table.uuid());
-    List<ColumnNames> recent =
-        schemasSince(known == null ? Integer.MAX_VALUE : known.lastSchemaId, table);
-    List<ColumnNames> all = new ArrayList<>();
+    Supplier<List<ColumnNames>> all = Suppliers.memoize(() -> schemasSince(0, table));
+    List<ColumnNames> recent = known == null ? List.of() : schemasSince(known.lastSchemaId, table);
     List<NamedColumn> columns = new ArrayList<>();
     for (String name : names.stream().distinct().toList()) {
       List<NamedColumn> before =
           known == null ? List.of() : known.carried(name, names, isSameTable);
-      if (known != null && isSameTable && !before.isEmpty()) {
-        columns.addAll(
-            allows
-                ? allowedIn(before, recent, known.lastColumnId)
-                : List.of(before.get(0).excludedIn(recent)));
-        continue;
+      boolean isBound = isSameTable && !before.isEmpty();
+      if (!allows) {
+        NamedColumn start = before.isEmpty() ? NamedColumn.unseen(name) : before.get(0);
+        columns.add(start.excludedIn(isBound ? recent : all.get()));
+      } else if (isBound) {
+        columns.addAll(allowedIn(before, recent, requireNonNull(known).lastColumnId));
+      } else {
+        columns.addAll(firstAllowed(name, before, all.get()));
       }
-      if (all.isEmpty()) {
-        all.addAll(schemasSince(0, table));
-      }
-      columns.addAll(
-          allows
-              ? firstAllowed(name, before, all)
-              : List.of(
-                  (before.isEmpty() ? NamedColumn.unseen(name) : before.get(0)).excludedIn(all)));
     }
     int lastSchemaId = table.schemas().stream().mapToInt(Schema::schemaId).max().orElseThrow();
     return new ColumnList(allows, table.uuid(), lastSchemaId, table.lastColumnId(), columns);

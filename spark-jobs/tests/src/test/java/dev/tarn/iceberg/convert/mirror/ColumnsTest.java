@@ -180,6 +180,7 @@ class ColumnsTest {
     assertShows(source, "id", "name");
   }
 
+  @Tag("slow")
   @Test
   void aColumnThatWasDroppedBeforeItWasNamedLeavesTheFiles() {
     Source source = add(people(lake), 0, 3);
@@ -213,6 +214,7 @@ class ColumnsTest {
     assertShows(source, "id", "name");
   }
 
+  @Tag("slow")
   @Test
   void aMirrorThatWasPartitionedByItKeepsNoValue() {
     Source source = people(lake);
@@ -269,6 +271,7 @@ class ColumnsTest {
     assertShows(source, "id", "name");
   }
 
+  @Tag("slow")
   @Test
   void thePagesOfOtherColumnsAreTheSameBytes() throws IOException {
     // No writer that encodes them again would choose this level.
