@@ -1,9 +1,9 @@
 package dev.tarn.iceberg.convert.cow;
 
 import com.google.common.primitives.Longs;
+import dev.tarn.iceberg.table.catalog.SourceTables;
 import java.util.UUID;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param table the id of the CoW table. Null in pins of stored formats 1 and 2
  */
 public record PinName(String name, long head, @Nullable String table) {
-  private static final Pattern FORM =
-      Pattern.compile(
-          "tarn-(\\p{XDigit}{12})-(-?\\d{1,19})-(?:(\\p{XDigit}{12})-)?\\p{XDigit}{8}-\\w+");
 
   /** Null for a tag that is not Tarn's. */
   public static @Nullable PinName parse(String tag) {
-    Matcher form = FORM.matcher(tag);
+    Matcher form = SourceTables.PIN_NAME.matcher(tag);
     Long head = form.matches() ? Longs.tryParse(form.group(2)) : null;
     return head == null ? null : new PinName(form.group(1), head, form.group(3));
   }

@@ -1,7 +1,10 @@
 package dev.tarn.iceberg.table.catalog;
 
 import dev.tarn.iceberg.table.errors.ErrorCode;
+import java.util.regex.Pattern;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which tables Tarn can take as a source. */
@@ -15,6 +18,14 @@ public final class SourceTables {
   /** The summary key that marks each snapshot that Tarn commits to a source. It changes no row. */
   public static final String UPKEEP_MARK = "tarn.upkeep";
 
+  /** The summary key in which a CoW snapshot records the uuid of its source. */
+  public static final String SOURCE_UUID = "tarn.source-uuid";
+
+  /** The form of the tags that Tarn sets on a source. */
+  public static final Pattern PIN_NAME =
+      Pattern.compile(
+          "tarn-(\\p{XDigit}{12})-(-?\\d{1,19})-(?:(\\p{XDigit}{12})-)?\\p{XDigit}{8}-\\w+");
+
   private static final int NEWEST_FORMAT = 3;
 
   private SourceTables() {}
@@ -23,6 +34,19 @@ public final class SourceTables {
   public static boolean isMadeByTarn(LoadedTable table) {
     String uuid = table.metadata().properties().get(TABLE_UUID);
     return table.uuid().equals(uuid) || (NO_UUID_YET.equals(uuid) && table.head() == null);
+  }
+
+  /** The uuid of the source of a CoW table's last sync. Null for any other table. */
+  public static @Nullable String lastSourceOf(LoadedTable cow) {
+    Long head = cow.headId();
+    if (head != null && isMadeByTarn(cow)) {
+      for (Snapshot snapshot : SnapshotUtil.ancestorsOf(head, cow.metadata()::snapshot)) {
+        if (snapshot.summary() != null && snapshot.summary().containsKey(SOURCE_UUID)) {
+          return snapshot.summary().get(SOURCE_UUID);
+        }
+      }
+    }
+    return null;
   }
 
   public static void requireConvertible(LoadedTable source) {
