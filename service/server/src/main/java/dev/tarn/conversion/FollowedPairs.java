@@ -1,5 +1,6 @@
 package dev.tarn.conversion;
 
+import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.watch.PairState;
@@ -16,16 +17,20 @@ public final class FollowedPairs {
   private final PairSchedules links;
   private final Sightings sightings;
   private final DueSyncs due;
+private final CarryOns carryOns;
 
-  FollowedPairs(PairSchedules links, Sightings sightings, DueSyncs due) {
+  FollowedPairs(PairSchedules links, Sightings sightings, DueSyncs due, CarryOns carryOns) {
     this.links = links;
     this.sightings = sightings;
     this.due = due;
+this.carryOns = carryOns;
   }
 
-  public List<SyncEntry> entriesOf(ScheduledSpec schedule) {
-    return links.specOf(schedule).syncs();
-  }
+  /** Each with the options of its job, where it names none. */
+public List<SyncEntry> entriesOf(ScheduledSpec schedule) {
+ConversionSpec spec = links.specOf(schedule);
+return spec.syncs().stream().map(entry -> new SyncEntry(entry.catalog(), entry.schema(), entry.morTable(), entry.cowTable(), entry.cowCatalog(), entry.cowSchema(), entry.cowLocation(), spec.options().forEntry(entry).pair(), entry.exclude(), entry.include(), entry.freshness(), entry.ofSchema())).toList();
+}
 
   public List<KnownPair> syncedBy(ScheduledSpec schedule) {
     return links.syncedBy(schedule).stream().map(StoredPair::names).toList();
@@ -34,7 +39,8 @@ public final class FollowedPairs {
   /** Returns one answer for each sighting. Only those of these schedules count. */
   public List<PairState> take(String engine, Set<UUID> schedules, List<Sighting> seen) {
     Sightings.Taken taken = sightings.take(engine, schedules, seen);
-    taken.changedSchedules().forEach(due::submitFor);
+    taken.claims().forEach(carryOns::submitFor);
+taken.changedSchedules().forEach(due::submitFor);
     return taken.states();
   }
 }

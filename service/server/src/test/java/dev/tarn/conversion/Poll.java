@@ -1,5 +1,7 @@
 package dev.tarn.conversion;
 
+import dev.tarn.contract.watch.Refs;
+import java.util.List;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
@@ -13,7 +15,8 @@ final class Poll {
   private final String table;
   private final String version;
   private String cowTable;
-  private String comparedWith;
+  private Refs refs = Refs.MAIN;
+private String comparedWith;
   private Instant behindSince;
   private boolean mayBeNew = true;
   private boolean cowTableGone;
@@ -37,7 +40,9 @@ final class Poll {
     return this;
   }
 
-  Poll committed(Duration ago) {
+  Poll on(String branch, String... tags) { refs = new Refs(branch, List.of(tags)); return this; }
+
+Poll committed(Duration ago) {
     behindSince = Instant.now().minus(ago);
     return this;
   }
@@ -65,8 +70,7 @@ final class Poll {
     return new Sighting(
         scheduleId,
         pair,
-        Duration.ZERO,
-        version,
+        Duration.ZERO, version, refs,
         comparedWith,
         behindSince,
         mayBeNew,

@@ -1,5 +1,6 @@
 package dev.tarn.driver;
 
+import dev.tarn.contract.watch.Refs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.KnownPair;
@@ -37,8 +38,7 @@ class WatchLoopTest {
                   SCHEDULE,
                   new KnownPair(TABLE, TABLE),
                   Duration.ZERO,
-                  "b",
-                  "a",
+                  "b", Refs.MAIN, "a",
                   Instant.EPOCH,
                   true,
                   false)),

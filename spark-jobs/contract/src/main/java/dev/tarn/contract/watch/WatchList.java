@@ -17,6 +17,7 @@ public record WatchList(String version, List<Followed> schedules) {
    * One schedule.
    *
    * @param version changes when it is saved. All its tables are then polled again
+   * @param entries each with the options of its job, where it names none
    * @param upkeep empty for a conversion, as {@code entries} is for upkeep
    * @param knownPairs those that it synced before, so that a source that is gone is noticed. Empty
    *     if the watcher has this version already

@@ -1,5 +1,8 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
+import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.contract.conversion.SyncEntry;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.KnownPair;
@@ -18,11 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One pair of one schedule. It turns polls into sightings, and acts on the service's answers. */
 final class FollowedPair implements Follower {
-  private record Behind(String shownVersion, Instant since) {}
+  private record Behind(PairState state, Instant since) {
+boolean isOf(PairState other) {
+return Objects.equals(state.shownVersion(), other.shownVersion()) && state.refs().equals(other.refs());
+}}
 
   private final FollowedSchedule schedule;
   private final KnownPair names;
   private final Source source;
+private final Refs refsIfNew;
+private final boolean isIncluded;
 
   /** Null for a table of a whole schema, where a listing tells what it would. */
   private final @Nullable CowCheck cowCheck;
@@ -45,14 +53,14 @@ final class FollowedPair implements Follower {
    * @param known whether the schedule has synced it before
    */
   FollowedPair(
-      FollowedSchedule schedule,
-      KnownPair names,
-      Source source,
+      FollowedSchedule schedule, SyncEntry entry, KnownPair names, Source source,
       @Nullable Poller cowCatalog,
       boolean known) {
     this.schedule = schedule;
     this.names = names;
     this.source = source;
+this.refsIfNew = Refs.of(entry.options());
+this.isIncluded = entry.includes(names.source().table());
     this.cowCheck = cowCatalog == null ? null : new CowCheck(cowCatalog, schedule, this);
     this.serviceMayListIt = known || cowCatalog != null;
   }
@@ -66,20 +74,28 @@ final class FollowedPair implements Follower {
     return names.source();
   }
 
-  @Override
-  public @Nullable Duration freshness() {
+  @Override public Refs refs() { return refsIn(state); }
+
+/**
+ * A pair is compared by the refs that it shows, so two schedules that name different ones cannot
+ * keep undoing each other's syncs. The service applies a schedule's own when it is saved.
+ */
+private Refs refsIn(PairState known) {
+return known.shownVersion() == null ? refsIfNew : known.refs();
+}
+
+@Override public @Nullable Duration freshness() {
     return state.freshness();
   }
 
   @Override
-  public boolean needsMergeOnRead() {
-    return !isNamed();
+  public boolean needsMergeOnRead() { return !isNamed() && !isIncluded;
   }
 
   @Override
   public Poll begin(long began) {
     PairState before = state;
-    return (found, metadata) -> sighted(began, before, found, metadata);
+    return (found, table) -> sighted(began, before, found, table);
   }
 
   private boolean isNamed() {
@@ -96,8 +112,7 @@ final class FollowedPair implements Follower {
     String shown = state.shownVersion();
     return head == null
         || (shown != null
-            && !shown.equals(found.version())
-            && (behind == null || !behind.shownVersion().equals(shown)));
+            && !shown.equals(found.version()) && (behind == null || !behind.isOf(state)));
   }
 
   private @Nullable String versionIn(Head found) {
@@ -105,7 +120,7 @@ final class FollowedPair implements Follower {
   }
 
   /** Takes a poll's result, with the state that was known before it began. */
-  private void sighted(long began, PairState before, Head found, @Nullable TableMetadata metadata) {
+  private void sighted(long began, PairState before, Head found, @Nullable LoadedTable table) {
     if (stopped) {
       return;
     }
@@ -122,10 +137,7 @@ final class FollowedPair implements Follower {
             schedule.id(),
             names,
             Duration.ZERO,
-            version,
-            before.shownVersion(),
-            behindSince(before, version, metadata),
-            isNamed() || found.mergeOnRead(),
+            version, refsIn(before), before.shownVersion(), behindSince(before, version, table), isNamed() || (found.hasBranch() && (isIncluded || found.mergeOnRead())),
             cowTableGone && Objects.equals(before.shownVersion(), state.shownVersion()));
     schedule.outbox().add(this, sighting, began, isNews(sighting));
     last = sighting;
@@ -138,20 +150,17 @@ final class FollowedPair implements Follower {
   }
 
   private @Nullable Instant behindSince(
-      PairState before, @Nullable String version, @Nullable TableMetadata metadata) {
+      PairState before, @Nullable String version, @Nullable LoadedTable table) {
     String shown = before.shownVersion();
     if (shown == null || version == null || shown.equals(version)) {
       behind = null;
       return null;
     }
     // The first answer stands: a later expiry or change of metadata would make it look younger.
-    if (behind == null || !behind.shownVersion().equals(shown)) {
+    if (behind == null || !behind.isOf(before)) {
       String snapshot = before.shownSnapshotId();
       behind =
-          new Behind(
-              shown,
-              SourceVersion.behindSince(
-                  requireNonNull(metadata), snapshot == null ? null : Long.valueOf(snapshot)));
+          new Behind(before, SourceVersion.behindSince(Head.onBranch(requireNonNull(table), before.refs()), snapshot == null ? null : Long.valueOf(snapshot)));
     }
     return behind.since();
   }
@@ -179,9 +188,8 @@ final class FollowedPair implements Follower {
     if (!Objects.equals(answer.refusal(), old.refusal())) {
       schedule.setProblem(this, answer.refusal());
     }
-    if (!Objects.equals(shown, sighting.comparedWith())
-        && !Objects.equals(shown, sighting.sourceVersion())) {
-      // The service has ignored the difference, since a sync may have published after the poll.
+    if (!refs().equals(sighting.refs()) || (!Objects.equals(shown, sighting.comparedWith()) && !Objects.equals(shown, sighting.sourceVersion()))) {
+// The service has ignored the poll: it looked at other refs, or a sync may have published since.
       source.askNow(Lane.BUSY);
     } else if (!serviceMayListIt
         && sighting.sourceVersion() == null

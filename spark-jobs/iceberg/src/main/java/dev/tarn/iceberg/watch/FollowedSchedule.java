@@ -74,7 +74,7 @@ final class FollowedSchedule {
       }
       KnownPair names = new KnownPair(entry.source(table), entry.target(table));
       if (!follows(names)) {
-        follow(names, poller, cowPoller, false);
+        follow(entry, names, poller, cowPoller, false);
       }
     } catch (TableFailure e) {
       String schema = Namespace.quote(entry.catalog()) + "." + entry.schema();
@@ -108,9 +108,9 @@ final class FollowedSchedule {
     return pairs.containsKey(names);
   }
 
-  FollowedPair follow(KnownPair names, Poller poller, @Nullable Poller cowPoller, boolean known) {
+  FollowedPair follow(SyncEntry entry, KnownPair names, Poller poller, @Nullable Poller cowPoller, boolean known) {
     Source source = sources.get(names.source(), poller);
-    FollowedPair pair = new FollowedPair(this, names, source, cowPoller, known);
+    FollowedPair pair = new FollowedPair(this, entry, names, source, cowPoller, known);
     pairs.put(names, pair);
     expect(pair);
     source.add(pair);

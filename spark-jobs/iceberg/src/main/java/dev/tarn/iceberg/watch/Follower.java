@@ -1,5 +1,7 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
+import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.contract.conversion.TableName;
 import java.time.Duration;
 import org.apache.iceberg.TableMetadata;
@@ -8,12 +10,15 @@ import org.jspecify.annotations.Nullable;
 /** What one schedule wants from the polls of one {@link Source}. */
 sealed interface Follower permits FollowedPair, KeptTable {
 
-  /** Takes the result of one poll. The metadata is null unless that poll loaded it. */
+  /** Takes the result of one poll. The table is null unless that poll loaded it. */
   interface Poll {
-    void found(Head head, @Nullable TableMetadata metadata);
+    void found(Head head, @Nullable LoadedTable table);
   }
 
   TableName table();
+
+/** What the next poll is to look at. */
+Refs refs();
 
   /** Called before each poll is sent. */
   Poll begin(long began);

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.catalog.SourceVersion;
@@ -9,31 +10,35 @@ import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is kept of a source between two polls.
+ * All that is kept of a source between two polls, for the followers of one branch and list of tags.
  *
  * @param version null if the catalog has no such table
  * @param absence why there is no version
  * @param lastWrite stands for the newest commit of a writer; null if its history has none
+ * @param hasBranch false if the table lacks the branch
  * @param mergeOnRead false also if no pair needs to know, since finding out may read a file
  */
 record Head(
     @Nullable String version,
     @Nullable String absence,
     @Nullable String lastWrite,
-    boolean mergeOnRead,
+    boolean hasBranch, boolean mergeOnRead,
     boolean madeByTarn) {
-  static Head of(LoadedTable table, boolean inWholeSchema) {
+  static Head of(LoadedTable loaded, Refs refs, boolean inWholeSchema) {
+LoadedTable table = onBranch(loaded, refs);
     boolean madeByTarn = SourceTables.isMadeByTarn(table);
     return new Head(
-        SourceVersion.of(table),
-        null,
-        lastWrite(table),
+        SourceVersion.of(table, SourceVersion.tagsOf(table.metadata(), refs.tags())), null, lastWrite(table), SourceVersion.isOnBranch(table),
         inWholeSchema && !madeByTarn && table.isMergeOnRead(),
         madeByTarn);
   }
 
-  static Head absent(TableFailure why) {
-    return new Head(null, why.getMessage(), null, false, false);
+  static LoadedTable onBranch(LoadedTable table, Refs refs) {
+return refs.branch() == null ? table : table.at(refs.branch());
+}
+
+static Head absent(TableFailure why) {
+    return new Head(null, why.getMessage(), null, false, false, false);
   }
 
   /** False for a compaction and for Tarn's own commits, which change no row. */

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.TableName;
@@ -35,9 +36,10 @@ final class KeptTable implements Follower {
     return name;
   }
 
-  @Override
-  public Poll begin(long began) {
-    return (found, metadata) -> sighted(found);
+  @Override public Refs refs() { return Refs.MAIN; }
+
+@Override public Poll begin(long began) {
+    return (found, table) -> sighted(found);
   }
 
   private void sighted(Head found) {

@@ -1,5 +1,13 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceVersion;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.TableName;
@@ -22,10 +30,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Polls one source table, for all that follow it. */
 final class Source extends Check {
-  private final TableName name;
+  private record Asked(Refs refs, Follower.Poll poll) {}
+
+private final TableName name;
   private final Set<Follower> followers = new LinkedHashSet<>(2);
   private final Pace pace;
-  private @Nullable Head head;
+  private Map<Refs, Head> heads = Map.of();
   private @Nullable Probe probe;
   private long polledAt;
 
@@ -56,72 +66,76 @@ final class Source extends Check {
 
   @Override
   protected Request prepare(long began) {
-    List<Follower.Poll> polls = followers.stream().map(follower -> follower.begin(began)).toList();
-    boolean inWholeSchema = followers.stream().anyMatch(Follower::needsMergeOnRead);
-    Head last = head;
-    Probe used =
-        last == null || followers.stream().anyMatch(follower -> follower.needsMetadata(last))
-            ? null
-            : probe;
-    // If the poll fails, the next one loads the table.
-    probe = null;
-    return catalog -> {
-      try {
-        Probe.Loaded loaded = catalog.poll(name, used);
-        if (loaded == null) {
-          return () -> record(began, polls, requireNonNull(last), used, null);
-        }
-        Head found = Head.of(loaded.table(), inWholeSchema);
-        return () -> record(began, polls, found, loaded.probe(), loaded.table().metadata());
-      } catch (TableFailure e) {
-        if (!CatalogReader.isAbsence(e)) {
-          throw e;
-        }
-        return () -> record(began, polls, Head.absent(e), null, null);
-      }
-    };
-  }
+    List<Asked> polls = followers.stream().map(follower -> new Asked(follower.refs(), follower.begin(began))).toList();
+boolean inWholeSchema = followers.stream().anyMatch(Follower::needsMergeOnRead);
+Map<Refs, Head> last = heads;
+Probe used = followers.stream().anyMatch(this::needsMetadata) ? null : probe;
+// If the poll fails, the next one loads the table.
+probe = null;
+return catalog -> {
+try {
+Probe.Loaded loaded = catalog.poll(name, used);
+if (loaded == null) {
+return () -> record(began, polls, last, used, null);
+}
+Map<Refs, Head> found = headsOf(polls, refs -> Head.of(loaded.table(), refs, inWholeSchema));
+return () -> record(began, polls, found, loaded.probe(), loaded.table());
+} catch (TableFailure e) {
+if (!CatalogReader.isAbsence(e)) {
+throw e;
+}
+return () -> record(began, polls, headsOf(polls, refs -> Head.absent(e)), null, null);
+}
+};
+}
 
-  /** The metadata is null unless this poll loaded it. */
-  private void record(
-      long began,
-      List<Follower.Poll> polls,
-      Head found,
-      @Nullable Probe next,
-      @Nullable TableMetadata metadata) {
-    if (head == null || !Objects.equals(head.version(), found.version())) {
-      adjustPace(began, metadata);
-    }
-    head = found;
-    probe = next;
-    polledAt = began;
-    polls.forEach(poll -> poll.found(found, metadata));
-  }
+private boolean needsMetadata(Follower follower) {
+Head last = heads.get(follower.refs());
+return last == null || follower.needsMetadata(last);
+}
 
-  private void adjustPace(long began, @Nullable TableMetadata metadata) {
+private static Map<Refs, Head> headsOf(List<Asked> polls, Function<Refs, Head> head) {
+return polls.stream().map(Asked::refs).distinct().collect(Collectors.toUnmodifiableMap(refs -> refs, head));
+}
+
+/** The table is null unless this poll loaded it. */
+private void record(long began, List<Asked> polls, Map<Refs, Head> found, @Nullable Probe next, @Nullable LoadedTable table) {
+found.keySet().stream().filter(refs -> hasMoved(heads.get(refs), requireNonNull(found.get(refs)))).findFirst()
+.ifPresent(refs -> adjustPace(began, heads.containsKey(refs), table == null ? null : Head.onBranch(table, refs)));
+heads = found;
+probe = next;
+polledAt = began;
+polls.forEach(asked -> asked.poll().found(requireNonNull(found.get(asked.refs())), table));
+}
+
+private static boolean hasMoved(@Nullable Head last, Head found) {
+return last == null || !Objects.equals(last.version(), found.version());
+}
+
+private void adjustPace(long began, boolean wasSeen, @Nullable LoadedTable table) {
     long offset = Timing.now() - System.currentTimeMillis();
-    if (head != null) {
-      pace.changedAt(began);
-    } else if (metadata != null) {
+    if (wasSeen) { pace.changedAt(began); } else if (table != null) {
       // A new watcher leaves idle tables idle.
-      pace.changedAt(Math.min(began, metadata.lastUpdatedMillis() + offset));
+      pace.changedAt(Math.min(began, table.metadata().lastUpdatedMillis() + offset));
     }
-    // Upkeep between a steady writer's commits would hide their rhythm.
-    List<HistoryEntry> log =
-        metadata == null
-            ? List.of()
-            : metadata.snapshotLog().stream()
-                .filter(commit -> Head.isWrite(metadata.snapshot(commit.snapshotId())))
-                .toList();
-    pace.expectAfter(
+    List<Long> log = table == null ? List.of() : timesOfWrites(table);
+pace.expectAfter(
         log.subList(Math.max(0, log.size() - Pace.COMMITS), log.size()).stream()
-            .map(commit -> commit.timestampMillis() + offset)
+            .map(time -> time + offset)
             .toList(),
         head == null ? null : polledAt);
   }
 
-  @Override
-  protected void onProblem(String reason) {
+  /** Oldest first. Upkeep between a steady writer's commits would hide their rhythm. */
+private static List<Long> timesOfWrites(LoadedTable table) {
+TableMetadata metadata = table.metadata();
+// The log outlasts expiry, but only main has one.
+return table.ref().equals(SnapshotRef.MAIN_BRANCH)
+? metadata.snapshotLog().stream().filter(commit -> Head.isWrite(metadata.snapshot(commit.snapshotId()))).map(HistoryEntry::timestampMillis).toList()
+: SourceVersion.ancestorsOf(table).filter(Head::isWrite).limit(Pace.COMMITS).map(Snapshot::timestampMillis).sorted().toList();
+}
+
+@Override protected void onProblem(String reason) {
     followers.forEach(follower -> follower.failed(reason));
   }
 
@@ -134,7 +148,7 @@ final class Source extends Check {
   protected long nextDue(long lastBegan) {
     if (isIgnored()) {
       // A CoW table changes with each sync. Only a new table of that name matters.
-      return requireNonNull(head).madeByTarn()
+      return heads.values().stream().anyMatch(Head::madeByTarn)
           ? lastBegan + timing.ignored()
           : pace.next(lastBegan, timing.ignored());
     }
@@ -147,7 +161,9 @@ final class Source extends Check {
   }
 
   private boolean isIgnored() {
-    Head last = head;
-    return last != null && followers.stream().allMatch(follower -> follower.ignores(last));
+    return followers.stream().allMatch(follower -> {
+Head last = heads.get(follower.refs());
+return last != null && follower.ignores(last);
+});
   }
 }

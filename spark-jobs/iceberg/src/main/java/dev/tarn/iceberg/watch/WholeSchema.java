@@ -85,7 +85,7 @@ final class WholeSchema {
           names, FollowedSchedule.cannotFollow(names.source().toString(), e.getMessage()));
       return;
     }
-    pairs.put(table, schedule.follow(names, poller, null, known));
+    pairs.put(table, schedule.follow(entry, names, poller, null, known));
   }
 
   private KnownPair namesOf(String table) {

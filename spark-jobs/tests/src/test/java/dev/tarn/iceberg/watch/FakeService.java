@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.upkeep.TableSelection;
@@ -66,7 +67,7 @@ final class FakeService implements AutoCloseable {
 
   private PairState answer(Sighting sighting) {
     if (sighting.mayBeNew() && sighting.sourceVersion() != null) {
-      pairs.putIfAbsent(sighting.pair(), new PairState(null, null, Duration.ofMinutes(5), null));
+      pairs.putIfAbsent(sighting.pair(), new PairState(null, null, Refs.MAIN, Duration.ofMinutes(5), null));
     }
     return pairs.getOrDefault(sighting.pair(), PairState.NO_PAIR);
   }
@@ -100,9 +101,7 @@ final class FakeService implements AutoCloseable {
   /** Records a sync, as the service does with its result. */
   void show(Lake lake, ConversionResult synced) {
     pairs.put(
-        pair(lake, synced.morTable()),
-        new PairState(
-            synced.sourceVersion(), synced.sourceSnapshotId(), Duration.ofMinutes(5), null));
+        new KnownPair(lake.name(synced.morTable()), lake.name(synced.cowTable())), new PairState(synced.sourceVersion(), synced.sourceSnapshotId(), new Refs(synced.branch(), synced.tags()), Duration.ofMinutes(5), null));
   }
 
   List<Sighting> sightings(String table) {

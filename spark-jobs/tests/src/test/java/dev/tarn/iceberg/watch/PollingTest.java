@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
 import static dev.tarn.iceberg.watch.FakeService.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -168,7 +169,7 @@ class PollingTest {
           service.follow(schedule(lake));
           service.await().until(() -> service.pairs.size() == 10);
           service.pairs.replaceAll(
-              (pair, state) -> new PairState(null, null, Duration.ofMillis(200), null));
+              (pair, state) -> new PairState(null, null, Refs.MAIN, Duration.ofMillis(200), null));
           service.next("t0", any -> true);
 
           int first = arrivals.size();

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.watch.Refs;
 import static dev.tarn.iceberg.watch.FakeService.pair;
 import static dev.tarn.iceberg.watch.FakeService.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -100,7 +101,7 @@ class WatcherTest {
   @Test
   void aKnownSourceThatIsGoneIsReportedUntilItsPairIsForgotten() {
     KnownPair lost = pair(lake, "lost");
-    service.pairs.put(lost, new PairState("old", "1", Duration.ofMinutes(5), null));
+    service.pairs.put(lost, new PairState("old", "1", Refs.MAIN, Duration.ofMinutes(5), null));
     Followed schedule =
         new Followed(
             UUID.randomUUID(), "1", lake.spec(null).syncs(), List.of(), Scopes.ALL, List.of(lost));

@@ -14,9 +14,8 @@ public final class FormerName {
 
   private FormerName() {}
 
-  public static boolean isIn(TableMetadata cow) {
-    return cow.properties().containsKey(PROPERTY);
-  }
+  /** The full name, or null if the source was never renamed. */
+public static @Nullable String of(TableMetadata cow) { return cow.properties().get(PROPERTY); }
 
   /** With null, an earlier name stays. */
   static TableMetadata recorded(TableMetadata cow, @Nullable TableName former) {
