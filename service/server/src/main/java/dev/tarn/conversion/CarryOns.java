@@ -1,10 +1,8 @@
 package dev.tarn.conversion;
 
-import java.util.ArrayList;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.SyncEntry;
-import dev.tarn.contract.conversion.TableName;
 import dev.tarn.jobs.JobPayload;
 import dev.tarn.jobs.OpenJobs;
 import dev.tarn.schedules.ScheduledSpec;
@@ -12,6 +10,7 @@ import dev.tarn.schedules.Ticker;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +38,8 @@ final class CarryOns {
   private final Ticker ticker;
   private final Clock clock;
 
-  CarryOns(PairSchedules links, Conversions conversions, OpenJobs open, Ticker ticker, Clock clock) {
+  CarryOns(
+      PairSchedules links, Conversions conversions, OpenJobs open, Ticker ticker, Clock clock) {
     this.links = links;
     this.conversions = conversions;
     this.open = open;
@@ -56,16 +56,23 @@ final class CarryOns {
     tried.values().removeIf(time -> time.plus(BETWEEN_TRIES).isBefore(now));
     ConversionSpec spec = links.specOf(schedule);
     SyncEntries entries = new SyncEntries(spec.syncs(), spec);
-    Set<String> locked = open.locked(claims.stream().map(claim -> LockNames.table(claim.target())).toList());
+    Set<String> locked =
+        open.locked(claims.stream().map(claim -> LockNames.table(claim.target())).toList());
     List<SyncEntry> due = new ArrayList<>();
     for (KnownPair claim : claims) {
       if (!locked.contains(LockNames.table(claim.target()))
-          && tried.putIfAbsent(new Try(schedule.scheduleId(), schedule.savedAt(), claim), now) == null) {
-        entries.entryOf(PairName.of(claim)).filter(entry -> entry.morTable() != null).ifPresent(due::add);
+          && tried.putIfAbsent(new Try(schedule.scheduleId(), schedule.savedAt(), claim), now)
+              == null) {
+        entries
+            .entryOf(PairName.of(claim))
+            .filter(entry -> entry.morTable() != null)
+            .ifPresent(due::add);
       }
     }
     return due.isEmpty()
         ? Optional.empty()
-        : Optional.of(conversions.work(spec.narrowedTo(due, ConversionSpec.Following.pacedAt(LongStream.empty()))));
+        : Optional.of(
+            conversions.work(
+                spec.narrowedTo(due, ConversionSpec.Following.pacedAt(LongStream.empty()))));
   }
 }

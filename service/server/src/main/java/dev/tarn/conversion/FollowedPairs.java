@@ -1,10 +1,10 @@
 package dev.tarn.conversion;
 
-import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.watch.PairState;
 import dev.tarn.contract.watch.Sighting;
+import dev.tarn.contract.watch.WatchList;
 import dev.tarn.schedules.ScheduledSpec;
 import java.util.List;
 import java.util.Set;
@@ -17,20 +17,18 @@ public final class FollowedPairs {
   private final PairSchedules links;
   private final Sightings sightings;
   private final DueSyncs due;
-private final CarryOns carryOns;
+  private final CarryOns carryOns;
 
   FollowedPairs(PairSchedules links, Sightings sightings, DueSyncs due, CarryOns carryOns) {
     this.links = links;
     this.sightings = sightings;
     this.due = due;
-this.carryOns = carryOns;
+    this.carryOns = carryOns;
   }
 
-  /** Each with the options of its job, where it names none. */
-public List<SyncEntry> entriesOf(ScheduledSpec schedule) {
-ConversionSpec spec = links.specOf(schedule);
-return spec.syncs().stream().map(entry -> new SyncEntry(entry.catalog(), entry.schema(), entry.morTable(), entry.cowTable(), entry.cowCatalog(), entry.cowSchema(), entry.cowLocation(), spec.options().forEntry(entry).pair(), entry.exclude(), entry.include(), entry.freshness(), entry.ofSchema())).toList();
-}
+  public List<SyncEntry> entriesOf(ScheduledSpec schedule) {
+    return WatchList.entriesOf(links.specOf(schedule));
+  }
 
   public List<KnownPair> syncedBy(ScheduledSpec schedule) {
     return links.syncedBy(schedule).stream().map(StoredPair::names).toList();
@@ -40,7 +38,7 @@ return spec.syncs().stream().map(entry -> new SyncEntry(entry.catalog(), entry.s
   public List<PairState> take(String engine, Set<UUID> schedules, List<Sighting> seen) {
     Sightings.Taken taken = sightings.take(engine, schedules, seen);
     taken.claims().forEach(carryOns::submitFor);
-taken.changedSchedules().forEach(due::submitFor);
+    taken.changedSchedules().forEach(due::submitFor);
     return taken.states();
   }
 }

@@ -1,13 +1,12 @@
 package dev.tarn.conversion;
 
-import java.util.Set;
-import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.watch.PairState;
 import dev.tarn.contract.watch.Refs;
+import dev.tarn.contract.watch.Sighting;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.tarn.contract.watch.PairState;
-import dev.tarn.contract.watch.Sighting;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +37,9 @@ class PolledPairs {
    *
    * @param position of the sighting in its list, from 0
    * @param linked whether it was compared with the sighting's schedule since that was last saved
- * @param neverRead whether no driver has read its source
- */
+   * @param neverRead whether no driver has read its source
+   * @param passedOver whether its last job refused to make its CoW table
+   */
   record Row(
       int position,
       long id,
@@ -46,14 +47,21 @@ class PolledPairs {
       boolean linked,
       @Nullable String seenVersion,
       @Nullable String shownVersion,
-      @Nullable String sourceSnapshotId, Refs refs, boolean neverRead, boolean failing, boolean moved,
+      @Nullable String sourceSnapshotId,
+      Refs refs,
+      boolean neverRead,
+      boolean passedOver,
+      boolean moved,
       boolean behind,
       @Nullable Long freshnessMs) {
 
     /** Whether the sighting would change nothing but the time of the last check. */
     boolean knows(Sighting sighting) {
-      // A rename may have made a pair needless that failed before it began.
-return linked && !(neverRead && failing) && (shownVersion == null || refs.equals(sighting.refs())) && !sighting.cowTableGone()
+      // A pair that was passed over after a rename goes once the old CoW table is carried on.
+      return linked
+          && !(neverRead && passedOver)
+          && (shownVersion == null || refs.equals(sighting.refs()))
+          && !sighting.cowTableGone()
           && seenVersion != null
           && seenVersion.equals(sighting.sourceVersion())
           && (Objects.equals(seenVersion, shownVersion) ? !moved && !behind : moved && behind);
@@ -62,7 +70,10 @@ return linked && !(neverRead && failing) && (shownVersion == null || refs.equals
     PairState state() {
       return linked
           ? new PairState(
-              shownVersion, sourceSnapshotId, refs, freshnessMs == null ? null : Duration.ofMillis(freshnessMs),
+              shownVersion,
+              sourceSnapshotId,
+              refs,
+              freshnessMs == null ? null : Duration.ofMillis(freshnessMs),
               null)
           : PairState.NO_PAIR;
     }
@@ -78,7 +89,7 @@ return linked && !(neverRead && failing) && (shownVersion == null || refs.equals
     jdbc.sql(
             """
             SELECT number - 1 AS position, pair.id, seen_version, shown_version, source_snapshot_id, branch, tags,
-                   source_seen_at IS NULL AS never_read, pair.failures > 0 AS failing,
+                   source_seen_at IS NULL AS never_read, failure_code IS NOT DISTINCT FROM 'SOURCE_SKIPPED' AS passed_over,
                    (pair.catalog, mor_schema, mor_table) = (source_catalog, source_schema, source_table) AS same_source,
                    moved_at IS NOT NULL AS moved, behind_since IS NOT NULL AS behind, timing.freshness_ms,
                    EXISTS (SELECT FROM pair_schedule WHERE pair_id = pair.id AND schedule_id = follower
@@ -107,18 +118,36 @@ return linked && !(neverRead && failing) && (shownVersion == null || refs.equals
   }
 
   private static Row read(ResultSet row) throws SQLException {
-return new Row(row.getInt("position"), row.getLong("id"), row.getBoolean("same_source"), row.getBoolean("linked"), row.getString("seen_version"), row.getString("shown_version"), row.getString("source_snapshot_id"),
-new Refs(row.getString("branch"), List.of((String[]) row.getArray("tags").getArray())), row.getBoolean("never_read"), row.getBoolean("failing"), row.getBoolean("moved"), row.getBoolean("behind"), row.getObject("freshness_ms", Long.class));
-}
+    return new Row(
+        row.getInt("position"),
+        row.getLong("id"),
+        row.getBoolean("same_source"),
+        row.getBoolean("linked"),
+        row.getString("seen_version"),
+        row.getString("shown_version"),
+        row.getString("source_snapshot_id"),
+        new Refs(row.getString("branch"), List.of((String[]) row.getArray("tags").getArray())),
+        row.getBoolean("never_read"),
+        row.getBoolean("passed_over"),
+        row.getBoolean("moved"),
+        row.getBoolean("behind"),
+        row.getObject("freshness_ms", Long.class));
+  }
 
-/** Those of the sources that have a CoW table from before a rename. */
-Set<TableName> carriedOn(String engine, List<TableName> sources) {
-return jdbc.sql("SELECT catalog, mor_schema, mor_table FROM conversion_pair WHERE engine = :engine AND carried_on AND mor_table = ANY (:tables)")
-.param("engine", engine).param("tables", sources.stream().map(TableName::table).toArray(String[]::new))
-.query((row, i) -> new TableName(row.getString(1), Namespace.parse(row.getString(2)), row.getString(3))).set();
-}
+  /** Those of the sources that have a CoW table from before a rename. */
+  Set<TableName> carriedOn(String engine, List<TableName> sources) {
+    return jdbc.sql(
+            "SELECT catalog, mor_schema, mor_table FROM conversion_pair WHERE engine = :engine AND carried_on AND mor_table = ANY (:tables)")
+        .param("engine", engine)
+        .param("tables", sources.stream().map(TableName::table).toArray(String[]::new))
+        .query(
+            (row, i) ->
+                new TableName(
+                    row.getString(1), Namespace.parse(row.getString(2)), row.getString(3)))
+        .set();
+  }
 
-/** A pair that is locked is being written anyway, so this waits for none. */
+  /** A pair that is locked is being written anyway, so this waits for none. */
   void checked(Map<Long, Instant> times) {
     if (times.isEmpty()) {
       return;

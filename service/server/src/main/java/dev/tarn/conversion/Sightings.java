@@ -1,13 +1,11 @@
 package dev.tarn.conversion;
 
-import dev.tarn.contract.watch.Refs;
-import java.util.HashSet;
-import java.util.Optional;
-import dev.tarn.contract.conversion.TableName;
-import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.KnownPair;
+import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.watch.PairState;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.schedules.ScheduledSpec;
 import dev.tarn.schedules.ScheduledSpecs;
@@ -15,8 +13,10 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -28,7 +28,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 record Sightings(
     PolledPairs polled,
-    StoredPairs stored, PairRows rows,
+    StoredPairs stored,
+    PairRows rows,
     PairSchedules links,
     ScheduledSpecs specs,
     TransactionTemplate transaction,
@@ -39,9 +40,11 @@ record Sightings(
    *
    * @param states one for each sighting
    * @param changedSchedules those that may have a sync due now
- * @param claims by schedule, the pairs that it names whose CoW table is listed with another source
- */
-  record Taken(List<PairState> states, Set<UUID> changedSchedules, Map<UUID, List<KnownPair>> claims) {}
+   * @param claims by schedule, the pairs that it names whose CoW table is listed with another
+   *     source
+   */
+  record Taken(
+      List<PairState> states, Set<UUID> changedSchedules, Map<UUID, List<KnownPair>> claims) {}
 
   /** Passes over the sightings of other schedules than these, such as one that was just paused. */
   Taken take(String engine, Set<UUID> schedules, List<Sighting> sightings) {
@@ -52,7 +55,7 @@ record Sightings(
     Map<Integer, PolledPairs.Row> before = polled.of(engine, sightings, now);
     Map<Long, Instant> unchanged = new HashMap<>();
     Map<UUID, List<Sighting>> news = new HashMap<>();
-Set<KnownPair> unread = new HashSet<>();
+    Set<KnownPair> unread = new HashSet<>();
     for (int i = 0; i < sightings.size(); i++) {
       Sighting sighting = sightings.get(i);
       PolledPairs.Row row = before.get(i);
@@ -64,12 +67,15 @@ Set<KnownPair> unread = new HashSet<>();
         unchanged.put(row.id(), now.minus(sighting.age()));
       } else if (isKnown || (sighting.mayBeNew() && sighting.sourceVersion() != null)) {
         news.computeIfAbsent(sighting.scheduleId(), id -> new ArrayList<>()).add(sighting);
-if (row == null || (isKnown && row.neverRead())) { unread.add(sighting.pair()); } }
+        if (row == null || (isKnown && row.neverRead())) {
+          unread.add(sighting.pair());
+        }
+      }
     }
 
     polled.checked(unchanged);
     Map<Sighting, String> refusals = new HashMap<>();
-Map<UUID, List<KnownPair>> claims = new HashMap<>();
+    Map<UUID, List<KnownPair>> claims = new HashMap<>();
     news.forEach(
         (id, ofSchedule) ->
             specs
@@ -82,11 +88,15 @@ Map<UUID, List<KnownPair>> claims = new HashMap<>();
                     schedule ->
                         transaction.executeWithoutResult(
                             status -> {
-SyncEntries entries = links.entriesOf(schedule);
-List<Sighting> wanted = withoutSecondTables(engine, entries, ofSchedule, unread);
-List<KnownPair> claimed = apply(schedule, entries, wanted, now, refusals);
-if (!claimed.isEmpty()) { claims.put(id, claimed); }
-})));
+                              SyncEntries entries = links.entriesOf(schedule);
+                              List<Sighting> wanted =
+                                  withoutSecondTables(engine, entries, ofSchedule, unread);
+                              List<KnownPair> claimed =
+                                  apply(schedule, entries, wanted, now, refusals);
+                              if (!claimed.isEmpty()) {
+                                claims.put(id, claimed);
+                              }
+                            })));
 
     Map<Integer, PolledPairs.Row> after =
         news.isEmpty() ? before : polled.of(engine, sightings, now);
@@ -94,47 +104,62 @@ if (!claimed.isEmpty()) { claims.put(id, claimed); }
         IntStream.range(0, sightings.size())
             .mapToObj(i -> state(after.get(i), refusals.get(sightings.get(i))))
             .toList(),
-        news.keySet(), claims); }
+        news.keySet(),
+        claims);
+  }
 
-/**
- * A whole schema's entry makes no table for a renamed source that keeps its old CoW table, or is
- * about to.
- *
- * @param unread the pairs that are new, or whose source no driver has read
- */
-private List<Sighting> withoutSecondTables(String engine, SyncEntries entries, List<Sighting> sightings, Set<KnownPair> unread) {
-List<KnownPair> fresh = sightings.stream().map(Sighting::pair).filter(pair -> unread.contains(pair) && !isNamed(pair, entries)).toList();
-if (fresh.isEmpty()) {
-return sightings;
-}
-List<TableName> sources = fresh.stream().map(KnownPair::source).toList();
-Set<TableName> carried = new HashSet<>(polled.carriedOn(engine, sources));
-for (SyncEntry entry : entries.all()) {
-String table = entry.morTable();
-if (table != null && sources.contains(entry.source(table))
- && find(engine, entry.target(table)).filter(pair -> !pair.source().equals(entry.source(table))).isPresent()) {
-carried.add(entry.source(table));
-}
-}
-List<KnownPair> second = fresh.stream().filter(pair -> carried.contains(pair.source())).toList();
-second.forEach(names -> find(engine, names.target()).ifPresent(pair -> stored.forgetIfNeverSeen(pair.id)));
-return sightings.stream().filter(sighting -> !second.contains(sighting.pair())).toList();
-}
+  /**
+   * A whole schema's entry makes no table for a renamed source that keeps its old CoW table, or is
+   * about to.
+   *
+   * @param unread the pairs that are new, or whose source no driver has read
+   */
+  private List<Sighting> withoutSecondTables(
+      String engine, SyncEntries entries, List<Sighting> sightings, Set<KnownPair> unread) {
+    List<KnownPair> fresh =
+        sightings.stream()
+            .map(Sighting::pair)
+            .filter(pair -> unread.contains(pair) && !isNamed(pair, entries))
+            .toList();
+    if (fresh.isEmpty()) {
+      return sightings;
+    }
+    List<TableName> sources = fresh.stream().map(KnownPair::source).toList();
+    Set<TableName> carried = new HashSet<>(polled.carriedOn(engine, sources));
+    for (SyncEntry entry : entries.all()) {
+      String table = entry.morTable();
+      if (table != null
+          && sources.contains(entry.source(table))
+          && find(engine, entry.target(table))
+              .filter(pair -> !pair.source().equals(entry.source(table)))
+              .isPresent()) {
+        carried.add(entry.source(table));
+      }
+    }
+    List<KnownPair> second =
+        fresh.stream().filter(pair -> carried.contains(pair.source())).toList();
+    second.forEach(
+        names -> find(engine, names.target()).ifPresent(pair -> stored.forgetIfNeverSeen(pair.id)));
+    return sightings.stream().filter(sighting -> !second.contains(sighting.pair())).toList();
+  }
 
-private Optional<StoredPair> find(String engine, TableName cowTable) {
-return rows.detached(stored.find(engine, cowTable).stream().toList()).stream().findFirst();
-}
+  private Optional<StoredPair> find(String engine, TableName cowTable) {
+    return rows.detached(stored.find(engine, cowTable).stream().toList()).stream().findFirst();
+  }
 
-private static boolean isNamed(KnownPair pair, SyncEntries entries) {
-return entries.entryOf(PairName.of(pair)).map(SyncEntry::morTable).isPresent();
-}
+  private static boolean isNamed(KnownPair pair, SyncEntries entries) {
+    return entries.entryOf(PairName.of(pair)).map(SyncEntry::morTable).isPresent();
+  }
 
   /** Returns the named pairs whose CoW table is listed with another source. */
-private List<KnownPair> apply(ScheduledSpec schedule, SyncEntries entries, List<Sighting> sightings,
+  private List<KnownPair> apply(
+      ScheduledSpec schedule,
+      SyncEntries entries,
+      List<Sighting> sightings,
       Instant now,
       Map<Sighting, String> refusals) {
     List<KnownPair> claims = new ArrayList<>();
-rows.change(
+    rows.change(
         schedule.engine(),
         entries,
         sightings.stream()
@@ -145,8 +170,11 @@ rows.change(
           String refusal = refusal(pair, sighting.pair(), entries);
           if (refusal != null) {
             refusals.put(sighting, "Cannot follow " + sighting.pair().source() + ": " + refusal);
-if (!pair.source().equals(sighting.pair().source()) && isNamed(sighting.pair(), entries)) { claims.add(sighting.pair()); }
-return;
+            if (!pair.source().equals(sighting.pair().source())
+                && isNamed(sighting.pair(), entries)) {
+              claims.add(sighting.pair());
+            }
+            return;
           }
           // A change of the schedule may be what mends a failing pair.
           boolean needsSync =
@@ -154,15 +182,22 @@ return;
           if (links.linkSighted(schedule, pair, needsSync)) {
             entries.freshnessOf(pair.name()).ifPresent(pair::setFreshness);
           }
-          if (pair.shownVersion == null || sighting.refs().equals(new Refs(pair.branch, pair.tags))) {
-pair.sighted(sighting, now.minus(sighting.age())); }});
-return claims;
+          if (pair.shownVersion == null
+              || sighting.refs().equals(new Refs(pair.branch, pair.tags))) {
+            pair.sighted(sighting, now.minus(sighting.age()));
+          }
+        });
+    return claims;
   }
 
   private static @Nullable String refusal(StoredPair pair, KnownPair sighted, SyncEntries entries) {
     if (!pair.source().equals(sighted.source())) {
       return sighted.target()
-          + " is the CoW table of another source. " + (isNamed(sighted, entries) ? "A job carries it on if that is the same table, renamed. Otherwise choose" : "Choose") + " another cowTable, or drop that one.";
+          + " is the CoW table of another source. "
+          + (isNamed(sighted, entries)
+              ? "A job carries it on if that is the same table, renamed. Otherwise choose"
+              : "Choose")
+          + " another cowTable, or drop that one.";
     }
     return entries.sync(pair)
         ? null

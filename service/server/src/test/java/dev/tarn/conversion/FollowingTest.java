@@ -21,7 +21,9 @@ import dev.tarn.ConversionBody;
 import dev.tarn.ScheduleBody;
 import dev.tarn.TestService;
 import dev.tarn.contract.watch.PairState;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Sighting;
+import dev.tarn.contract.watch.WatchList;
 import dev.tarn.launch.PlayedDriver;
 import dev.tarn.launch.PlayedWatcher;
 import java.time.Duration;
@@ -476,6 +478,68 @@ class FollowingTest {
     assertThat(states.get(1).refusal()).contains("c_cow is the CoW table of another source");
     assertThat(states.subList(2, 4)).containsOnly(PairState.NO_PAIR);
     assertThat(openJobs()).isEmpty();
+  }
+
+  @Test
+  void aPairIsComparedOnlyByTheBranchAndTagsThatItShows() {
+    declare(following(all.with("branch", "staging")));
+    assertThat(watcher.list().schedules())
+        .filteredOn(schedule -> schedule.id().equals(id))
+        .flatExtracting(WatchList.Followed::entries)
+        .extracting(entry -> entry.options().branch())
+        .containsExactly("staging");
+    see(at("a", "1").on("staging"));
+    finish(jobFor("a"), synced("a", "1").with("branch", "staging").with("tags", List.of("eod_*")));
+    letPass("4 minutes");
+
+    // A new watcher does not know of the tags, whether its version is the same or not.
+    assertThat(see(at("a", "1").on("staging")).get(0).refs())
+        .isEqualTo(new Refs("staging", List.of("eod_*")));
+    see(at("a", "2").on("staging").knowing("1"));
+    assertThat(openJobs()).isEmpty();
+
+    see(at("a", "2").on("staging", "eod_*").knowing("1").committed(ofMinutes(3)));
+    assertThat(pair("a").path("lagSeconds").asDouble()).isBetween(180.0, 235.0);
+    finish(jobFor("a"), synced("a", "2"));
+  }
+
+  @Test
+  void anEntryCarriesOnARenamedSourceAndItsSchemaMakesNoSecondTable() {
+    followLevel(following(all), "a");
+    see(gone("a").knowing("1"));
+    failAlone("a", "TABLE_NOT_FOUND");
+    see(at("b", "1"));
+    failAlone("b", "SOURCE_SKIPPED");
+    // Its next try is so far off that no slow machine reaches it.
+    sql("UPDATE conversion_pair SET failures = 7 WHERE mor_schema = ?").param(schema).update();
+
+    ScheduleBody both =
+        following(
+            conversionOf(entry(schema), entry(schema).table("b").cowTable("a_cow")).engine(ENGINE));
+    declare(both);
+    assertThat(see(at("b", "1"), at("b", "1").into("a_cow")).get(1).refusal())
+        .contains("A job carries it on");
+    jobFor("b")
+        .report(1)
+        .results(PlayedResult.failed(schema, "b", "UNAVAILABLE").into("a_cow"))
+        .mustBeAccepted()
+        .failure();
+    see(at("b", "1"), at("b", "1").into("a_cow"));
+    assertThat(openJobs()).isEmpty();
+
+    declare(both);
+    see(at("b", "1"), at("b", "1").into("a_cow"));
+    finish(jobFor("b"), synced("b", "1").into("a_cow"));
+    assertThat(see(gone("a"), at("b", "1"), at("b", "1").into("a_cow")))
+        .extracting(PairState::shownVersion)
+        .containsExactly(null, null, "1");
+    assertThat(get(route).text("/health")).isEqualTo("OK");
+
+    declare(following(all));
+    assertThat(see(at("b", "2"))).containsExactly(PairState.NO_PAIR);
+    assertThat(openJobs()).isEmpty();
+    assertThat(get("/api/v1/conversions/tables?schema=" + schema).items("cowTable"))
+        .containsExactly("a_cow");
   }
 
   @Test

@@ -1,13 +1,13 @@
 package dev.tarn.conversion;
 
-import dev.tarn.contract.watch.Refs;
-import java.util.List;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Sighting;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 
 /** Builds what a watcher says of one source in the catalog "lake". */
@@ -16,7 +16,7 @@ final class Poll {
   private final String version;
   private String cowTable;
   private Refs refs = Refs.MAIN;
-private String comparedWith;
+  private String comparedWith;
   private Instant behindSince;
   private boolean mayBeNew = true;
   private boolean cowTableGone;
@@ -40,9 +40,12 @@ private String comparedWith;
     return this;
   }
 
-  Poll on(String branch, String... tags) { refs = new Refs(branch, List.of(tags)); return this; }
+  Poll on(String branch, String... tags) {
+    refs = new Refs(branch, List.of(tags));
+    return this;
+  }
 
-Poll committed(Duration ago) {
+  Poll committed(Duration ago) {
     behindSince = Instant.now().minus(ago);
     return this;
   }
@@ -70,7 +73,9 @@ Poll committed(Duration ago) {
     return new Sighting(
         scheduleId,
         pair,
-        Duration.ZERO, version, refs,
+        Duration.ZERO,
+        version,
+        refs,
         comparedWith,
         behindSince,
         mayBeNew,

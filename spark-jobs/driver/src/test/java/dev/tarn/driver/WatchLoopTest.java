@@ -1,12 +1,12 @@
 package dev.tarn.driver;
 
-import dev.tarn.contract.watch.Refs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.watch.PairState;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.contract.watch.WatchList;
 import dev.tarn.contract.watch.WatchReply;
@@ -38,7 +38,9 @@ class WatchLoopTest {
                   SCHEDULE,
                   new KnownPair(TABLE, TABLE),
                   Duration.ZERO,
-                  "b", Refs.MAIN, "a",
+                  "b",
+                  Refs.MAIN,
+                  "a",
                   Instant.EPOCH,
                   true,
                   false)),

@@ -8,13 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shownVersion the version of the source that the CoW table shows; null if none is known
  * @param shownSnapshotId the source's snapshot in that version
-  * @param refs those that the version covers
+ * @param refs those that the version covers
  * @param freshness null if the schedule has no such pair
  * @param refusal why the schedule cannot sync this table, as a whole message
  */
 public record PairState(
     @Nullable String shownVersion,
-    @Nullable String shownSnapshotId, Refs refs,
+    @Nullable String shownSnapshotId,
+    Refs refs,
     @Nullable Duration freshness,
     @Nullable String refusal) {
   public static final PairState NO_PAIR = new PairState(null, null, Refs.MAIN, null, null);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param age how long before the report the poll began
  * @param sourceVersion null if the source is gone
-  * @param refs those that {@code sourceVersion} covers
+ * @param refs those that {@code sourceVersion} covers
  * @param comparedWith the {@link PairState#shownVersion} that the watcher knew before the poll
  *     began
  * @param behindSince when the oldest commit was made that {@code comparedWith} lacks. Null if the
@@ -29,7 +29,8 @@ public record Sighting(
     UUID scheduleId,
     KnownPair pair,
     Duration age,
-    @Nullable String sourceVersion, Refs refs,
+    @Nullable String sourceVersion,
+    Refs refs,
     @Nullable String comparedWith,
     @Nullable Instant behindSince,
     boolean mayBeNew,
@@ -39,7 +40,9 @@ public record Sighting(
     return new Sighting(
         scheduleId,
         pair,
-        age.plus(time), sourceVersion, refs,
+        age.plus(time),
+        sourceVersion,
+        refs,
         comparedWith,
         behindSince,
         mayBeNew,

@@ -1,6 +1,7 @@
 package dev.tarn.contract.watch;
 
 import dev.tarn.contract.access.Scopes;
+import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.upkeep.TableSelection;
@@ -29,4 +30,25 @@ public record WatchList(String version, List<Followed> schedules) {
       List<TableSelection> upkeep,
       Scopes scopes,
       List<KnownPair> knownPairs) {}
+
+  /** A conversion's entries, as a watcher needs them. */
+  public static List<SyncEntry> entriesOf(ConversionSpec spec) {
+    return spec.syncs().stream()
+        .map(
+            entry ->
+                new SyncEntry(
+                    entry.catalog(),
+                    entry.schema(),
+                    entry.morTable(),
+                    entry.cowTable(),
+                    entry.cowCatalog(),
+                    entry.cowSchema(),
+                    entry.cowLocation(),
+                    spec.options().forEntry(entry).pair(),
+                    entry.exclude(),
+                    entry.include(),
+                    entry.freshness(),
+                    entry.ofSchema()))
+        .toList();
+  }
 }

@@ -91,10 +91,14 @@ public final class ConversionJob {
       PairList work = PairList.expand(entries, spec, catalogs, threads);
       context.reporter().total(work.pairs().size() + work.settled().size());
       work.settled().forEach(this::report);
+      work.warnings().forEach(context.reporter()::warn);
       List<CompletableFuture<ConversionResult>> syncs =
           work.pairs().stream()
               .filter(pair -> !failedAttempts.runsAlone(pair.key()))
-              .map(pair -> CompletableFuture.supplyAsync(() -> sync(catalogs, pair), threads))
+              .map(
+                  pair ->
+                      CompletableFuture.supplyAsync(
+                          () -> sync(catalogs, work.lost(), pair), threads))
               .toList();
       CompletableFuture.allOf(syncs.toArray(CompletableFuture<?>[]::new)).join();
       List<ConversionResult> results = new ArrayList<>(work.settled().values());
@@ -102,19 +106,30 @@ public final class ConversionJob {
       work.pairs().stream()
           .filter(pair -> failedAttempts.runsAlone(pair.key()))
           .sorted(Comparator.comparingInt(pair -> failedAttempts.rank(pair.key())))
-          .forEachOrdered(pair -> results.add(sync(catalogs, pair)));
+          .forEachOrdered(pair -> results.add(sync(catalogs, work.lost(), pair)));
       return results;
     } finally {
       threads.shutdown();
     }
   }
 
-  private ConversionResult sync(LakeCatalogs catalogs, TablePair pair) {
+  private ConversionResult sync(LakeCatalogs catalogs, LostSources lost, TablePair pair) {
     ConversionResult result =
         context.failedAttempts().isTooLarge(pair.key())
             ? ResultBuilder.failed(pair, ErrorCode.OUT_OF_MEMORY.because(Shortage.DRIVER.reason()))
-            : syncTrackingMemory(catalogs, pair);
+            : withNewName(syncTrackingMemory(catalogs, pair), lost, pair);
     report(pair.key(), result);
+    return result;
+  }
+
+  private static ConversionResult withNewName(
+      ConversionResult result, LostSources lost, TablePair pair) {
+    for (ErrorCode code : List.of(ErrorCode.TABLE_NOT_FOUND, ErrorCode.SCHEMA_NOT_FOUND)) {
+      String reason = code.name().equals(result.errorCode()) ? lost.whereIs(pair) : null;
+      if (reason != null) {
+        return ResultBuilder.failed(pair, code.because(reason));
+      }
+    }
     return result;
   }
 

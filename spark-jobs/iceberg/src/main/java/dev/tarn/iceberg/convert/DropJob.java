@@ -20,12 +20,14 @@ import dev.tarn.iceberg.convert.trim.TableRemoval;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.TableSearch;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.IcebergVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSError;
 import org.jspecify.annotations.Nullable;
@@ -109,12 +111,28 @@ public final class DropJob {
   private ConversionResult ofMissingTable(LakeCatalog catalog) {
     List<LeftoverPins> pins =
         named(catalog, null).stream()
-            .map(source -> new LeftoverPins(catalog, source, spec.cowTable()))
+            .map(table -> new LeftoverPins(catalog, table, spec.cowTable()))
             .toList();
+    TableName source = spec.source();
+    if (source != null
+        && source.catalog().equals(spec.cowTable().catalog())
+        && pins.stream().allMatch(found -> found.tags().isEmpty())) {
+      pins = pinsOnRenamed(catalog, source);
+    }
     return deleteOnly(
         new Leftovers(TableFolder.defaultsOf(catalog, spec.cowTable()), pins),
         catalog,
         "There is no such table, and no pin or file of it was found.");
+  }
+
+  /** With the CoW table went its source's uuid, so only the tags tell which table that is. */
+  private List<LeftoverPins> pinsOnRenamed(LakeCatalog catalog, TableName formerName) {
+    Function<LoadedTable, LeftoverPins> pinsOn =
+        table -> new LeftoverPins(catalog, table, spec.cowTable());
+    LoadedTable renamed =
+        new TableSearch(catalog, formerName)
+            .first(table -> scopes.covers(table.name()) && !pinsOn.apply(table).tags().isEmpty());
+    return Stream.ofNullable(renamed).map(pinsOn).toList();
   }
 
   private ConversionResult deleteOnly(Leftovers leftovers, LakeCatalog catalog, String ifNone) {

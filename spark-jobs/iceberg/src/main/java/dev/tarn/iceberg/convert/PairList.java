@@ -1,27 +1,32 @@
 package dev.tarn.iceberg.convert;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.contract.conversion.SyncStatus;
-import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
+import dev.tarn.iceberg.table.catalog.SourceVersion;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.SkipReasons;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +34,31 @@ import org.jspecify.annotations.Nullable;
 /** A job's entries, expanded into the pairs to sync and the results that need no sync. */
 final class PairList {
   private final LakeCatalogs catalogs;
+  private final SeenTables seen;
+  private final LostSources lost;
+  private final EarlierCowTables earlier;
+  private final UnknownColumns unknownColumns;
+  private final Set<String> namedPairs = new HashSet<>();
+  private final Set<String> namedTargets = new HashSet<>();
+  private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
   private final SyncOptions options;
   private final List<KnownPair> known;
   private final Map<String, TablePair> pairs = new LinkedHashMap<>();
   private final Map<String, ConversionResult> settled = new LinkedHashMap<>();
 
-  private PairList(LakeCatalogs catalogs, ConversionSpec spec) {
+  private PairList(LakeCatalogs catalogs, ConversionSpec spec, List<SyncEntry> entries) {
     this.catalogs = catalogs;
+    this.seen =
+        new SeenTables(
+            catalogs,
+            entries.stream()
+                .map(spec.options()::forEntry)
+                .filter(SyncOptions::ofSchema)
+                .map(SyncOptions::pair)
+                .toList());
+    this.lost = new LostSources(catalogs, seen);
+    this.earlier = new EarlierCowTables(seen, spec, entries);
+    this.unknownColumns = new UnknownColumns(seen);
     this.options = spec.options();
     this.known = spec.knownPairs();
   }
@@ -43,13 +66,21 @@ final class PairList {
   /** A table's own entry wins over its schema's entry, so that it can have other options. */
   static PairList expand(
       List<SyncEntry> entries, ConversionSpec spec, LakeCatalogs catalogs, Executor threads) {
-    PairList list = new PairList(catalogs, spec);
+    PairList list = new PairList(catalogs, spec, entries);
+    Map<TablePair, CompletableFuture<@Nullable ConversionResult>> named = new LinkedHashMap<>();
     for (SyncEntry entry : entries) {
-      if (entry.morTable() != null) {
-        TablePair pair = TablePair.of(entry, entry.morTable(), spec.options());
-        list.pairs.put(pair.key(), pair);
+      String table = entry.morTable();
+      if (table != null) {
+        TablePair pair = TablePair.of(entry, table, spec.options());
+        list.namedPairs.add(pair.key());
+        list.namedTargets.add(pair.target().key());
+        named.put(
+            pair,
+            CompletableFuture.supplyAsync(
+                () -> entry.ofSchema() ? list.resultIfRefused(entry, pair) : null, threads));
       }
     }
+    named.forEach((pair, result) -> list.add(pair, result.join()));
     entries.stream()
         .filter(entry -> entry.morTable() == null)
         .forEach(entry -> list.addSchema(entry, threads));
@@ -66,12 +97,21 @@ final class PairList {
     return settled;
   }
 
+  /** Of renamed sources that get a second CoW table. */
+  List<String> warnings() {
+    return warnings.stream().sorted().toList();
+  }
+
+  LostSources lost() {
+    return lost;
+  }
+
   private void addSchema(SyncEntry entry, Executor threads) {
     Map<String, CompletableFuture<@Nullable ConversionResult>> unsynced = new LinkedHashMap<>();
     TableFailure listingFailure = null;
     try {
       LakeCatalog catalog = catalogs.get(entry.catalog());
-      for (String table : catalog.tables(entry.schema())) {
+      for (String table : seen.tablesOf(entry.catalog(), entry.schema())) {
         unsynced.put(
             table, CompletableFuture.supplyAsync(() -> resultIfNotSynced(entry, table), threads));
       }
@@ -89,7 +129,21 @@ final class PairList {
               + entry.cowSchema(),
           withoutTarget(entry, null).fail("list the tables of " + schema, e));
     }
-    unsynced.forEach((table, result) -> add(TablePair.of(entry, table, options), result.join()));
+    // The checks use the CoW tables that the listing has loaded, so they wait for all of it.
+    unsynced.values().forEach(CompletableFuture::join);
+    Map<TablePair, CompletableFuture<@Nullable ConversionResult>> results = new LinkedHashMap<>();
+    unsynced.forEach(
+        (table, result) -> {
+          TablePair pair = TablePair.of(entry, table, options);
+          if (!namedPairs.contains(pair.key())) {
+            results.put(
+                pair,
+                result.join() != null
+                    ? result
+                    : CompletableFuture.supplyAsync(() -> resultIfRefused(entry, pair), threads));
+          }
+        });
+    results.forEach((pair, result) -> add(pair, result.join()));
     Set<String> listed =
         unsynced.keySet().stream()
             .map(table -> entry.source(table).key())
@@ -118,20 +172,28 @@ final class PairList {
     TablePair pair = new TablePair(known.source(), known.target(), null, options.forEntry(entry));
     boolean hasOwnName = !entry.target(known.source().table()).equals(known.target());
     ConversionResult result = settled.get(pair.key());
-    if (pairs.containsKey(pair.key())) {
+    if (pairs.containsKey(pair.key()) || namedTargets.contains(pair.target().key())) {
       return;
     }
-    if (listingFailure != null) {
-      if (!hasOwnName || listingFailure.code() == ErrorCode.SCHEMA_NOT_FOUND) {
+    if (listingFailure != null && listingFailure.code() == ErrorCode.SCHEMA_NOT_FOUND) {
+      failAsGone(pair, listingFailure.code(), String.valueOf(listingFailure.getMessage()));
+    } else if (listingFailure != null) {
+      if (!hasOwnName) {
         fail(pair, listingFailure.code(), String.valueOf(listingFailure.getMessage()));
       }
     } else if (!listed) {
-      fail(
+      failAsGone(
           pair,
           ErrorCode.TABLE_NOT_FOUND,
           "its schema no longer has it. Drop the CoW table, or forget the pair.");
     } else if (result != null && result.status() == SyncStatus.SKIPPED) {
       fail(pair, ErrorCode.SOURCE_SKIPPED, "its schema's job passed it over. " + result.message());
+    }
+  }
+
+  private void failAsGone(TablePair pair, ErrorCode code, String reason) {
+    if (!lost.isCarriedOn(pair)) {
+      fail(pair, code, requireNonNullElse(lost.whereIs(pair), reason));
     }
   }
 
@@ -153,29 +215,57 @@ final class PairList {
     }
   }
 
+  /** The same for a table that a schema's entry has selected, now or when following narrowed it. */
+  private @Nullable ConversionResult resultIfRefused(SyncEntry entry, TablePair pair) {
+    try {
+      new ScopeCheck(catalogs.scopes()).ofPair(pair);
+      EarlierCowTables.Earlier table = earlier.of(pair);
+      if (table != null && table.kind() == EarlierCowTables.Kind.KEPT && entry.morTable() == null) {
+        return skipped(entry, pair.source().table(), table.message());
+      }
+      // Following would ask again at once for a table that is only skipped.
+      if (table != null && table.kind() != EarlierCowTables.Kind.FROZEN) {
+        throw ErrorCode.SOURCE_SKIPPED.because(
+            "its schema's job passed it over. " + table.message());
+      }
+      unknownColumns.requireNone(entry, pair);
+      if (table != null) {
+        warnings.add(table.message());
+      }
+      return null;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      return ResultBuilder.failed(pair, e);
+    }
+  }
+
   /** Returns why a whole-schema entry skips the table, or null if it converts it. */
   private @Nullable String reasonToSkip(SyncEntry entry, String name) {
     String glob = entry.excluding(name);
     if (glob != null) {
       return "It is excluded by '" + glob + "'.";
     }
-    LoadedTable table = catalogs.get(entry.catalog()).find(entry.source(name));
+    LoadedTable table = seen.load(entry.source(name));
     if (table == null) {
       return SkipReasons.NOT_ICEBERG;
     }
-    catalogs.recent().add(table);
     if (SourceTables.isMadeByTarn(table)) {
       return SkipReasons.TARNS_OWN;
     }
-    return table.isMergeOnRead() || wasConverted(entry, name)
-        ? null
-        : SkipReasons.NOT_MERGE_ON_READ;
+    String branch = options.forEntry(entry).pair().branch();
+    LoadedTable source = branch == null ? table : table.at(branch);
+    boolean hasBranch = SourceVersion.isOnBranch(source);
+    if ((hasBranch && (entry.includes(name) || source.isMergeOnRead()))
+        || wasConverted(entry, name)) {
+      return null;
+    }
+    return hasBranch
+        ? SkipReasons.NOT_MERGE_ON_READ + " To convert it anyway, name it in include."
+        : "It has no branch '" + branch + "'.";
   }
 
   private boolean wasConverted(SyncEntry entry, String name) {
-    LoadedTable target = catalogs.get(entry.cowCatalog()).find(entry.target(name));
-    Ownership ownership = target == null ? null : Ownership.of(target);
-    return ownership != null && ownership.source().key().equals(entry.source(name).key());
+    SeenTables.Cow cow = seen.cow(entry.target(name));
+    return cow != null && cow.source().key().equals(entry.source(name).key());
   }
 
   private ConversionResult skipped(SyncEntry entry, String table, String reason) {

@@ -68,6 +68,10 @@ record ScopeCheck(Scopes scopes) {
     }
   }
 
+  boolean covers(TableName table) {
+    return scopes.covers(TableScopes.of(table));
+  }
+
   private static JobFailure failJob(String message) {
     return JobFailure.userError(ErrorCode.FORBIDDEN.name(), message);
   }

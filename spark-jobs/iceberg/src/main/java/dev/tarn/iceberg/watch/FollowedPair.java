@@ -1,14 +1,14 @@
 package dev.tarn.iceberg.watch;
 
-import dev.tarn.contract.watch.Refs;
-import dev.tarn.iceberg.table.catalog.LoadedTable;
-import dev.tarn.contract.conversion.SyncEntry;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.KnownPair;
+import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.watch.PairState;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Sighting;
+import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceVersion;
 import dev.tarn.iceberg.watch.poll.Lane;
 import dev.tarn.iceberg.watch.poll.Poller;
@@ -16,21 +16,22 @@ import dev.tarn.iceberg.watch.poll.Timing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** One pair of one schedule. It turns polls into sightings, and acts on the service's answers. */
 final class FollowedPair implements Follower {
   private record Behind(PairState state, Instant since) {
-boolean isOf(PairState other) {
-return Objects.equals(state.shownVersion(), other.shownVersion()) && state.refs().equals(other.refs());
-}}
+    boolean isOf(PairState other) {
+      return Objects.equals(state.shownVersion(), other.shownVersion())
+          && state.refs().equals(other.refs());
+    }
+  }
 
   private final FollowedSchedule schedule;
   private final KnownPair names;
   private final Source source;
-private final Refs refsIfNew;
-private final boolean isIncluded;
+  private final Refs refsIfNew;
+  private final boolean isIncluded;
 
   /** Null for a table of a whole schema, where a listing tells what it would. */
   private final @Nullable CowCheck cowCheck;
@@ -53,14 +54,17 @@ private final boolean isIncluded;
    * @param known whether the schedule has synced it before
    */
   FollowedPair(
-      FollowedSchedule schedule, SyncEntry entry, KnownPair names, Source source,
+      FollowedSchedule schedule,
+      SyncEntry entry,
+      KnownPair names,
+      Source source,
       @Nullable Poller cowCatalog,
       boolean known) {
     this.schedule = schedule;
     this.names = names;
     this.source = source;
-this.refsIfNew = Refs.of(entry.options());
-this.isIncluded = entry.includes(names.source().table());
+    this.refsIfNew = Refs.of(entry.options());
+    this.isIncluded = entry.includes(names.source().table());
     this.cowCheck = cowCatalog == null ? null : new CowCheck(cowCatalog, schedule, this);
     this.serviceMayListIt = known || cowCatalog != null;
   }
@@ -74,22 +78,27 @@ this.isIncluded = entry.includes(names.source().table());
     return names.source();
   }
 
-  @Override public Refs refs() { return refsIn(state); }
+  @Override
+  public Refs refs() {
+    return refsIn(state);
+  }
 
-/**
- * A pair is compared by the refs that it shows, so two schedules that name different ones cannot
- * keep undoing each other's syncs. The service applies a schedule's own when it is saved.
- */
-private Refs refsIn(PairState known) {
-return known.shownVersion() == null ? refsIfNew : known.refs();
-}
+  /**
+   * A pair is compared by the refs that it shows, so two schedules that name different ones cannot
+   * keep undoing each other's syncs. The service applies a schedule's own when it is saved.
+   */
+  private Refs refsIn(PairState known) {
+    return known.shownVersion() == null ? refsIfNew : known.refs();
+  }
 
-@Override public @Nullable Duration freshness() {
+  @Override
+  public @Nullable Duration freshness() {
     return state.freshness();
   }
 
   @Override
-  public boolean needsMergeOnRead() { return !isNamed() && !isIncluded;
+  public boolean needsMergeOnRead() {
+    return !isNamed() && !isIncluded;
   }
 
   @Override
@@ -112,7 +121,8 @@ return known.shownVersion() == null ? refsIfNew : known.refs();
     String shown = state.shownVersion();
     return head == null
         || (shown != null
-            && !shown.equals(found.version()) && (behind == null || !behind.isOf(state)));
+            && !shown.equals(found.version())
+            && (behind == null || !behind.isOf(state)));
   }
 
   private @Nullable String versionIn(Head found) {
@@ -137,7 +147,11 @@ return known.shownVersion() == null ? refsIfNew : known.refs();
             schedule.id(),
             names,
             Duration.ZERO,
-            version, refsIn(before), before.shownVersion(), behindSince(before, version, table), isNamed() || (found.hasBranch() && (isIncluded || found.mergeOnRead())),
+            version,
+            refsIn(before),
+            before.shownVersion(),
+            behindSince(before, version, table),
+            isNamed() || (found.hasBranch() && (isIncluded || found.mergeOnRead())),
             cowTableGone && Objects.equals(before.shownVersion(), state.shownVersion()));
     schedule.outbox().add(this, sighting, began, isNews(sighting));
     last = sighting;
@@ -160,7 +174,11 @@ return known.shownVersion() == null ? refsIfNew : known.refs();
     if (behind == null || !behind.isOf(before)) {
       String snapshot = before.shownSnapshotId();
       behind =
-          new Behind(before, SourceVersion.behindSince(Head.onBranch(requireNonNull(table), before.refs()), snapshot == null ? null : Long.valueOf(snapshot)));
+          new Behind(
+              before,
+              SourceVersion.behindSince(
+                  Head.onBranch(requireNonNull(table), before.refs()),
+                  snapshot == null ? null : Long.valueOf(snapshot)));
     }
     return behind.since();
   }
@@ -188,8 +206,11 @@ return known.shownVersion() == null ? refsIfNew : known.refs();
     if (!Objects.equals(answer.refusal(), old.refusal())) {
       schedule.setProblem(this, answer.refusal());
     }
-    if (!refs().equals(sighting.refs()) || (!Objects.equals(shown, sighting.comparedWith()) && !Objects.equals(shown, sighting.sourceVersion()))) {
-// The service has ignored the poll: it looked at other refs, or a sync may have published since.
+    if (!refs().equals(sighting.refs())
+        || (!Objects.equals(shown, sighting.comparedWith())
+            && !Objects.equals(shown, sighting.sourceVersion()))) {
+      // The service has ignored the poll: it looked at other refs, or a sync may have published
+      // since.
       source.askNow(Lane.BUSY);
     } else if (!serviceMayListIt
         && sighting.sourceVersion() == null

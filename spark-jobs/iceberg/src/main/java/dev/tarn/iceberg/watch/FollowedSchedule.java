@@ -108,7 +108,8 @@ final class FollowedSchedule {
     return pairs.containsKey(names);
   }
 
-  FollowedPair follow(SyncEntry entry, KnownPair names, Poller poller, @Nullable Poller cowPoller, boolean known) {
+  FollowedPair follow(
+      SyncEntry entry, KnownPair names, Poller poller, @Nullable Poller cowPoller, boolean known) {
     Source source = sources.get(names.source(), poller);
     FollowedPair pair = new FollowedPair(this, entry, names, source, cowPoller, known);
     pairs.put(names, pair);

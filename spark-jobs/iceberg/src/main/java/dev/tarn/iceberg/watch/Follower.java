@@ -1,10 +1,9 @@
 package dev.tarn.iceberg.watch;
 
+import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.watch.Refs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
-import dev.tarn.contract.conversion.TableName;
 import java.time.Duration;
-import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** What one schedule wants from the polls of one {@link Source}. */
@@ -17,8 +16,8 @@ sealed interface Follower permits FollowedPair, KeptTable {
 
   TableName table();
 
-/** What the next poll is to look at. */
-Refs refs();
+  /** What the next poll is to look at. */
+  Refs refs();
 
   /** Called before each poll is sent. */
   Poll begin(long began);

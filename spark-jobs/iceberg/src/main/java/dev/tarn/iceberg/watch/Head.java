@@ -22,22 +22,26 @@ record Head(
     @Nullable String version,
     @Nullable String absence,
     @Nullable String lastWrite,
-    boolean hasBranch, boolean mergeOnRead,
+    boolean hasBranch,
+    boolean mergeOnRead,
     boolean madeByTarn) {
   static Head of(LoadedTable loaded, Refs refs, boolean inWholeSchema) {
-LoadedTable table = onBranch(loaded, refs);
+    LoadedTable table = onBranch(loaded, refs);
     boolean madeByTarn = SourceTables.isMadeByTarn(table);
     return new Head(
-        SourceVersion.of(table, SourceVersion.tagsOf(table.metadata(), refs.tags())), null, lastWrite(table), SourceVersion.isOnBranch(table),
+        SourceVersion.of(table, SourceVersion.tagsOf(table.metadata(), refs.tags())),
+        null,
+        lastWrite(table),
+        SourceVersion.isOnBranch(table),
         inWholeSchema && !madeByTarn && table.isMergeOnRead(),
         madeByTarn);
   }
 
   static LoadedTable onBranch(LoadedTable table, Refs refs) {
-return refs.branch() == null ? table : table.at(refs.branch());
-}
+    return refs.branch() == null ? table : table.at(refs.branch());
+  }
 
-static Head absent(TableFailure why) {
+  static Head absent(TableFailure why) {
     return new Head(null, why.getMessage(), null, false, false, false);
   }
 

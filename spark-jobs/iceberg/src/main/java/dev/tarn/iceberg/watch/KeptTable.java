@@ -1,9 +1,9 @@
 package dev.tarn.iceberg.watch;
 
-import dev.tarn.contract.watch.Refs;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Write;
 import java.time.Duration;
 import java.util.Objects;
@@ -36,9 +36,13 @@ final class KeptTable implements Follower {
     return name;
   }
 
-  @Override public Refs refs() { return Refs.MAIN; }
+  @Override
+  public Refs refs() {
+    return Refs.MAIN;
+  }
 
-@Override public Poll begin(long began) {
+  @Override
+  public Poll begin(long began) {
     return (found, table) -> sighted(found);
   }
 

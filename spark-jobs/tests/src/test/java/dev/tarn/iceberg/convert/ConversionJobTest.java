@@ -23,6 +23,7 @@ import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.driver.JobContext;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.testing.Batch;
+import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Lake.Outcome;
 import dev.tarn.iceberg.testing.Source;
@@ -39,6 +40,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -88,6 +90,7 @@ class ConversionJobTest {
     };
     lake.create("tmp_1");
     lake.create("plain", copyOnWrite);
+    Source empty = lake.create("wanted", copyOnWrite);
     lake.create("holds_deletes", copyOnWrite).append(0, 3).deleteByKey(1);
     lake.create("converted_before", copyOnWrite).append(0, 3).sync();
     lake.create("upserts", copyOnWrite)
@@ -97,14 +100,83 @@ class ConversionJobTest {
         .commit();
     lake.sql("CREATE VIEW $.recent AS SELECT 1 AS one");
 
-    Outcome outcome = lake.convert(REGISTER, "--exclude", "TMP_*");
+    Outcome outcome =
+        lake.convert(REGISTER, "--exclude", "TMP_*", "--include", "WANT*,tmp_1,recent,*_cow");
 
     assertThat(outcome.of("tmp_1").message()).isEqualTo("It is excluded by 'TMP_*'.");
-    assertThat(outcome.of("plain").message()).startsWith("It is not merge-on-read");
+    assertThat(outcome.of("plain").message())
+        .startsWith("It is not merge-on-read")
+        .endsWith("name it in include.");
+    assertThat(outcome.of("wanted").status()).isEqualTo(SYNCED);
+    empty.assertCowMatches();
+    assertThat(outcome.of("converted_before_cow").status()).isEqualTo(SKIPPED);
     assertThat(outcome.of("recent").message()).isEqualTo("It is a view.");
     assertThat(outcome.of("holds_deletes").status()).isEqualTo(SYNCED);
     assertThat(outcome.of("upserts").status()).isEqualTo(SYNCED);
     assertThat(outcome.of("converted_before").status()).isEqualTo(UP_TO_DATE);
+  }
+
+  @Test
+  void aSchemasTablesAreJudgedOnItsBranch() {
+    for (String name : List.of("deletes_on_main", "deletes_on_branch")) {
+      Source table =
+          lake.create(
+                  name,
+                  "write.delete.mode",
+                  "copy-on-write",
+                  "write.update.mode",
+                  "copy-on-write",
+                  "write.merge.mode",
+                  "copy-on-write")
+              .append(0, 3);
+      long clean = table.table().currentSnapshot().snapshotId();
+      table.deleteByKey(1);
+      if (name.endsWith("main")) {
+        table.table().manageSnapshots().createBranch("staging", clean).commit();
+      } else {
+        table.table().manageSnapshots().createBranch("staging").commit();
+        table.table().manageSnapshots().rollbackTo(clean).commit();
+      }
+    }
+    lake.create("no_branch").append(0, 3);
+
+    Outcome outcome = lake.convert(Method.MIRROR, "--branch=staging", "--include=no_*");
+
+    assertThat(outcome.of("deletes_on_main").message()).startsWith("It is not merge-on-read");
+    assertThat(outcome.of("no_branch").message()).isEqualTo("It has no branch 'staging'.");
+    assertThat(Contents.ids(lake.load("deletes_on_branch_cow"))).containsExactlyInAnyOrder(0L, 2L);
+    assertThat(outcome.failure()).isNull();
+  }
+
+  @Test
+  void aColumnThatNoTableOfASchemasEntryHasPublishesNothing() {
+    lake.create("a").append(0, 3);
+    lake.create("b").table().updateSchema().addColumn("ssn", Types.StringType.get()).commit();
+
+    ConversionSpec mistyped = lake.spec(null, "--exclude_columns=name,snn");
+
+    for (ConversionSpec spec : List.of(mistyped, narrowed(mistyped, "a"))) {
+      assertThat(lake.convert(spec).results())
+          .filteredOn(result -> result.status() != SKIPPED)
+          .isNotEmpty()
+          .allMatch(
+              result ->
+                  "BAD_OPTIONS".equals(result.errorCode())
+                      && result
+                          .message()
+                          .endsWith("has the column 'snn', which excludeColumns names."));
+    }
+    assertThat(lake.catalog.listTables(lake.identifier("any").namespace())).hasSize(2);
+
+    ConversionSpec right = narrowed(lake.spec(null, "--exclude_columns=ssn"), "a");
+    assertThat(lake.convert(right).of("a").status()).isEqualTo(SYNCED);
+    lake.catalog.dropTable(lake.identifier("b"));
+    assertThat(lake.convert(right).of("a").status()).isEqualTo(UP_TO_DATE);
+  }
+
+  /** As following does it. */
+  private static ConversionSpec narrowed(ConversionSpec whole, String table) {
+    return whole.narrowedTo(List.of(whole.syncs().get(0).forTable(table)), null);
   }
 
   @Test
@@ -283,7 +355,7 @@ class ConversionJobTest {
                 + " delete_files_applied source_compacted row_count rows_upserted rows_deleted oldest_pin_at"
                 + " started_at duration_ms error_code message cow_catalog deletes retained_bytes"
                 + " rewrite_above retain retain_count merge_small_files primary_key leftovers"
-                + " source_version lag_seconds");
+                + " source_version lag_seconds columns exclude_columns branch tags");
   }
 
   @Test

@@ -1,10 +1,10 @@
 package dev.tarn.iceberg.watch;
 
-import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.contract.watch.PairState;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.contract.watch.WatchList;
 import dev.tarn.contract.watch.WatchList.Followed;
@@ -67,14 +67,21 @@ final class FakeService implements AutoCloseable {
 
   private PairState answer(Sighting sighting) {
     if (sighting.mayBeNew() && sighting.sourceVersion() != null) {
-      pairs.putIfAbsent(sighting.pair(), new PairState(null, null, Refs.MAIN, Duration.ofMinutes(5), null));
+      pairs.putIfAbsent(
+          sighting.pair(), new PairState(null, null, Refs.MAIN, Duration.ofMinutes(5), null));
     }
     return pairs.getOrDefault(sighting.pair(), PairState.NO_PAIR);
   }
 
   static Followed schedule(Lake lake, String... flags) {
+
     return new Followed(
-        UUID.randomUUID(), "1", lake.spec(null, flags).syncs(), List.of(), lake.scopes, List.of());
+        UUID.randomUUID(),
+        "1",
+        WatchList.entriesOf(lake.spec(null, flags)),
+        List.of(),
+        lake.scopes,
+        List.of());
   }
 
   static Followed upkeep(Lake lake, TableSelection... tables) {
@@ -101,7 +108,13 @@ final class FakeService implements AutoCloseable {
   /** Records a sync, as the service does with its result. */
   void show(Lake lake, ConversionResult synced) {
     pairs.put(
-        new KnownPair(lake.name(synced.morTable()), lake.name(synced.cowTable())), new PairState(synced.sourceVersion(), synced.sourceSnapshotId(), new Refs(synced.branch(), synced.tags()), Duration.ofMinutes(5), null));
+        new KnownPair(lake.name(synced.morTable()), lake.name(synced.cowTable())),
+        new PairState(
+            synced.sourceVersion(),
+            synced.sourceSnapshotId(),
+            new Refs(synced.branch(), synced.tags()),
+            Duration.ofMinutes(5),
+            null));
   }
 
   List<Sighting> sightings(String table) {

@@ -1,10 +1,10 @@
 package dev.tarn.iceberg.watch;
 
-import dev.tarn.contract.watch.Refs;
 import static dev.tarn.iceberg.watch.FakeService.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.watch.PairState;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.WatchList.Followed;
 import dev.tarn.contract.watch.WatchReport.ScheduleState;
 import dev.tarn.iceberg.testing.Contents;

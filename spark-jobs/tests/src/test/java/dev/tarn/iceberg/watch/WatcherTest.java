@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.watch;
 
-import dev.tarn.contract.watch.Refs;
 import static dev.tarn.iceberg.watch.FakeService.pair;
 import static dev.tarn.iceberg.watch.FakeService.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.contract.watch.PairState;
+import dev.tarn.contract.watch.Refs;
 import dev.tarn.contract.watch.Sighting;
 import dev.tarn.contract.watch.WatchList.Followed;
 import dev.tarn.contract.watch.WatchReport;
@@ -24,6 +24,7 @@ import dev.tarn.iceberg.testing.Source;
 import dev.tarn.testing.SharedSpark;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
@@ -66,6 +67,89 @@ class WatcherTest {
     Sighting level = service.next("orders", sighting -> head.equals(sighting.comparedWith()));
     assertThat(level.sourceVersion()).isEqualTo(head);
     assertThat(level.behindSince()).isNull();
+  }
+
+  @Test
+  void eachPairOfASourceIsComparedByItsOwnBranchAndTags() {
+    Source orders = lake.create("orders").append(0, 3);
+    long base = orders.table().currentSnapshot().snapshotId();
+    orders.table().manageSnapshots().createBranch("staging").createTag("eod_1", base).commit();
+    service.show(lake, orders.sync(Method.MIRROR));
+    String[] staged = {"--cow_table=staged", "--branch=staging", "--tags=eod_*,tarn*"};
+    service.show(lake, orders.trySync(Method.REGISTER, staged));
+    // Only the pair has the options.
+    service.follow(
+        schedule(lake, "--mor_table=orders"),
+        schedule(lake, "--mor_table=orders", "--cow_table=staged"));
+    Sighting level = polled("staged");
+    assertThat(level.sourceVersion()).isEqualTo(level.comparedWith());
+
+    orders.append(3, 4).table().manageSnapshots().createTag("other", base).commit();
+    service.next("orders", seen -> seen.refs().equals(Refs.MAIN) && seen.behindSince() != null);
+    assertThat(polled("staged").sourceVersion()).isEqualTo(level.sourceVersion());
+
+    long head = orders.table().currentSnapshot().snapshotId();
+    List<Runnable> changes =
+        List.of(
+            () -> orders.table().manageSnapshots().createTag("eod_2", base).commit(),
+            () -> orders.table().manageSnapshots().replaceTag("eod_2", head).commit(),
+            () -> orders.table().manageSnapshots().removeTag("eod_1").commit(),
+            () -> orders.table().newAppend().toBranch("staging").commit());
+    List<String> versions = new ArrayList<>(List.of(level.sourceVersion()));
+    for (Runnable change : changes) {
+      change.run();
+      versions.add(
+          service
+              .next(
+                  "orders",
+                  seen ->
+                      seen.refs().equals(level.refs()) && !versions.contains(seen.sourceVersion()))
+              .sourceVersion());
+    }
+
+    ConversionResult synced = orders.trySync(Method.REGISTER, "--cow_table=staged");
+    assertThat(synced.sourceVersion()).isEqualTo(versions.get(changes.size()));
+    service.show(lake, synced);
+    service.next(
+        "orders",
+        seen ->
+            synced.sourceVersion().equals(seen.comparedWith())
+                && synced.sourceVersion().equals(seen.sourceVersion()));
+    orders.table().newAppend().toBranch("staging").commit();
+    orders.append(4, 5);
+    assertThat(
+            service
+                .next(
+                    "orders",
+                    seen -> seen.refs().equals(level.refs()) && seen.behindSince() != null)
+                .behindSince())
+        .isEqualTo(Instant.ofEpochMilli(orders.table().snapshot("staging").timestampMillis()));
+  }
+
+  /** The next poll of a pair of "orders" that has had the service's answer. */
+  private Sighting polled(String cowTable) {
+    return service.next(
+        "orders",
+        seen -> seen.pair().target().table().equals(cowTable) && seen.comparedWith() != null);
+  }
+
+  @Test
+  void aSchemasNewPairsGoByItsBranchAndItsInclude() {
+    lake.create("on_main").append(0, 3);
+    for (String table : List.of("plain", "wanted", "wanted_not")) {
+      lake.catalog
+          .createTable(lake.identifier(table), Lake.COLUMNS)
+          .manageSnapshots()
+          .createBranch("staging")
+          .commit();
+    }
+    Followed schedule = schedule(lake, "--branch=staging", "--include=wanted*", "--exclude=*_not");
+    service.follow(schedule);
+    service.state(schedule, ScheduleState::sawAll);
+    assertThat(service.pairs).containsOnlyKeys(pair(lake, "wanted"));
+
+    lake.load("on_main").manageSnapshots().createBranch("staging").commit();
+    service.await().until(() -> service.pairs.containsKey(pair(lake, "on_main")));
   }
 
   @Test

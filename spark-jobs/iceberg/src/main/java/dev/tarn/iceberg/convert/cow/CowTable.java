@@ -359,7 +359,9 @@ public record CowTable(
   }
 
   public TableMetadata define(TableMetadata current) {
-    TableMetadata noted = FormerSources.recorded(withOptions(current), source.uuid());
+    TableMetadata noted =
+        FormerName.recorded(
+            FormerSources.recorded(withOptions(current), source.uuid()), formerSourceName());
     TableMetadata cleared = mustDropHistory() ? CowLayout.withoutSpecs(noted) : noted;
     return CowProperties.apply(
         name(),

@@ -15,7 +15,9 @@ public final class FormerName {
   private FormerName() {}
 
   /** The full name, or null if the source was never renamed. */
-public static @Nullable String of(TableMetadata cow) { return cow.properties().get(PROPERTY); }
+  public static @Nullable String of(TableMetadata cow) {
+    return cow.properties().get(PROPERTY);
+  }
 
   /** With null, an earlier name stays. */
   static TableMetadata recorded(TableMetadata cow, @Nullable TableName former) {

@@ -9,6 +9,8 @@ import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -25,13 +27,27 @@ public final class TableSearch {
 
   private final LakeCatalog catalog;
   private final TableName near;
+  private final Set<TableName> passedOver;
+  private final AtomicInteger requestsLeft;
   private volatile boolean refused;
   private volatile boolean failed;
 
   /** The search starts in the schema of {@code near}. */
   public TableSearch(LakeCatalog catalog, TableName near) {
+    this(catalog, near, Set.of(), new AtomicInteger(Integer.MAX_VALUE));
+  }
+
+  /**
+   * A search that loads none of {@code passedOver}.
+   *
+   * @param requestsLeft counted down. It is negative if the search ran out of them
+   */
+  public TableSearch(
+      LakeCatalog catalog, TableName near, Set<TableName> passedOver, AtomicInteger requestsLeft) {
     this.catalog = catalog;
     this.near = near;
+    this.passedOver = passedOver;
+    this.requestsLeft = requestsLeft;
   }
 
   /** Returns the first table that passes the test. */
@@ -49,7 +65,7 @@ public final class TableSearch {
 
   /** False if a schema or a table was refused or could not be loaded. */
   public boolean sawAllTables() {
-    return !refused && !failed;
+    return !refused && !failed && requestsLeft.get() >= 0;
   }
 
   /** Whether a request failed that the catalog did not plainly refuse. It may succeed later. */
@@ -70,12 +86,16 @@ public final class TableSearch {
   }
 
   private List<LoadedTable> load(Namespace schema, String name) {
-    return visible(
-        () ->
-            Stream.ofNullable(catalog.find(new TableName(near.catalog(), schema, name))).toList());
+    TableName table = new TableName(near.catalog(), schema, name);
+    return passedOver.contains(table)
+        ? List.of()
+        : visible(() -> Stream.ofNullable(catalog.find(table)).toList());
   }
 
   private <T> List<T> visible(Supplier<List<T>> request) {
+    if (requestsLeft.decrementAndGet() < 0) {
+      return List.of();
+    }
     try {
       return request.get();
     } catch (NotFoundException e) {

@@ -109,6 +109,35 @@ class SourceVersionTest {
     assertThat(behindSince(second)).isEqualTo(timeOf(fourth));
   }
 
+  @Test
+  void onABranchOnlyItsOwnCommitsCount() {
+    long base = commit();
+    orders.table().manageSnapshots().createBranch("staging").commit();
+    commit();
+    long first = commitToStaging();
+    long second = commitToStaging();
+    commit();
+
+    assertThat(behindOnStaging(base)).isEqualTo(timeOf(first));
+    assertThat(behindOnStaging(first)).isEqualTo(timeOf(second));
+    assertThat(behindOnStaging(null)).isEqualTo(timeOf(base));
+
+    orders.table().manageSnapshots().replaceBranch("staging", first).commit();
+    assertThat(behindOnStaging(second)).isEqualTo(lastUpdate());
+    long third = commitToStaging();
+    commit();
+    assertThat(behindOnStaging(second)).isEqualTo(timeOf(third));
+  }
+
+  private long commitToStaging() {
+    orders.table().newAppend().toBranch("staging").commit();
+    return orders.table().snapshot("staging").snapshotId();
+  }
+
+  private Instant behindOnStaging(Long shown) {
+    return SourceVersion.behindSince(loaded().at("staging"), shown);
+  }
+
   private long commit() {
     orders.table().newAppend().commit();
     return orders.table().currentSnapshot().snapshotId();
@@ -123,7 +152,7 @@ class SourceVersionTest {
   }
 
   private Instant behindSince(Long shown) {
-    return SourceVersion.behindSince(loaded().metadata(), shown);
+    return SourceVersion.behindSince(loaded(), shown);
   }
 
   private String version() {

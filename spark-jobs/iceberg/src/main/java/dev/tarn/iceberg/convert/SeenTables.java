@@ -1,0 +1,123 @@
+package dev.tarn.iceberg.convert;
+
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.PairOptions;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.convert.cow.ColumnChoice;
+import dev.tarn.iceberg.convert.cow.FormerName;
+import dev.tarn.iceberg.convert.cow.Ownership;
+import dev.tarn.iceberg.convert.cow.SyncMarker;
+import dev.tarn.iceberg.table.catalog.LakeCatalogs;
+import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceTables;
+import dev.tarn.iceberg.table.errors.TableFailure;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one job has learned of tables before it syncs any. It keeps no metadata, so it can hold
+ * thousands.
+ */
+final class SeenTables {
+  /**
+   * One table. {@code cow} is null unless Tarn made it, and its properties have no {@code damage}.
+   */
+  record Seen(TableName name, String uuid, @Nullable Cow cow, @Nullable TableFailure damage) {}
+
+  /**
+   * What a CoW table says of its source.
+   *
+   * @param formerName that of the source before a rename, if the table was carried on
+   * @param lastSource the source's uuid at the last sync
+   * @param sources the uuids of the sources of all its snapshots
+   * @param storedLists those of the job's options whose list of columns it has
+   */
+  record Cow(
+      TableName source,
+      @Nullable String formerName,
+      @Nullable String lastSource,
+      Set<String> sources,
+      boolean choosesColumns,
+      Set<PairOptions> storedLists) {}
+
+  private final LakeCatalogs catalogs;
+  private final List<PairOptions> lists;
+  private final Map<TableName, Optional<Seen>> tables = new ConcurrentHashMap<>();
+  private final Map<String, List<String>> listings = new ConcurrentHashMap<>();
+
+  SeenTables(LakeCatalogs catalogs, List<PairOptions> ofEntries) {
+    this.catalogs = catalogs;
+    this.lists = ofEntries.stream().filter(PairOptions::choosesColumns).distinct().toList();
+  }
+
+  /** Lists the schema, unless it has done so. */
+  List<String> tablesOf(String catalog, Namespace schema) {
+    return listings.computeIfAbsent(
+        Namespace.quote(catalog) + "." + schema, absent -> catalogs.get(catalog).tables(schema));
+  }
+
+  /** Loads the table, and leaves it for its sync. Null if the name holds no Iceberg table. */
+  @Nullable LoadedTable load(TableName name) {
+    LoadedTable table = catalogs.get(name.catalog()).find(name);
+    if (table != null) {
+      catalogs.recent().add(table);
+    }
+    tables.put(name, Optional.ofNullable(table).map(this::summary));
+    return table;
+  }
+
+  /** Loads the table only if it has not been seen. */
+  @Nullable Seen get(TableName name) {
+    if (!tables.containsKey(name)) {
+      load(name);
+    }
+    return tables.getOrDefault(name, Optional.empty()).orElse(null);
+  }
+
+  /** Null unless the name holds a CoW table. */
+  @Nullable Cow cow(TableName name) {
+    Seen table = get(name);
+    if (table != null && table.damage() != null) {
+      throw table.damage();
+    }
+    return table == null ? null : table.cow();
+  }
+
+  Stream<Seen> all() {
+    return tables.values().stream().flatMap(Optional::stream);
+  }
+
+  private Seen summary(LoadedTable table) {
+    try {
+      return new Seen(table.name(), table.uuid(), cowOf(table), null);
+    } catch (TableFailure e) {
+      return new Seen(table.name(), table.uuid(), null, e);
+    }
+  }
+
+  private @Nullable Cow cowOf(LoadedTable table) {
+    Ownership ownership = Ownership.of(table);
+    return ownership == null
+        ? null
+        : new Cow(
+            ownership.source(),
+            FormerName.of(table.metadata()),
+            SourceTables.lastSourceOf(table),
+            table.metadata().snapshots().stream()
+                .map(SyncMarker::of)
+                .filter(Objects::nonNull)
+                .map(SyncMarker::sourceUuid)
+                .collect(Collectors.toUnmodifiableSet()),
+            ColumnChoice.isIn(table.metadata()),
+            lists.stream()
+                .filter(list -> ColumnChoice.isStored(list, table.metadata()))
+                .collect(Collectors.toUnmodifiableSet()));
+  }
+}
