@@ -84,7 +84,7 @@ public record SyncEntry(
         cowSchema,
         folder,
         options,
-        List.of(),
+        exclude,
         List.of(),
         freshness,
         true);

@@ -118,7 +118,7 @@ final class ResultBuilder {
         && (before.isSourceRecreated()
             || !Objects.equals(last.sourceSnapshotId(), source.headId())
             || !before.metadata().schema().sameSchema(before.shownSchema()))) {
-      Instant since = SourceVersion.behindSince(source.metadata(), last.sourceSnapshotId());
+      Instant since = SourceVersion.behindSince(source, last.sourceSnapshotId());
       lagSeconds = Duration.between(since, Instant.now()).toMillis() / 1000.0;
     }
   }

@@ -153,7 +153,8 @@ class ConversionJobTest {
     lake.create("a").append(0, 3);
     lake.create("b").table().updateSchema().addColumn("ssn", Types.StringType.get()).commit();
 
-    ConversionSpec mistyped = lake.spec(null, "--exclude_columns=name,snn");
+    lake.create("tmp").table().updateSchema().addColumn("snn", Types.StringType.get()).commit();
+    ConversionSpec mistyped = lake.spec(null, "--exclude_columns=name,snn", "--exclude=tmp");
 
     for (ConversionSpec spec : List.of(mistyped, narrowed(mistyped, "a"))) {
       assertThat(lake.convert(spec).results())
@@ -166,7 +167,7 @@ class ConversionJobTest {
                           .message()
                           .endsWith("has the column 'snn', which excludeColumns names."));
     }
-    assertThat(lake.catalog.listTables(lake.identifier("any").namespace())).hasSize(2);
+    assertThat(lake.catalog.listTables(lake.identifier("any").namespace())).hasSize(3);
 
     ConversionSpec right = narrowed(lake.spec(null, "--exclude_columns=ssn"), "a");
     assertThat(lake.convert(right).of("a").status()).isEqualTo(SYNCED);

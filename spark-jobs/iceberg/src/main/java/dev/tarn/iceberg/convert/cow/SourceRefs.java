@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.conversion.PairOption;
 import dev.tarn.contract.conversion.PairOptions;
-import dev.tarn.contract.input.Globs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceVersion;
 import dev.tarn.iceberg.table.errors.ErrorCode;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
@@ -64,18 +62,7 @@ public record SourceRefs(String branch, List<String> tags) {
 
   /** The ids of the snapshots that the source's matching tags name. Tarn's pins never match. */
   public SortedMap<String, Long> tagsOf(TableMetadata source) {
-    SortedMap<String, Long> matching = new TreeMap<>();
-    source
-        .refs()
-        .forEach(
-            (name, ref) -> {
-              if (ref.isTag()
-                  && tags.stream().anyMatch(glob -> Globs.matches(glob, name))
-                  && PinName.parse(name) == null) {
-                matching.put(name, ref.snapshotId());
-              }
-            });
-    return matching;
+    return SourceVersion.tagsOf(source, tags);
   }
 
   /** A digest of all that a CoW table with these options takes from the source. */

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.convert.cow;
 
 import dev.tarn.contract.conversion.Deletes;
+import dev.tarn.iceberg.table.catalog.SourceTables;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.iceberg.Snapshot;
@@ -23,7 +24,7 @@ public record SyncMarker(
     @Nullable String ledger,
     long extraBytes,
     String key) {
-  private static final String SOURCE_UUID = "tarn.source-uuid";
+  private static final String SOURCE_UUID = SourceTables.SOURCE_UUID;
   private static final String SOURCE_SNAPSHOT_ID = "tarn.source-snapshot-id";
   private static final String SOURCE_LAST_COLUMN_ID = "tarn.source-last-column-id";
   private static final String DELETES = "tarn.deletes";

@@ -146,12 +146,4 @@ public final class SourceVersion {
         : StreamSupport.stream(
             SnapshotUtil.ancestorsOf(head, source.metadata()::snapshot).spliterator(), false);
   }
-
-  /** For a CoW table that follows main. */
-  public static Instant behindSince(TableMetadata source, @Nullable Long shownSnapshotId) {
-    List<HistoryEntry> log = source.snapshotLog();
-    int next = log.stream().map(HistoryEntry::snapshotId).toList().lastIndexOf(shownSnapshotId) + 1;
-    long time = next < log.size() ? log.get(next).timestampMillis() : source.lastUpdatedMillis();
-    return Instant.ofEpochMilli(Math.min(time, System.currentTimeMillis()));
-  }
 }

@@ -127,6 +127,11 @@ class SourceVersionTest {
     long third = commitToStaging();
     commit();
     assertThat(behindOnStaging(second)).isEqualTo(timeOf(third));
+
+    orders.trySync(Method.MIRROR, "--branch=staging");
+    Instant oldest = timeOf(commitToStaging());
+    assertThat(orders.trySync(Method.MIRROR).lagSeconds())
+        .isBetween(0.0, Duration.between(oldest, Instant.now()).toMillis() / 1000.0);
   }
 
   private long commitToStaging() {
