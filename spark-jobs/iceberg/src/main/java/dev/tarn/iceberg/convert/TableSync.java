@@ -141,9 +141,8 @@ final class TableSync {
     Snapshot published = built.snapshot();
     SyncMarker marker = requireNonNull(SyncMarker.of(published));
     LoadedTable trimmed = trim(trim, run, published, marker);
-    if (new TagSync(run, pins, result, progress).run(trimmed, published)) {
-      trim(trim, run, published, marker);
-    }
+    new TagSync(run, pins, result, progress)
+        .run(trimmed, published, () -> trim(trim, run, published, marker));
     run.notes().addAll(tags.describe(false));
     return result.end(SyncStatus.SYNCED, run.notes());
   }

@@ -183,8 +183,8 @@ final class CowErasure {
       sync(PairSync.Kind.ORDINARY);
     }
     List<String> columns = snapshots.droppedColumnsKept();
-    if (!columns.isEmpty()) {
-      tally.columns(columns);
+    tally.columns(columns);
+    if (!columns.isEmpty() || (snapshots.isCurrentClean() && snapshots.hasTagWorseThanSources())) {
       // A sync would go on using the table's own files.
       RunFiles.write(RunFiles.of(cow()).failedCheckNote(), cow().io());
       sync(PairSync.Kind.ORDINARY);

@@ -15,7 +15,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 
 /** The properties of a CoW table, which every sync sets again. */
-final class CowProperties {
+public final class CowProperties {
 
   /** These would put files outside the table's folder, by which Tarn recognises its own files. */
   private static final List<String> FORBIDDEN =
@@ -57,7 +57,7 @@ final class CowProperties {
   }
 
   /** Sets the wanted properties, and removes any other that {@code controlled} matches. */
-  static TableMetadata with(
+  public static TableMetadata with(
       TableMetadata cow, Map<String, String> wanted, Predicate<String> controlled) {
     Set<String> unwanted =
         cow.properties().keySet().stream()

@@ -72,7 +72,7 @@ public final class Publisher {
             : catalog.commits().create(current, updated);
     mayHaveLanded = !outcome.didNotLand();
     outcome.requireLanded();
-    if (placement.tag() == null && base.ownership().mayDeleteFiles(before)) {
+    if (base.ownership().mayDeleteFiles(before)) {
       deleteSuperseded(before, updated);
     }
     return snapshot;
@@ -100,12 +100,21 @@ public final class Publisher {
         mergeKey);
   }
 
-  /** Only the newest ledger is ever read. */
+  /**
+   * Deletes the files of the snapshots that the commit removed, and main's last ledger, since only
+   * the newest is read.
+   */
   private void deleteSuperseded(TableMetadata before, TableMetadata updated) {
+    List<Snapshot> removed =
+        before.snapshots().stream()
+            .filter(old -> updated.snapshot(old.snapshotId()) == null)
+            .toList();
+    History.deleteFiles(before, removed, updated.snapshots(), base.io());
     SyncMarker last = base.lastMarker();
-    if (base.mustDropHistory()) {
-      History.deleteFiles(before, before.snapshots(), updated.snapshots(), base.io());
-    } else if (last != null && last.ledger() != null && base.owns(last.ledger())) {
+    if (placement.tag() == null
+        && last != null
+        && last.ledger() != null
+        && base.owns(last.ledger())) {
       TableFiles.delete(List.of(last.ledger()), base.io());
     }
   }

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.register;
 
+import com.google.common.collect.Sets;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.HeldPins.ParentFiles;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
@@ -163,10 +164,15 @@ final class PinCoverage {
         bytes += dropped.bytes();
       }
     }
+    // What the user's own tags keep costs nothing more, and there may be hundreds.
+    List<Snapshot> pinned = new ArrayList<>(snapshotsOf(unmeasured, source.metadata()));
+    pinned.removeAll(
+        Set.copyOf(
+            snapshotsOf(
+                Sets.filter(source.metadata().refs().keySet(), ref -> !Pins.isPin(ref)),
+                source.metadata())));
     List<Snapshot> current = Stream.of(read, source.head()).filter(Objects::nonNull).toList();
-    return bytes
-        + new Footprint(source.io())
-            .beyond(snapshotsOf(unmeasured, source.metadata()), current, file -> true);
+    return bytes + new Footprint(source.io()).beyond(pinned, current, file -> true);
   }
 
   private Set<String> heldBy(String tag) {

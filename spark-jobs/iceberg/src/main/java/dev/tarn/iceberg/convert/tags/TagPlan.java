@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.tags;
 
+import com.google.common.collect.Sets;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.convert.cow.CopiedTags;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -78,9 +80,10 @@ public final class TagPlan {
     return !missing.isEmpty() || !gone.isEmpty();
   }
 
-  /** The name of the newest tag that the table lacks, or null. */
-  public @Nullable String nextMissing() {
+  /** The name of the newest tag that the table lacks, other than these, or null. */
+  public @Nullable String nextMissing(Set<String> others) {
     return missing.entrySet().stream()
+        .filter(tag -> !others.contains(tag.getKey()))
         .max(
             Map.Entry.comparingByValue(
                 Comparator.comparingLong(Snapshot::sequenceNumber)
@@ -112,7 +115,8 @@ public final class TagPlan {
 
   /**
    * Brings the tags in step, as far as the snapshots of this version of the table allow. A tag that
-   * needs a new snapshot stays where it is until that exists.
+   * needs a new snapshot stays where it is until that exists, unless it shows a column that is left
+   * out.
    */
   public static TableMetadata apply(CowTable pair, TableMetadata cow) {
     TagPlan plan = new TagPlan(pair, cow);
@@ -123,7 +127,14 @@ public final class TagPlan {
                 .filter(snapshot -> plan.shows(snapshot, tagged))
                 .max(Comparator.comparingLong(Snapshot::sequenceNumber))
                 .ifPresent(snapshot -> set.put(name, snapshot.snapshotId())));
-    return CopiedTags.change(cow, set, plan.gone);
+    Set<String> removed = new HashSet<>(plan.gone);
+    for (String name : Sets.intersection(plan.missing.keySet(), CopiedTags.in(cow))) {
+      if (!set.containsKey(name)
+          && pair.columns().isHeldBy(cow.snapshot(cow.ref(name).snapshotId()))) {
+        removed.add(name);
+      }
+    }
+    return CopiedTags.change(cow, set, removed);
   }
 
   /**

@@ -55,7 +55,7 @@ public final class History {
             .removeSnapshots(removed)
             .setProperties(shorterLog(before, base.optionsIn(before).retainCount()))
             .build();
-    catalog.commits().change(cow, trimmed, isTrimmed);
+    catalog.commits().change(cow, RetainedBytes.withMeasurements(trimmed, cow.io()), isTrimmed);
     LoadedTable after = catalog.reload(cow);
     if (base.ownership().mayDeleteFiles(before) && isTrimmed.test(after.metadata())) {
       deleteFiles(before, removed, after.metadata().snapshots(), after.io());

@@ -1,8 +1,8 @@
 package dev.tarn.iceberg.convert.trim;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Longs;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.iceberg.convert.cow.CowProperties;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SnapshotSizes;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
@@ -11,12 +11,16 @@ import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +34,19 @@ public final class RetainedBytes {
   /** Below this, a table's metadata alone may outweigh its rows. */
   private static final long WORTH_A_WARNING = 256 << 10;
 
-  /** Snapshots never change, and each old tag would otherwise be read again at every sync. */
-  private static final Cache<String, Long> MEASURED =
-      CacheBuilder.newBuilder().maximumSize(20_000).build();
+  /**
+   * With the ids of a snapshot and of the one before it, the property that holds what the later
+   * adds.
+   */
+  private static final String MEASURED = "tarn.added-bytes.";
 
   private RetainedBytes() {}
 
   public static long inOwnFolder(LoadedTable cow) {
     SnapshotSizes head = SnapshotSizes.of(cow.head());
-    return ofSnapshots(cow) + (head == null ? 0 : head.ledger()) + ofMetadataFiles(cow);
+    return ofSnapshots(cow.metadata(), cow.io(), new HashMap<>())
+        + (head == null ? 0 : head.ledger())
+        + ofMetadataFiles(cow);
   }
 
   /** Returns a warning if the table keeps more than twice its size, or null. */
@@ -65,8 +73,21 @@ public final class RetainedBytes {
             String.join(", or ", remedies));
   }
 
-  private static long ofSnapshots(LoadedTable cow) {
-    TableMetadata table = cow.metadata();
+  /**
+   * Stores what each snapshot adds whose summary cannot tell, as when its parent is gone. Otherwise
+   * every sync would read the manifests of every old tag.
+   */
+  static TableMetadata withMeasurements(TableMetadata table, FileIO io) {
+    Map<String, String> measured = new HashMap<>();
+    try {
+      ofSnapshots(table, io, measured);
+    } catch (NotFoundException trimmedByAnotherRun) {
+      return table;
+    }
+    return CowProperties.with(table, measured, key -> key.startsWith(MEASURED));
+  }
+
+  private static long ofSnapshots(TableMetadata table, FileIO io, Map<String, String> measured) {
     List<Snapshot> snapshots = new ArrayList<>(table.snapshots());
     snapshots.sort(Comparator.comparingLong(Snapshot::sequenceNumber));
     long bytes = 0;
@@ -79,27 +100,23 @@ public final class RetainedBytes {
       } else if (sizes != null && hasParent) {
         bytes += sizes.added();
       } else {
-        bytes += beyond(snapshot, Stream.ofNullable(previous).toList(), cow);
+        String key =
+            MEASURED + snapshot.snapshotId() + "." + (previous == null ? 0 : previous.snapshotId());
+        Long stored = Longs.tryParse(table.property(key, ""));
+        long added =
+            stored != null
+                ? stored
+                : new Footprint(io)
+                    .beyond(
+                        List.of(snapshot),
+                        Stream.ofNullable(previous).toList(),
+                        file -> TableFiles.isWithin(file, table.location()));
+        measured.put(key, String.valueOf(added));
+        bytes += added;
       }
       // The child of a tag's snapshot has older rows still, so it shares less with what follows.
       previous = hasParent && Snapshots.isForTag(snapshot) ? previous : snapshot;
     }
-    return bytes;
-  }
-
-  private static long beyond(Snapshot snapshot, List<Snapshot> others, LoadedTable cow) {
-    String key =
-        snapshot.manifestListLocation() + others.stream().map(Snapshot::snapshotId).toList();
-    Long known = MEASURED.getIfPresent(key);
-    long bytes =
-        known != null
-            ? known
-            : new Footprint(cow.io())
-                .beyond(
-                    List.of(snapshot),
-                    others,
-                    file -> TableFiles.isWithin(file, cow.metadata().location()));
-    MEASURED.put(key, bytes);
     return bytes;
   }
 

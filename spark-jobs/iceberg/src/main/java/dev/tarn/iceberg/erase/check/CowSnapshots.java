@@ -3,6 +3,7 @@ package dev.tarn.iceberg.erase.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.conversion.PairOptions;
+import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.SourceRefs;
@@ -128,6 +129,21 @@ public final class CowSnapshots {
     return follows() && !source.isOnMain() && head != null && !baseline.isCleanInSource(head)
         ? branch
         : null;
+  }
+
+  /**
+   * Whether a copied tag holds removed values though the source's does not, as in the entries of
+   * the files that its parent had.
+   */
+  public boolean hasTagWorseThanSources() {
+    return CopiedTags.in(cow.metadata()).stream()
+        .anyMatch(
+            tag -> {
+              Long original = baseline.source().at(tag).headId();
+              return original != null
+                  && baseline.isCleanInSource(original)
+                  && holdsRemoved(requireNonNull(cow.at(tag).head()));
+            });
   }
 
   public boolean mayDeleteFiles() {

@@ -242,6 +242,67 @@ class TagsTest {
     assertThat(Contents.namesOnDisk(source.cow())).contains("v0").doesNotContain("v1");
   }
 
+  @Test
+  void aTagThatCannotBeCopiedGoesIfItShowsALeftOutColumnAndHoldsUpNoOther() {
+    Source source = lake.create("t").append(0, 2);
+    tag(source, "older");
+    source.table().updateSpec().addField("name").commit();
+    lake.sql("INSERT INTO $.t VALUES (5, 'x')");
+    tag(source, "partitioned");
+    source.table().updateSpec().removeField("name").commit();
+    source.compact();
+    source.sync(MIRROR, "--tags=*");
+
+    ConversionResult result = source.trySync(null, "--exclude_columns=name");
+
+    assertThat(result.errorCode()).isEqualTo("BAD_OPTIONS");
+    assertThat(result.message()).contains("not those of its tag partitioned");
+    assertThat(source.cow().refs()).containsOnlyKeys("main", "older");
+    assertThat(lake.sql("SELECT * FROM $.t_cow VERSION AS OF 'older'"))
+        .hasSize(2)
+        .allMatch(row -> row.size() == 1);
+  }
+
+  @Test
+  void aCdcTagMayHaveKeysThatWereRepeatedThen() {
+    Source source = lake.create("t").append(0, 3).append(2, 4);
+    tag(source, "repeated");
+    source.upsert(2, "once").sync(CDC, "--tags=*");
+    assertTags(source, "repeated");
+  }
+
+  @Test
+  void aSnapshotThatOnlyATagKeptGoesInTheCommitThatRemovesTheTag() {
+    Source source = lake.create("t").append(0, 3);
+    tag(source, "eod");
+    long tagged =
+        Long.parseLong(source.sync(MIRROR, "--tags=*", "--retain_count=0").cowSnapshotId());
+    source.deleteByKey(1).syncPlainly();
+    source.append(3, 4).syncPlainly();
+    source.table().manageSnapshots().removeTag("eod").commit();
+
+    source.crashAfter(null, SyncStep.PUBLISHED);
+
+    assertThat(source.cow().snapshot(tagged)).isNull();
+    assertTags(source);
+  }
+
+  @Test
+  void anErasureBuildsAgainATagThatOnlyItsCopySpoils() {
+    Source source = new Lake(TestCatalog.SMALL_JDBC).create("t");
+    source.table().updateSpec().addField("name").commit();
+    source.lake().sql("INSERT INTO $.t VALUES (1, 'stays')");
+    tag(source, "eod");
+    source.lake().sql("INSERT INTO $.t VALUES (2, 'goes')");
+    source.sync(MIRROR, "--tags=eod");
+    source.lake().sql("DELETE FROM $.t WHERE id = 2");
+
+    new Erasure(source).run();
+
+    assertTags(source, "eod");
+    assertThat(Contents.onDisk(source.cow())).noneMatch(file -> file.toString().contains("goes"));
+  }
+
   private static void tag(Source source, String name) {
     Table table = source.table();
     table.manageSnapshots().createTag(name, table.currentSnapshot().snapshotId()).commit();
