@@ -11,7 +11,6 @@ import dev.tarn.iceberg.table.columns.ColumnList;
 import dev.tarn.iceberg.table.columns.LeftOut;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -75,21 +74,30 @@ public final class ColumnChoice {
   private static @Nullable ColumnList bind(
       SyncOptions options, @Nullable ColumnList earlier, TableMetadata source) {
     PairOptions named = options.pair();
+    ColumnList list;
     if (named.choosesColumns()) {
-      List<String> names = namesIn(named);
-      ColumnList list = ColumnList.bind(!named.columns().isEmpty(), names, earlier, source);
-      list.requireFound(options.ofSchema() ? List.of() : names, source);
-      return list;
-    }
-    if (earlier == null) {
+      list = ColumnList.bind(!named.columns().isEmpty(), namesIn(named), earlier, source);
+      list.requireFound(options.ofSchema() ? List.of() : list.names(), source);
+    } else if (earlier != null) {
+      list = ColumnList.bind(earlier.allows(), earlier.names(), earlier, source);
+    } else {
       return null;
     }
-    ColumnList list = ColumnList.bind(earlier.allows(), earlier.names(), earlier, source);
-    // A source that was re-created may have the column under another name.
-    List<String> foundBefore = new ArrayList<>(earlier.names());
-    foundBefore.removeAll(earlier.lacking());
-    list.requireFound(foundBefore, source);
+    if (earlier != null && !earlier.allows() && !list.allows()) {
+      requireStillFound(list, earlier);
+    }
     return list;
+  }
+
+  /** A source that was re-created may have a column that was left out under another name. */
+  private static void requireStillFound(ColumnList list, ColumnList earlier) {
+    for (String name : list.lacking()) {
+      if (earlier.names().contains(name) && !earlier.lacking().contains(name)) {
+        throw ErrorCode.BAD_OPTIONS.because(
+            "it was re-created without the column '%s' of excludeColumns, which may have another name now. Sync this table alone with the columns to leave out."
+                .formatted(name));
+      }
+    }
   }
 
   private static boolean keepsOut(@Nullable Snapshot published, LeftOut now, LoadedTable source) {
@@ -108,13 +116,9 @@ public final class ColumnChoice {
             + " Sync this table alone with a list that leaves out the same columns, or reset both columns and excludeColumns to publish all.");
   }
 
-  /** Whether a CoW table has the list that these options name, or lacks the one that they reset. */
+  /** Whether a CoW table has the list that these options give. */
   public static boolean isStored(PairOptions named, TableMetadata cow) {
-    StoredColumns found = StoredColumns.in(cow);
-    ColumnList list = found.list();
-    if (!named.choosesColumns()) {
-      return found.equals(StoredColumns.NONE) || !found.isClearedBy(named.reset());
-    }
+    ColumnList list = StoredColumns.in(cow).list();
     return list != null
         && list.allows() == named.excludeColumns().isEmpty()
         && Set.copyOf(list.names()).equals(Set.copyOf(namesIn(named)));

@@ -62,7 +62,7 @@ record ColumnNotes(CowTable cow) {
       notes.add("This sync also removes the earlier snapshots, which hold that data.");
     } else {
       notes.add(
-          "Earlier snapshots hold that data for up to %s, and the first sync after that removes them. A sync with retain 0s removes them at once."
+          "Earlier snapshots hold that data until a sync removes them, at the latest the first one after %s. A sync with retain 0s removes them at once."
               .formatted(Durations.formatInDays(options.retainOrDefault())));
     }
     Set<String> refs = usersRefsHolding();

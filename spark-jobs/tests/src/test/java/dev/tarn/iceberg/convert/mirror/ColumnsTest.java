@@ -127,7 +127,7 @@ class ColumnsTest {
 
     assertThat(done.message())
         .isEqualTo(planned.message())
-        .contains("now leaves out email", "up to 3d", "retain 0s", "[audit]");
+        .contains("now leaves out email", "first one after 3d", "retain 0s", "[audit]");
     assertThat(done.filesRewritten()).isEqualTo(planned.filesRewritten()).isEqualTo(1);
     sync(source, "--retain=0s");
     assertThat(Contents.rowsAt(source.cow(), source.cow().refs().get("audit").snapshotId()))
@@ -174,7 +174,8 @@ class ColumnsTest {
     lake.catalog.dropTable(lake.identifier("t"), false);
     lake.sql(
         "CREATE TABLE $.t USING iceberg AS SELECT 'secret-9' AS contact, 9L AS id, 'v9' AS name");
-    assertRefused(source, "BAD_OPTIONS", "'email' in excludeColumns is not a known column");
+    assertRefused(source, "BAD_OPTIONS", "re-created without the column 'email'");
+    assertThat(lake.convert(MIRROR, NO_EMAIL).of("t").message()).contains("re-created without");
     source.table().updateSchema().renameColumn("contact", "mail").commit();
     sync(source);
     assertShows(source, "id", "name");
