@@ -183,15 +183,22 @@ final class CowErasure {
       sync(PairSync.Kind.ORDINARY);
     }
     List<String> columns = snapshots.droppedColumnsKept();
-    tally.columns(columns);
-    if (!columns.isEmpty() || (snapshots.isCurrentClean() && snapshots.hasTagWorseThanSources())) {
-      // A sync would go on using the table's own files.
-      RunFiles.write(RunFiles.of(cow()).failedCheckNote(), cow().io());
-      sync(PairSync.Kind.ORDINARY);
+    if (!columns.isEmpty()) {
+      tally.columns(columns);
+      rebuild();
     }
     if (!snapshots.isCurrentClean() && snapshots.branchInTheWay() == null) {
       sync(PairSync.Kind.REPUBLISH);
     }
+    if (snapshots.isCurrentClean() && snapshots.hasTagWorseThanSources()) {
+      rebuild();
+    }
+  }
+
+  /** An ordinary sync would go on using the table's own files and tags. */
+  private void rebuild() {
+    RunFiles.write(RunFiles.of(cow()).failedCheckNote(), cow().io());
+    sync(PairSync.Kind.ORDINARY);
   }
 
   private void sync(PairSync.Kind kind) {
