@@ -51,6 +51,7 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
   private final PairRows rows;
   private final OpenJobs open;
   private final BatchFiles batchFiles;
+  private final ScheduledColumns scheduled;
   private final JsonMapper json;
 
   Conversions(
@@ -59,7 +60,9 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
       PairRows rows,
       OpenJobs open,
       BatchFiles batchFiles,
+      ScheduledColumns scheduled,
       JsonMapper json) {
+    this.scheduled = scheduled;
     this.rows = rows;
     this.open = open;
     this.batchFiles = batchFiles;
@@ -107,6 +110,11 @@ public class Conversions implements JobType<ConversionRequest, ConversionSpec> {
           "retain",
           "cannot be 0s with the trigger COMMIT: that is for one run. Give retainCount 0 to keep no history");
     }
+  }
+
+  @Override
+  public void checkAgainstSchedules(Run<ConversionSpec> run) {
+    scheduled.requireNoneUndoes(run.engine(), batchFiles.entries(run));
   }
 
   @Override

@@ -43,7 +43,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Turns the drop of a CoW table into a job, and takes what that job reports. */
 @RestController
 @Tag(name = "Conversions", description = PairController.DESCRIPTION)
-record Drops(Admission admission, StoredPairs stored, JsonMapper json)
+record Drops(Admission admission, StoredPairs stored, ScheduledColumns scheduled, JsonMapper json)
     implements JobType<DropRequest, DropSpec> {
   @PostMapping("/api/v1/conversions/drop")
   @Needs(Role.ADMIN)
@@ -102,6 +102,13 @@ record Drops(Admission admission, StoredPairs stored, JsonMapper json)
             List.of(LockNames.table(target)),
             List.of(LockNames.schema(target.catalog(), target.schema())));
     return new Submission(work, options.withRetries(1, null));
+  }
+
+  @Override
+  public void checkAgainstSchedules(Run<DropSpec> run) {
+    if (!run.spec().onlyLeftovers()) {
+      stored.find(run.engine(), run.spec().cowTable()).ifPresent(scheduled::requireNoneRemakes);
+    }
   }
 
   @Override

@@ -1,11 +1,16 @@
 package dev.tarn.conversion;
 
 import dev.tarn.contract.conversion.ConversionSpec;
+import dev.tarn.health.HealthQueries;
+import dev.tarn.health.WithHealth;
 import dev.tarn.schedules.ScheduleDeleted;
 import dev.tarn.schedules.ScheduledSpec;
 import dev.tarn.schedules.ScheduledSpecs;
+import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.springframework.context.event.EventListener;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -20,6 +25,7 @@ record PairSchedules(
     PairRows rows,
     ScheduledSpecs schedules,
     BatchFiles batchFiles,
+    HealthQueries health,
     JdbcClient jdbc,
     JsonMapper json) {
 
@@ -60,14 +66,27 @@ record PairSchedules(
     }
   }
 
-  /** Moves pairs from the schedules of their sources' old names to those of the new ones. */
+  /**
+   * Moves pairs from the schedules of their sources' old names to those of the new ones. One that
+   * no schedule syncs now keeps the freshness that they gave it, so that it turns stale.
+   */
   void linkRenamed(String engine, List<StoredPair> renamed) {
-    if (!renamed.isEmpty()) {
-      jdbc.sql("DELETE FROM pair_schedule WHERE pair_id = ANY (:ids)")
-          .param("ids", renamed.stream().map(pair -> pair.id).toArray(Long[]::new))
-          .update();
-      linkNew(engine, renamed);
+    Map<Long, Duration> freshness = new HashMap<>();
+    for (StoredPair pair : renamed) {
+      health
+          .of(StoredPair.class)
+          .byId(pair.id)
+          .map(WithHealth::freshness)
+          .ifPresent(had -> freshness.put(pair.id, had));
+      jdbc.sql("DELETE FROM pair_schedule WHERE pair_id = ?").param(pair.id).update();
     }
+    linkNew(engine, renamed);
+    freshness.forEach(
+        (id, had) ->
+            jdbc.sql(
+                    "UPDATE conversion_pair SET freshness_ms = ? WHERE id = ? AND NOT EXISTS (SELECT FROM pair_schedule WHERE pair_id = id)")
+                .params(had.toMillis(), id)
+                .update());
   }
 
   /**

@@ -36,6 +36,11 @@ class StoredPair {
   private static final Set<String> NOT_FOUND =
       Set.of("CATALOG_NOT_FOUND", "SCHEMA_NOT_FOUND", "TABLE_NOT_FOUND");
 
+  private static final Duration DEFAULT_RETAIN = Duration.ofHours(24);
+
+  /** Allows for a driver's clock that is behind the service's. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
   @Id long id;
   String engine;
   String catalog;
@@ -82,6 +87,9 @@ class StoredPair {
 
   /** When a watcher found that it needs a sync. */
   @Nullable Instant movedAt;
+
+  /** When a sync can remove the last snapshots that hold a left-out column. */
+  @Nullable Instant trimDueAt;
 
   // What the CoW table shows and keeps.
   @Nullable String shownVersion;
@@ -131,8 +139,7 @@ class StoredPair {
     retainCount = result.retainCount();
     mergeSmallFiles = result.mergeSmallFiles();
     primaryKey = result.primaryKey();
-    columns = requireNonNullElse(result.columns(), List.of());
-    excludeColumns = requireNonNullElse(result.excludeColumns(), List.of());
+    takeColumns(result, now);
     branch = result.branch();
     tags = requireNonNullElse(result.tags(), List.of());
     sourceSeenAt = now;
@@ -143,6 +150,22 @@ class StoredPair {
     retainedBytes = result.retainedBytes() == null ? retainedBytes : result.retainedBytes();
     failures = 0;
     failure = null;
+  }
+
+  private void takeColumns(ConversionResult result, Instant now) {
+    List<String> only = requireNonNullElse(result.columns(), List.of());
+    List<String> without = requireNonNullElse(result.excludeColumns(), List.of());
+    boolean narrows =
+        !excludeColumns.containsAll(without)
+            || (!only.isEmpty() && (columns.isEmpty() || !only.containsAll(columns)));
+    if (narrows && lastSyncedAt != null) {
+      trimDueAt =
+          now.plus(retain == null ? DEFAULT_RETAIN : Durations.parse(retain)).plus(CLOCK_SKEW);
+    } else if (trimDueAt != null && !trimDueAt.isAfter(now.minusMillis(result.durationMs()))) {
+      trimDueAt = null;
+    }
+    columns = only;
+    excludeColumns = without;
   }
 
   /** If a watcher saw another version during the sync, its next poll tells which one is newer. */

@@ -32,7 +32,11 @@ final class SyncEntries {
   }
 
   SyncOptions optionsOf(PairName pair) {
-    return entryOf(pair).map(spec.options()::forEntry).orElse(spec.options());
+    return entryOf(pair).map(this::optionsOf).orElse(spec.options());
+  }
+
+  SyncOptions optionsOf(SyncEntry entry) {
+    return spec.options().forEntry(entry);
   }
 
   /** The freshness that the pair's entry names, or else its job. */

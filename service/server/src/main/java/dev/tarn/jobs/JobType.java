@@ -44,6 +44,12 @@ public interface JobType<R extends Record, S extends Record> {
    */
   Submission check(R request, Caller caller, Faults faults);
 
+  /**
+   * Throws if a schedule would undo this job, which no schedule submitted. The caller may submit
+   * it.
+   */
+  default void checkAgainstSchedules(Run<S> run) {}
+
   /** The role that may submit it. */
   default Role role(S spec) {
     return Role.OPERATOR;

@@ -96,6 +96,10 @@ public class JobTypes {
       return type.role(run.spec());
     }
 
+    void checkAgainstSchedules() {
+      type.checkAgainstSchedules(run);
+    }
+
     boolean continuous() {
       return type.continuous(run.spec());
     }

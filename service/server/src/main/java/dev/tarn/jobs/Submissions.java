@@ -109,6 +109,9 @@ public class Submissions {
           "QUEUE_FULL",
           "Cannot accept the job: " + settings.maxQueued() + " are waiting (tarn.jobs.max-queued)");
     }
+    if (origin.scheduleId() == null) {
+      types.of(submission, origin.caller().scopes()).checkAgainstSchedules();
+    }
     JobPayload work = submission.work();
     jdbc.sql(
             """

@@ -16,6 +16,7 @@ import static dev.tarn.launch.PlayedDriver.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.ConversionBody;
+import dev.tarn.DropBody;
 import dev.tarn.TestService;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.LastOptions;
@@ -105,6 +106,44 @@ class ShownColumnsTest {
     assertThat(get("/api/v1/conversions/tables?scheduleId=" + ofOld).items("id")).isEmpty();
     assertThat(get("/api/v1/conversions/tables?scheduleId=" + ofNew).items("id"))
         .containsExactly(id);
+  }
+
+  @Test
+  void aRenamedPairThatNoScheduleSyncsCanStillTurnStale() {
+    pausedSchedule(schema, conversion(schema));
+    sync(table(), withoutSsn());
+
+    sync(
+        conversionOf(entry(schema).table("u").cowTable("t_cow")),
+        withoutSsn().with("morTable", "u"));
+
+    assertThat(pair().path("freshness").asString()).isEqualTo("2h");
+  }
+
+  @Test
+  void aJobIsRefusedIfAScheduleWouldThenPublishALeftOutColumn() {
+    ConversionBody stricter = table().engine("idle").with("excludeColumns", List.of("ssn", "dob"));
+    DropBody drop = DropBody.drop(schema).table("t").engine("idle");
+
+    pausedSchedule(schema, conversion(schema).with("excludeColumns", SSN));
+    assertThat(post("/api/v1/conversions", stricter).text("/code"))
+        .isEqualTo("SCHEDULE_WOULD_PUBLISH");
+    sync(table().with("excludeColumns", SSN), withoutSsn());
+
+    pausedSchedule(schema, conversion(schema).with("excludeColumns", "default"));
+    assertThat(post("/api/v1/conversions", stricter).status()).isEqualTo(409);
+
+    pausedSchedule(schema, conversion(schema));
+    sync(stricter, withoutSsn());
+    assertThat(post("/api/v1/conversions/drop", drop).text("/code"))
+        .isEqualTo("SCHEDULE_WOULD_PUBLISH");
+
+    pausedSchedule(schema, conversion(schema).with("excludeColumns", SSN));
+    running(post("/api/v1/conversions/drop", drop).text("/id"), 1)
+        .report(1)
+        .result(PlayedResult.of(schema, "t", SyncStatus.DROPPED))
+        .success();
+    assertThat(pair().isMissingNode()).isTrue();
   }
 
   @Test
