@@ -206,13 +206,19 @@ class BlockedErasureTest {
   }
 
   @Test
-  void theCowTableOfARenamedSourceCannotBeSyncedAndSoBlocks() {
-    withAlice(lake.create("t")).sync(MIRROR);
+  void theCowTableOfARenamedSourceIsCarriedOnAndOneThatCannotBeSyncedBlocks() {
+    Source source = withAlice(lake.create("t"));
+    source.sync(MIRROR);
+    source.table().manageSnapshots().createBranch("gone").commit();
+    source.trySync(MIRROR, "--branch=gone", "--cow_table=stuck");
+    source.table().manageSnapshots().removeBranch("gone").commit();
     lake.catalog.renameTable(lake.identifier("t"), lake.identifier("renamed"));
 
     Report report = new Erasure(new Source(lake, "renamed").deleteByKey(3)).attempt();
 
-    assertThat(report.of("t_cow").blockers())
+    assertThat(report.of("t_cow").status()).isEqualTo(ERASED);
+    assertThat(Contents.ids(lake.load("t_cow"))).isNotEmpty().doesNotContain(3L);
+    assertThat(report.of("stuck").blockers())
         .singleElement()
         .matches(blocker -> blocker.reason().contains("drop the table"));
   }
