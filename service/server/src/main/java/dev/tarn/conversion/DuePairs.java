@@ -13,12 +13,13 @@ class DuePairs {
   /**
    * What a save of the schedule asks for is due at once, and so is a CoW table that shows no known
    * version. A source that is gone gets one job, which fails its pair. Any other failure is tried
-   * again after 5 seconds, then twice as late each time, up to 10 minutes.
+   * again after 5 seconds, then twice as late each time, up to 10 minutes. A quiet pair gets one
+   * job to remove the history that holds a left-out column.
    */
   private static final String DUE =
       """
       WITH waiting AS (
-        SELECT pair_id, schedule_id FROM conversion_pair JOIN pair_schedule ON pair_id = id WHERE moved_at IS NOT NULL OR failures > 0
+        SELECT pair_id, schedule_id FROM conversion_pair JOIN pair_schedule ON pair_id = id WHERE moved_at IS NOT NULL OR failures > 0 OR trim_due_at <= :now
         UNION SELECT pair_id, schedule_id FROM pair_schedule WHERE sync_wanted),
       timed AS (
         SELECT schedule_id, pair.id, CASE WHEN last_synced_at IS NULL THEN 0 ELSE pace_ms END AS pace_ms,
@@ -26,6 +27,7 @@ class DuePairs {
                CASE WHEN sync_wanted THEN schedule.updated_at
                     WHEN source_gone THEN CASE WHEN failure_at IS NULL OR failure_at < moved_at THEN moved_at END
                     WHEN pair.failures > 0 THEN failure_at + least(5 * 2 ^ least(pair.failures - 1, 10), 600) * interval '1 s'
+                    WHEN trim_due_at <= :now THEN trim_due_at
                     WHEN shown_version IS NULL THEN moved_at
                     ELSE greatest(moved_at, last_synced_at + pace_ms * interval '1 ms') END AS due_at
         FROM waiting JOIN pair_schedule USING (pair_id, schedule_id) JOIN conversion_pair pair ON pair.id = pair_id

@@ -145,7 +145,8 @@ class FollowingTest {
   private void letPass(String time) {
     sql("""
             UPDATE conversion_pair SET last_synced_at = last_synced_at - :time::interval, checked_at = checked_at - :time::interval,
-              behind_since = behind_since - :time::interval, moved_at = moved_at - :time::interval, failure_at = failure_at - :time::interval
+              behind_since = behind_since - :time::interval, moved_at = moved_at - :time::interval, failure_at = failure_at - :time::interval,
+              trim_due_at = trim_due_at - :time::interval
             WHERE mor_schema = :schema
             """)
         .param("time", time)
@@ -437,6 +438,20 @@ class FollowingTest {
     post("/api/v1/jobs/" + jobFor("a").jobId() + "/cancel", "");
     finish(jobFor("a"), synced("a", "1"));
     see(at("a", "1").knowing("1"));
+    assertThat(openJobs()).isEmpty();
+  }
+
+  @Test
+  void aQuietPairGetsOneJobWhenTheHistoryOfALeftOutColumnMayGo() {
+    followLevel(following(all), "a");
+    PlayedResult narrowed =
+        synced("a", "1").with("excludeColumns", List.of("ssn")).with("retain", "2h");
+    finish(PlayedDriver.running(TestService.submit(all), 1), narrowed);
+
+    letPass("1 hour");
+    assertThat(openJobs()).isEmpty();
+    letPass("70 minutes");
+    finish(jobFor("a"), narrowed);
     assertThat(openJobs()).isEmpty();
   }
 
