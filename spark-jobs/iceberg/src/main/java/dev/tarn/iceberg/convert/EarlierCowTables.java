@@ -119,7 +119,7 @@ final class EarlierCowTables {
   }
 
   /**
-   * The CoW tables that have a snapshot of this source.
+   * The CoW tables that were made from this source.
    *
    * @param tookAName whether the source has replaced another table, as when two are swapped
    */

@@ -58,7 +58,7 @@ final class LostSources {
     }
     return found.equals(pair.source()) || !catalogs.scopes().covers(TableScopes.of(found))
         ? null
-        : "it was renamed to %s. To carry its CoW table on, give the entry %s."
+        : "it was renamed to %s. To carry its CoW table on, give the entry %s. If a schedule synced the pair, add that entry to it."
             .formatted(found, entryFor(found, pair.target()));
   }
 

@@ -6,14 +6,13 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.convert.cow.ColumnChoice;
 import dev.tarn.iceberg.convert.cow.FormerName;
 import dev.tarn.iceberg.convert.cow.Ownership;
-import dev.tarn.iceberg.convert.cow.SyncMarker;
+import dev.tarn.iceberg.convert.cow.ReplacedSources;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,7 +35,7 @@ final class SeenTables {
    *
    * @param formerName that of the source before a rename, if the table was carried on
    * @param lastSource the source's uuid at the last sync
-   * @param sources the uuids of the sources of all its snapshots
+   * @param sources that uuid, and those of earlier sources whose columns it left out
    * @param storedLists those of the job's options whose list of columns it has
    */
   record Cow(
@@ -104,16 +103,14 @@ final class SeenTables {
 
   private @Nullable Cow cowOf(LoadedTable table) {
     Ownership ownership = Ownership.of(table);
+    String last = SourceTables.lastSourceOf(table);
     return ownership == null
         ? null
         : new Cow(
             ownership.source(),
             FormerName.of(table.metadata()),
-            SourceTables.lastSourceOf(table),
-            table.metadata().snapshots().stream()
-                .map(SyncMarker::of)
-                .filter(Objects::nonNull)
-                .map(SyncMarker::sourceUuid)
+            last,
+            Stream.concat(Stream.ofNullable(last), ReplacedSources.of(table.metadata()).stream())
                 .collect(Collectors.toUnmodifiableSet()),
             ColumnChoice.isIn(table.metadata()),
             lists.stream()

@@ -13,6 +13,7 @@ import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.LastOptions;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.TableSearch;
 import dev.tarn.iceberg.testing.Batch;
@@ -143,6 +144,22 @@ class RenamedSourceTest {
   @CsvSource({"t, false", "u, false", "u, true"})
   void aDropUnderEitherNameFreesThePins(String name, boolean gone) {
     dropFreesPins(name, gone);
+  }
+
+  @Test
+  void aReplacedSourceStaysUnpublishedAfterItsSnapshotsAreGone() {
+    lake.convert(Method.MIRROR, "--mor_table=t", "--exclude_columns=name", "--retain_count=0");
+    renameInto(lake);
+    lake.create("t").append(20, 22);
+    assertThat(source.trySync(null).status()).isEqualTo(SYNCED);
+    assertThat(source.cow().snapshots()).hasSize(1);
+
+    Outcome outcome = lake.convert((Method) null);
+
+    assertThat(outcome.of("t").status()).isEqualTo(SyncStatus.UP_TO_DATE);
+    assertThat(outcome.of("u").message())
+        .contains(lake.name("t_cow") + ", which leaves out columns", "an entry of its own");
+    assertThat(lake.catalog.tableExists(lake.identifier("u_cow"))).isFalse();
   }
 
   private void dropFreesPins(String name, boolean gone) {

@@ -361,7 +361,9 @@ public record CowTable(
   public TableMetadata define(TableMetadata current) {
     TableMetadata noted =
         FormerName.recorded(
-            FormerSources.recorded(withOptions(current), source.uuid()), formerSourceName());
+            FormerSources.recorded(
+                ReplacedSources.recorded(withOptions(current), this), source.uuid()),
+            formerSourceName());
     TableMetadata cleared = mustDropHistory() ? CowLayout.withoutSpecs(noted) : noted;
     return CowProperties.apply(
         name(),
