@@ -217,7 +217,7 @@ final class TableSync {
         options.dryRun()
             ? checked.table()
             : NewCowTable.commitSchemaIfEmpty(catalog, checked.table(), options);
-    // Iceberg's expiry may delete the files that a snapshot added once that is no ancestor of main.
+    // A new history reuses no file, since Iceberg's expiry may delete all that the old one added.
     SyncRun run =
         runOn(base.isBecomingMirror() && beginsNewHistory(base) ? base.untrusted() : base, workers);
     if (checked.note() != null) {
