@@ -97,6 +97,7 @@ class MirrorIT {
   }
 
   @Test
+  @Tag("full")
   void aBranchIsFollowedWithItsTagsAndAColumnStaysOutOfATableThatIsMadeAgain() throws Exception {
     Table source = source("mirror_shown");
     long first = source.currentSnapshot().snapshotId();

@@ -87,7 +87,7 @@ function entryFields(entry, job) {
       text(entry, 'cowSchema', 'CoW schema', { hint: 'It must exist. Default: the source’s.' }),
       may.nameFolders() && text(entry, 'cowLocation', 'CoW folder', { hint: 'For a new CoW table. Default: the catalog chooses.' }),
       only(() => !entry.morTable,
-        names(entry, 'exclude', 'Leave out', { hint: 'Table names, with commas. They may hold * and ?.' }),
+        names(entry, 'exclude', 'Leave out tables', { hint: 'Table names, with commas. They may hold * and ?.' }),
         names(entry, 'include', 'Convert in any case', { hint: 'Tables that get a CoW table even if they have no deletes.' })),
       resettableNames(entry, 'excludeColumns', 'Own columns to leave out'),
       resettableNames(entry, 'columns', 'Own only columns'),
