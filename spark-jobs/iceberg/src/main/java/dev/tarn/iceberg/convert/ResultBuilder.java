@@ -117,10 +117,18 @@ final class ResultBuilder {
     if (last != null
         && (before.isSourceRecreated()
             || !Objects.equals(last.sourceSnapshotId(), source.headId())
-            || !before.metadata().schema().sameSchema(before.shownSchema()))) {
+            || hasNewSchema(before))) {
       Instant since = SourceVersion.behindSince(source, last.sourceSnapshotId());
       lagSeconds = Duration.between(since, Instant.now()).toMillis() / 1000.0;
     }
+  }
+
+  /** Whether the source's columns have changed, and not the pair's choice among them. */
+  private static boolean hasNewSchema(CowTable before) {
+    Snapshot last = requireNonNull(before.lastPublished());
+    return !before.metadata().schema().sameSchema(before.shownSchema())
+        && !before.columns().isHeldBy(last)
+        && before.columns().letInSince(last).isEmpty();
   }
 
   /** Ends a dry run that has planned a sync of the source's current snapshot. */

@@ -217,7 +217,9 @@ class TagsTest {
     assertTags(source, "old", "new");
     assertThat(source.pins()).isEmpty();
 
-    assertThat(source.trySync(null, "--exclude_columns=name").status()).isEqualTo(SYNCED);
+    assertThat(source.trySync(null, "--exclude_columns=name"))
+        .extracting("status", "lagSeconds")
+        .containsExactly(SYNCED, null);
     assertThat(lake.sql("SELECT * FROM $.t_cow VERSION AS OF 'old'"))
         .hasSize(9)
         .allMatch(row -> row.size() == 1);
