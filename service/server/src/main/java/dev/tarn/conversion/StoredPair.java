@@ -237,21 +237,7 @@ class StoredPair {
   }
 
   LastOptions lastOptions() {
-    return new LastOptions(
-        target(),
-        new PairOptions(
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            List.of(),
-            columns,
-            excludeColumns,
-            branch,
-            tags,
-            List.of()));
+    return new LastOptions(target(), PairOptions.showing(columns, excludeColumns, branch, tags));
   }
 
   private static Instant min(Instant one, Instant other) {

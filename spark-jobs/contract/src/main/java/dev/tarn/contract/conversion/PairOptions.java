@@ -30,10 +30,7 @@ public record PairOptions(
     @Nullable String branch,
     List<String> tags,
     List<PairOption> reset) {
-  public static final PairOptions NONE =
-      new PairOptions(
-          null, null, null, null, null, null, List.of(), List.of(), List.of(), null, List.of(),
-          List.of());
+  public static final PairOptions NONE = showing(List.of(), List.of(), null, List.of());
 
   public PairOptions {
     primaryKey = List.copyOf(requireNonNullElse(primaryKey, List.of()));
@@ -44,6 +41,27 @@ public record PairOptions(
     if (retain != null && retain.isNegative()) {
       throw new IllegalArgumentException("Cannot retain snapshots for a negative time");
     }
+  }
+
+  /** Options that name only what the CoW table shows of its source. */
+  public static PairOptions showing(
+      List<String> columns,
+      List<String> excludeColumns,
+      @Nullable String branch,
+      List<String> tags) {
+    return new PairOptions(
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        List.of(),
+        columns,
+        excludeColumns,
+        branch,
+        tags,
+        List.of());
   }
 
   /** Whether the option is given a value, or is reset. */

@@ -15,6 +15,8 @@ import dev.tarn.contract.input.LenientJson;
 import dev.tarn.driver.FailedAttempts;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
+import dev.tarn.iceberg.convert.pairs.LostSources;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.errors.ErrorCode;

@@ -5,6 +5,7 @@ import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.PairOptions;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import org.apache.spark.sql.SparkSession;
 

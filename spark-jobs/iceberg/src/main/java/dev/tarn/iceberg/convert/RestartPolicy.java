@@ -4,6 +4,7 @@ import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.CowVersion;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;

@@ -11,6 +11,7 @@ import dev.tarn.iceberg.convert.cow.ColumnChoice;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.KeptOptions;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.convert.register.SourcePins;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.convert.trim.RetainedBytes;

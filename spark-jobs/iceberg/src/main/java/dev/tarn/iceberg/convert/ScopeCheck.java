@@ -8,6 +8,7 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.driver.JobFailure;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.Ownership;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.TableScopes;
 import dev.tarn.iceberg.table.errors.ErrorCode;

@@ -12,6 +12,7 @@ import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.NewCowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.mirror.MirrorSync;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.convert.publish.Succession;
 import dev.tarn.iceberg.convert.register.RegisterSync;
 import dev.tarn.iceberg.convert.register.SourcePins;

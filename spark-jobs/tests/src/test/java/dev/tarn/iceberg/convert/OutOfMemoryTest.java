@@ -18,6 +18,7 @@ import dev.tarn.driver.FailedAttempts;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
 import dev.tarn.driver.Reporter;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.testing.SharedSpark;
 import java.util.List;

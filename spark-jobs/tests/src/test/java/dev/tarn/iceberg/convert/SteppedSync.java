@@ -3,6 +3,7 @@ package dev.tarn.iceberg.convert;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.ConversionSpec;
+import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.testing.SharedSpark;

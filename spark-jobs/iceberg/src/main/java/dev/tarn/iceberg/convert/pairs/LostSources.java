@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.convert;
+package dev.tarn.iceberg.convert.pairs;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Looks for the new names of sources that are gone, by the uuids that their CoW tables record. */
-final class LostSources {
+public final class LostSources {
   private static final Logger LOG = LoggerFactory.getLogger(LostSources.class);
 
   /** For the whole job. A source that was dropped is looked for at every run of its schedule. */
@@ -28,13 +28,13 @@ final class LostSources {
   private final AtomicInteger requestsLeft = new AtomicInteger(MAX_REQUESTS);
   private final Map<TableName, String> searched = new HashMap<>();
 
-  LostSources(LakeCatalogs catalogs, SeenTables seen) {
+  public LostSources(LakeCatalogs catalogs, SeenTables seen) {
     this.catalogs = catalogs;
     this.seen = seen;
   }
 
   /** Whether the pair's CoW table has gone on with its source's new name. */
-  boolean isCarriedOn(TablePair pair) {
+  public boolean isCarriedOn(TablePair pair) {
     SeenTables.Cow cow = cowOf(pair);
     return cow != null
         && pair.source().toString().equals(cow.formerName())
@@ -42,7 +42,7 @@ final class LostSources {
   }
 
   /** Says where the source went, as the reason of a failure. Null if it is not found. */
-  synchronized @Nullable String whereIs(TablePair pair) {
+  public synchronized @Nullable String whereIs(TablePair pair) {
     SeenTables.Cow cow = cowOf(pair);
     if (cow == null
         || cow.lastSource() == null

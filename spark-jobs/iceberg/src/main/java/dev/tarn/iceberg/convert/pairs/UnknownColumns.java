@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.convert;
+package dev.tarn.iceberg.convert.pairs;
 
 import com.google.common.collect.Lists;
 import dev.tarn.contract.conversion.Namespace;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Refuses a schema entry's list of columns if it has a name that none of the entry's tables has.
  * Each table may lack some, so otherwise a mistyped name would leave nothing out.
  */
-final class UnknownColumns {
+public final class UnknownColumns {
   private static final int LOADED_AT_ONCE = 16;
 
   private record Question(
@@ -32,12 +32,12 @@ final class UnknownColumns {
   private final SeenTables seen;
   private final Map<Question, Optional<TableFailure>> answers = new HashMap<>();
 
-  UnknownColumns(SeenTables seen) {
+  public UnknownColumns(SeenTables seen) {
     this.seen = seen;
   }
 
   /** A pair that has the list passed before, and a column may have been dropped since. */
-  void requireNone(SyncEntry entry, TablePair pair) {
+  public void requireNone(SyncEntry entry, TablePair pair) {
     PairOptions options = pair.options().pair();
     if (!options.choosesColumns()) {
       return;

@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.convert;
+package dev.tarn.iceberg.convert.pairs;
 
 import dev.tarn.contract.conversion.SyncEntry;
 import dev.tarn.contract.conversion.SyncOptions;
@@ -6,9 +6,9 @@ import dev.tarn.contract.conversion.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** One source, its CoW table, and the options of its entry and its job. */
-record TablePair(
+public record TablePair(
     TableName source, TableName target, @Nullable String location, SyncOptions options) {
-  static TablePair of(SyncEntry entry, String table, SyncOptions ofJob) {
+  public static TablePair of(SyncEntry entry, String table, SyncOptions ofJob) {
     return new TablePair(
         entry.source(table),
         entry.target(table),
@@ -17,7 +17,7 @@ record TablePair(
   }
 
   /** The key of this pair's result. */
-  String key() {
+  public String key() {
     return source + " -> " + target;
   }
 }

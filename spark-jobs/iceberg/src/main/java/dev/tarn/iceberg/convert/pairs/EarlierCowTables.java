@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.convert;
+package dev.tarn.iceberg.convert.pairs;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * Finds the CoW tables that a source got under another name, before a schema's entry makes it a
  * second one. It looks only for a source that the entry has not synced yet.
  */
-final class EarlierCowTables {
+public final class EarlierCowTables {
   /** What an earlier table means for the new one, the gravest first. */
-  enum Kind {
+  public enum Kind {
     /** It goes on under the source's new name, or this job is to carry it on. */
     KEPT,
     LEAVES_OUT_COLUMNS,
@@ -35,7 +35,7 @@ final class EarlierCowTables {
   }
 
   /** The message is one or more sentences. */
-  record Earlier(Kind kind, String message) {}
+  public record Earlier(Kind kind, String message) {}
 
   private final SeenTables seen;
   private final List<KnownPair> known;
@@ -44,7 +44,7 @@ final class EarlierCowTables {
   private final Map<Boolean, List<SeenTables.Seen>> candidates = new HashMap<>();
   private @Nullable TableFailure unreadable;
 
-  EarlierCowTables(SeenTables seen, ConversionSpec spec, List<SyncEntry> entries) {
+  public EarlierCowTables(SeenTables seen, ConversionSpec spec, List<SyncEntry> entries) {
     this.seen = seen;
     this.entries = entries;
     this.known = spec.knownPairs();
@@ -56,7 +56,7 @@ final class EarlierCowTables {
   }
 
   /** Null if the pair's source has none. */
-  @Nullable Earlier of(TablePair pair) {
+  public @Nullable Earlier of(TablePair pair) {
     SeenTables.Cow own = seen.cow(pair.target());
     SeenTables.Seen source = seen.get(pair.source());
     if (source == null || (own != null && source.uuid().equals(own.lastSource()))) {

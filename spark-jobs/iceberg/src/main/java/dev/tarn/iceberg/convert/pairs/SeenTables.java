@@ -1,4 +1,4 @@
-package dev.tarn.iceberg.convert;
+package dev.tarn.iceberg.convert.pairs;
 
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.PairOptions;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * What one job has learned of tables before it syncs any. It keeps no metadata, so it can hold
  * thousands.
  */
-final class SeenTables {
+public final class SeenTables {
   /**
    * One table. {@code cow} is null unless Tarn made it, and its properties have no {@code damage}.
    */
@@ -38,7 +38,7 @@ final class SeenTables {
    * @param sources that uuid, and those of earlier sources whose columns it left out
    * @param storedLists those of the job's options whose list of columns it has
    */
-  record Cow(
+  public record Cow(
       TableName source,
       @Nullable String formerName,
       @Nullable String lastSource,
@@ -51,19 +51,19 @@ final class SeenTables {
   private final Map<TableName, Optional<Seen>> tables = new ConcurrentHashMap<>();
   private final Map<String, List<String>> listings = new ConcurrentHashMap<>();
 
-  SeenTables(LakeCatalogs catalogs, List<PairOptions> ofEntries) {
+  public SeenTables(LakeCatalogs catalogs, List<PairOptions> ofEntries) {
     this.catalogs = catalogs;
     this.lists = ofEntries.stream().filter(PairOptions::choosesColumns).distinct().toList();
   }
 
   /** Lists the schema, unless it has done so. */
-  List<String> tablesOf(String catalog, Namespace schema) {
+  public List<String> tablesOf(String catalog, Namespace schema) {
     return listings.computeIfAbsent(
         Namespace.quote(catalog) + "." + schema, absent -> catalogs.get(catalog).tables(schema));
   }
 
   /** Loads the table, and leaves it for its sync. Null if the name holds no Iceberg table. */
-  @Nullable LoadedTable load(TableName name) {
+  public @Nullable LoadedTable load(TableName name) {
     LoadedTable table = catalogs.get(name.catalog()).find(name);
     if (table != null) {
       catalogs.recent().add(table);
@@ -81,7 +81,7 @@ final class SeenTables {
   }
 
   /** Null unless the name holds a CoW table. */
-  @Nullable Cow cow(TableName name) {
+  public @Nullable Cow cow(TableName name) {
     Seen table = get(name);
     if (table != null && table.damage() != null) {
       throw table.damage();
