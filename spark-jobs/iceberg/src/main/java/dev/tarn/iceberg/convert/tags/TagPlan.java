@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.convert.tags;
 
-import com.google.common.collect.Sets;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.convert.cow.CopiedTags;
@@ -128,8 +127,9 @@ public final class TagPlan {
                 .max(Comparator.comparingLong(Snapshot::sequenceNumber))
                 .ifPresent(snapshot -> set.put(name, snapshot.snapshotId())));
     Set<String> removed = new HashSet<>(plan.gone);
-    for (String name : Sets.intersection(plan.missing.keySet(), CopiedTags.in(cow))) {
-      if (!set.containsKey(name)
+    for (String name : CopiedTags.in(cow)) {
+      if (plan.lacks(name)
+          && !set.containsKey(name)
           && pair.columns().isHeldBy(cow.snapshot(cow.ref(name).snapshotId()))) {
         removed.add(name);
       }

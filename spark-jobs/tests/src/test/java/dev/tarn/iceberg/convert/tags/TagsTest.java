@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -82,6 +83,26 @@ class TagsTest {
     assertThat(source.cow().snapshots()).hasSize(1);
     assertThat(source.cow().properties().keySet()).noneMatch(key -> key.startsWith("tarn.tag"));
     assertThat(source.pins()).hasSize(method == REGISTER ? 1 : 0);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource(
+      value = TestCatalog.class,
+      names = {"REST", "HIVE", "HADOOP"})
+  void otherCatalogsTakeTagsWithTheFirstCommitAndLetThemGo(TestCatalog catalog) {
+    Source source = new Lake(catalog).create("t").append(0, 5);
+    tag(source, "old");
+    source.table().updateSchema().renameColumn("name", "label").commit();
+    tag(source.deleteByKey(1), "head");
+    source.sync(MIRROR, "--tags=*", "--retain_count=0");
+    assertTags(source, "old", "head");
+
+    source.deleteByKey(2).syncPlainly();
+    source.deleteByKey(3).syncPlainly();
+    source.table().manageSnapshots().removeTag("head").commit();
+    source.syncPlainly();
+    assertTags(source, "old");
   }
 
   @Test
