@@ -49,6 +49,21 @@ class LinkageTest {
     assertThat(faults).isEmpty();
   }
 
+  /** Each call links, but in the Guava of Spark 3.5 the result is no Supplier of Java's. */
+  @Test
+  void aSupplierFromGuavaIsUsedAsGuavas() {
+    assertThat(
+            ArchitectureTest.JOBS.stream()
+                .filter(own -> calls(own, "com.google.common.base.Suppliers")))
+        .isNotEmpty()
+        .noneMatch(own -> calls(own, "java.util.function.Supplier"));
+  }
+
+  private static boolean calls(JavaClass user, String owner) {
+    return user.getMethodCallsFromSelf().stream()
+        .anyMatch(call -> call.getTargetOwner().getName().equals(owner));
+  }
+
   private void check(ClassNode user, AbstractInsnNode step) {
     if (step instanceof MethodInsnNode call) {
       checkCall(user, call.owner, call.name, call.desc, call.itf);

@@ -156,6 +156,7 @@ public final class Contents {
             file ->
                 !needed.contains("file:" + file)
                     && !file.toString().endsWith(".metadata.json")
+                    && !file.endsWith("version-hint.text")
                     && !file.getParent().endsWith("tarn-notes"))
         .toList();
   }

@@ -2,6 +2,7 @@ package dev.tarn.iceberg.table.columns;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import dev.tarn.contract.input.Names;
@@ -13,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -48,6 +48,7 @@ public record ColumnList(
       boolean allows, List<String> names, @Nullable ColumnList earlier, TableMetadata table) {
     ColumnList known = earlier != null && earlier.allows == allows ? earlier : null;
     boolean isSameTable = known != null && known.tableUuid.equals(table.uuid());
+    // In the Guava of Spark 3.5, this Supplier does not extend that of Java.
     Supplier<List<ColumnNames>> all = Suppliers.memoize(() -> schemasSince(0, table));
     List<ColumnNames> recent = known == null ? List.of() : schemasSince(known.lastSchemaId, table);
     List<NamedColumn> columns = new ArrayList<>();
