@@ -124,6 +124,24 @@ class CommandLineIT {
   }
 
   @Test
+  @Tag("slow")
+  void followCarriesOnARenamedSourceAndTakesNoOtherSourcesTable() throws Exception {
+    Lake lake = SharedTarn.LAKE;
+    Stream.of("old", "other").forEach(table -> lake.create("moved", table, Lake.Delete.POSITION));
+    convert("lake.moved.old").expect(0);
+    lake.rename("moved", "old", "fresh");
+    Lake.append(lake.load("moved", "fresh"), 100);
+
+    assertThat(onShared("follow", "lake.moved.other", "--cow-table", "old_cow").expect(1))
+        .contains("is the CoW table of another source", "Deleted the schedule");
+    assertThat(onShared("follow", "lake.moved.fresh", "--cow-table", "old_cow").expect(0))
+        .containsPattern("lake.moved.fresh +lake.moved.old_cow .* OK")
+        .contains("renamed from lake.moved.old");
+    onShared("schedules", "delete", "follow-lake.moved.fresh").expect(0);
+    lake.assertConverted("moved", "fresh", "old_cow");
+  }
+
+  @Test
   void aRefreshWithNoStoreSaysHowToDeclareOne() throws Exception {
     assertThat(cli("oms", "refresh").err()).contains("--base-location");
   }

@@ -125,6 +125,10 @@ public final class Lake {
     catalog.dropTable(TableIdentifier.of(schema, name), false);
   }
 
+  void rename(String schema, String from, String to) {
+    catalog.renameTable(TableIdentifier.of(schema, from), TableIdentifier.of(schema, to));
+  }
+
   /** With all its tables. */
   void dropSchema(String name) {
     catalog.listTables(Namespace.of(name)).forEach(table -> catalog.dropTable(table, false));

@@ -51,6 +51,12 @@ final class CarryOns {
     ticker.tickByCommit(scheduleId, schedule -> jobFor(schedule, claims));
   }
 
+  /** Whether its job is still to come, or under way. */
+  boolean isUndecided(ScheduledSpec schedule, KnownPair claim) {
+    return !tried.containsKey(new Try(schedule.scheduleId(), schedule.savedAt(), claim))
+        || !open.locked(List.of(LockNames.table(claim.target()))).isEmpty();
+  }
+
   private Optional<JobPayload> jobFor(ScheduledSpec schedule, List<KnownPair> claims) {
     Instant now = clock.instant();
     tried.values().removeIf(time -> time.plus(BETWEEN_TRIES).isBefore(now));

@@ -69,12 +69,11 @@ class PolledPairs {
 
     PairState state() {
       return linked
-          ? new PairState(
+          ? PairState.of(
               shownVersion,
               sourceSnapshotId,
               refs,
-              freshnessMs == null ? null : Duration.ofMillis(freshnessMs),
-              null)
+              freshnessMs == null ? null : Duration.ofMillis(freshnessMs))
           : PairState.NO_PAIR;
     }
   }

@@ -32,6 +32,7 @@ record Sightings(
     PairRows rows,
     PairSchedules links,
     ScheduledSpecs specs,
+    CarryOns carryOns,
     TransactionTemplate transaction,
     Clock clock) {
 
@@ -74,7 +75,7 @@ record Sightings(
     }
 
     polled.checked(unchanged);
-    Map<Sighting, String> refusals = new HashMap<>();
+    Map<Sighting, PairState> refusals = new HashMap<>();
     Map<UUID, List<KnownPair>> claims = new HashMap<>();
     news.forEach(
         (id, ofSchedule) ->
@@ -102,7 +103,7 @@ record Sightings(
         news.isEmpty() ? before : polled.of(engine, sightings, now);
     return new Taken(
         IntStream.range(0, sightings.size())
-            .mapToObj(i -> state(after.get(i), refusals.get(sightings.get(i))))
+            .mapToObj(i -> refusals.getOrDefault(sightings.get(i), state(after.get(i))))
             .toList(),
         news.keySet(),
         claims);
@@ -157,7 +158,7 @@ record Sightings(
       SyncEntries entries,
       List<Sighting> sightings,
       Instant now,
-      Map<Sighting, String> refusals) {
+      Map<Sighting, PairState> refusals) {
     List<KnownPair> claims = new ArrayList<>();
     rows.change(
         schedule.engine(),
@@ -169,11 +170,17 @@ record Sightings(
         (pair, sighting) -> {
           String refusal = refusal(pair, sighting.pair(), entries);
           if (refusal != null) {
-            refusals.put(sighting, "Cannot follow " + sighting.pair().source() + ": " + refusal);
-            if (!pair.source().equals(sighting.pair().source())
-                && isNamed(sighting.pair(), entries)) {
-              claims.add(sighting.pair());
+            KnownPair names = sighting.pair();
+            boolean isClaim = !pair.source().equals(names.source()) && isNamed(names, entries);
+            if (isClaim) {
+              claims.add(names);
             }
+            // The pair is locked, so a job that moves it cannot end between the two looks.
+            refusals.put(
+                sighting,
+                isClaim && carryOns.isUndecided(schedule, names)
+                    ? PairState.UNDECIDED
+                    : PairState.refused("Cannot follow " + names.source() + ": " + refusal));
             return;
           }
           // A change of the schedule may be what mends a failing pair.
@@ -205,10 +212,7 @@ record Sightings(
             .formatted(pair.method);
   }
 
-  private static PairState state(PolledPairs.@Nullable Row row, @Nullable String refusal) {
-    if (refusal != null) {
-      return PairState.refused(refusal);
-    }
+  private static PairState state(PolledPairs.@Nullable Row row) {
     return row != null && row.sameSource() ? row.state() : PairState.NO_PAIR;
   }
 }

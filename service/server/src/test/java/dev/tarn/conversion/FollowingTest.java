@@ -532,14 +532,16 @@ class FollowingTest {
         following(
             conversionOf(entry(schema), entry(schema).table("b").cowTable("a_cow")).engine(ENGINE));
     declare(both);
-    assertThat(see(at("b", "1"), at("b", "1").into("a_cow")).get(1).refusal())
-        .contains("A job carries it on");
-    jobFor("b")
+    assertThat(see(at("b", "1"), at("b", "1").into("a_cow")).get(1)).isEqualTo(PairState.UNDECIDED);
+    PlayedDriver firstTry = jobFor("b");
+    assertThat(see(at("b", "1").into("a_cow"))).containsExactly(PairState.UNDECIDED);
+    firstTry
         .report(1)
         .results(PlayedResult.failed(schema, "b", "UNAVAILABLE").into("a_cow"))
         .mustBeAccepted()
         .failure();
-    see(at("b", "1"), at("b", "1").into("a_cow"));
+    assertThat(see(at("b", "1"), at("b", "1").into("a_cow")).get(1).refusal())
+        .contains("A job carries it on");
     assertThat(openJobs()).isEmpty();
 
     declare(both);

@@ -30,6 +30,7 @@ final class FollowedPair implements Follower {
   private final FollowedSchedule schedule;
   private final KnownPair names;
   private final Source source;
+  private final Poller cowCatalog;
   private final Refs refsIfNew;
   private final boolean isIncluded;
 
@@ -41,16 +42,17 @@ final class FollowedPair implements Follower {
   private boolean isAnswered;
   private boolean serviceMayListIt;
   private boolean isListed = true;
+  private boolean isCowTableListed;
   private boolean cowTableGone;
   private boolean stopped;
   private @Nullable Head head;
   private @Nullable Behind behind;
   private @Nullable Sighting last;
+  private @Nullable UnknownCowTable unknownCowTable;
 
   /**
    * Polls begin once the pair is added to its source.
    *
-   * @param cowCatalog null unless an entry names the table
    * @param known whether the schedule has synced it before
    */
   FollowedPair(
@@ -58,15 +60,16 @@ final class FollowedPair implements Follower {
       SyncEntry entry,
       KnownPair names,
       Source source,
-      @Nullable Poller cowCatalog,
+      Poller cowCatalog,
       boolean known) {
     this.schedule = schedule;
     this.names = names;
     this.source = source;
+    this.cowCatalog = cowCatalog;
     this.refsIfNew = Refs.of(entry.options());
     this.isIncluded = entry.includes(names.source().table());
-    this.cowCheck = cowCatalog == null ? null : new CowCheck(cowCatalog, schedule, this);
-    this.serviceMayListIt = known || cowCatalog != null;
+    this.cowCheck = entry.morTable() == null ? null : new CowCheck(cowCatalog, schedule, this);
+    this.serviceMayListIt = known || cowCheck != null;
   }
 
   KnownPair names() {
@@ -151,10 +154,16 @@ final class FollowedPair implements Follower {
             refsIn(before),
             before.shownVersion(),
             behindSince(before, version, table),
-            isNamed() || (found.hasBranch() && (isIncluded || found.mergeOnRead())),
+            isWanted(found),
             cowTableGone && Objects.equals(before.shownVersion(), state.shownVersion()));
     schedule.outbox().add(this, sighting, began, isNews(sighting));
     last = sighting;
+  }
+
+  private boolean isWanted(Head found) {
+    return isNamed()
+        || (found.hasBranch() && (isIncluded || found.mergeOnRead()))
+        || (unknownCowTable != null && unknownCowTable.wasSyncedFrom(found));
   }
 
   private boolean isNews(Sighting sighting) {
@@ -188,6 +197,10 @@ final class FollowedPair implements Follower {
     if (stopped) {
       return;
     }
+    if (answer.undecided()) {
+      source.askSoon();
+      return;
+    }
     String shown = answer.shownVersion();
     PairState old = state;
     state = answer;
@@ -200,6 +213,7 @@ final class FollowedPair implements Follower {
     if (cowCheck != null && shown != null && old.shownVersion() == null) {
       cowCheck.start();
     }
+    checkUnknownCowTable();
     if (!Objects.equals(answer.freshness(), old.freshness())) {
       source.reschedule();
     }
@@ -238,7 +252,7 @@ final class FollowedPair implements Follower {
     }
   }
 
-  private String cannot(String reason) {
+  String cannot(String reason) {
     return FollowedSchedule.cannotFollow(names.source().toString(), reason);
   }
 
@@ -248,6 +262,37 @@ final class FollowedPair implements Follower {
       isListed = now;
       source.askNow(Lane.FIRST);
     }
+  }
+
+  /** Takes what a listing of the CoW tables' schema shows, from a request that began then. */
+  void cowTableListed(boolean now, long began) {
+    isCowTableListed = now;
+    checkUnknownCowTable();
+    if (!now) {
+      cowTableMissing(began);
+    }
+  }
+
+  /** A table that its schema's entry passes over may have been converted outside the service. */
+  private void checkUnknownCowTable() {
+    if (!isCowTableListed || !isAnswered || state.freshness() != null || stopped) {
+      endUnknownCowTable();
+    } else if (unknownCowTable == null && last != null && !last.mayBeNew()) {
+      unknownCowTable = new UnknownCowTable(cowCatalog, schedule, this);
+    }
+  }
+
+  private void endUnknownCowTable() {
+    if (unknownCowTable != null) {
+      unknownCowTable.end();
+      unknownCowTable = null;
+    }
+  }
+
+  /** Polls the source now. The schedule has not seen all its tables until that is answered. */
+  void lookAgain() {
+    schedule.expect(this);
+    source.askNow(Lane.FIRST);
   }
 
   /** Takes the news that the CoW table was missing, from a request that began then. */
@@ -264,6 +309,7 @@ final class FollowedPair implements Follower {
 
   void stop() {
     stopped = true;
+    endUnknownCowTable();
     if (cowCheck != null) {
       cowCheck.stop();
     }

@@ -109,7 +109,7 @@ final class FollowedSchedule {
   }
 
   FollowedPair follow(
-      SyncEntry entry, KnownPair names, Poller poller, @Nullable Poller cowPoller, boolean known) {
+      SyncEntry entry, KnownPair names, Poller poller, Poller cowPoller, boolean known) {
     Source source = sources.get(names.source(), poller);
     FollowedPair pair = new FollowedPair(this, entry, names, source, cowPoller, known);
     pairs.put(names, pair);

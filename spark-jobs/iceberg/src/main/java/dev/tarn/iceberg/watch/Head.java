@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is kept of a source between two polls, for the followers of one branch and list of tags.
  *
- * @param version null if the catalog has no such table
+ * @param version null if the catalog has no such table, and so is the uuid
  * @param absence why there is no version
  * @param lastWrite stands for the newest commit of a writer; null if its history has none
  * @param hasBranch false if the table lacks the branch
  * @param mergeOnRead false also if no pair needs to know, since finding out may read a file
  */
 record Head(
+    @Nullable String uuid,
     @Nullable String version,
     @Nullable String absence,
     @Nullable String lastWrite,
@@ -29,6 +30,7 @@ record Head(
     LoadedTable table = onBranch(loaded, refs);
     boolean madeByTarn = SourceTables.isMadeByTarn(table);
     return new Head(
+        table.uuid(),
         SourceVersion.of(table, SourceVersion.tagsOf(table.metadata(), refs.tags())),
         null,
         lastWrite(table),
@@ -42,7 +44,7 @@ record Head(
   }
 
   static Head absent(TableFailure why) {
-    return new Head(null, why.getMessage(), null, false, false, false);
+    return new Head(null, null, why.getMessage(), null, false, false, false);
   }
 
   /** False for a compaction and for Tarn's own commits, which change no row. */

@@ -64,6 +64,11 @@ final class Source extends Check {
     askBy(lane(), nextDue(polledAt));
   }
 
+  /** Polls again as if the table were busy. */
+  void askSoon() {
+    askBy(Lane.BUSY, polledAt + timing.busy());
+  }
+
   @Override
   protected Request prepare(long began) {
     List<Asked> polls =

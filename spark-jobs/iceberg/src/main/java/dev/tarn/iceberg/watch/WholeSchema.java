@@ -20,6 +20,7 @@ final class WholeSchema {
   private final FollowedSchedule schedule;
   private final SyncEntry entry;
   private final Poller poller;
+  private final Poller cowPoller;
   private final List<Listing> listings = new ArrayList<>();
   private final Map<String, FollowedPair> pairs = new HashMap<>();
   private final Set<String> outOfScope = new HashSet<>();
@@ -29,6 +30,7 @@ final class WholeSchema {
     this.schedule = schedule;
     this.entry = entry;
     this.poller = poller;
+    this.cowPoller = cowPoller;
     listings.add(new Listing(poller, schedule, entry.schema(), this::sourcesListed));
     if (!hasOneSchema()) {
       listings.add(new Listing(cowPoller, schedule, entry.cowSchema(), this::cowTablesListed));
@@ -65,9 +67,7 @@ final class WholeSchema {
     // Several catalogs list names in lower case.
     Set<String> folded = tables.stream().map(WholeSchema::fold).collect(Collectors.toSet());
     for (FollowedPair pair : pairs.values()) {
-      if (!folded.contains(fold(pair.names().target().table()))) {
-        pair.cowTableMissing(began);
-      }
+      pair.cowTableListed(folded.contains(fold(pair.names().target().table())), began);
     }
   }
 
@@ -85,7 +85,7 @@ final class WholeSchema {
           names, FollowedSchedule.cannotFollow(names.source().toString(), e.getMessage()));
       return;
     }
-    pairs.put(table, schedule.follow(entry, names, poller, null, known));
+    pairs.put(table, schedule.follow(entry, names, poller, cowPoller, known));
   }
 
   private KnownPair namesOf(String table) {

@@ -68,7 +68,7 @@ final class FakeService implements AutoCloseable {
   private PairState answer(Sighting sighting) {
     if (sighting.mayBeNew() && sighting.sourceVersion() != null) {
       pairs.putIfAbsent(
-          sighting.pair(), new PairState(null, null, Refs.MAIN, Duration.ofMinutes(5), null));
+          sighting.pair(), PairState.of(null, null, Refs.MAIN, Duration.ofMinutes(5)));
     }
     return pairs.getOrDefault(sighting.pair(), PairState.NO_PAIR);
   }
@@ -109,12 +109,11 @@ final class FakeService implements AutoCloseable {
   void show(Lake lake, ConversionResult synced) {
     pairs.put(
         new KnownPair(lake.name(synced.morTable()), lake.name(synced.cowTable())),
-        new PairState(
+        PairState.of(
             synced.sourceVersion(),
             synced.sourceSnapshotId(),
             new Refs(synced.branch(), synced.tags()),
-            Duration.ofMinutes(5),
-            null));
+            Duration.ofMinutes(5)));
   }
 
   List<Sighting> sightings(String table) {

@@ -169,7 +169,7 @@ class PollingTest {
           service.follow(schedule(lake));
           service.await().until(() -> service.pairs.size() == 10);
           service.pairs.replaceAll(
-              (pair, state) -> new PairState(null, null, Refs.MAIN, Duration.ofMillis(200), null));
+              (pair, state) -> PairState.of(null, null, Refs.MAIN, Duration.ofMillis(200)));
           service.next("t0", any -> true);
 
           int first = arrivals.size();

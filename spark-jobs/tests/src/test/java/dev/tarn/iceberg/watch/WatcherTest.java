@@ -183,9 +183,49 @@ class WatcherTest {
   }
 
   @Test
+  void aSchemaGoesOnWithATableThatWasConvertedOutsideTheService() {
+    for (String table : List.of("converted", "namesake", "namesake_cow")) {
+      lake.catalog.createTable(lake.identifier(table), Lake.COLUMNS);
+    }
+    lake.convert(Method.MIRROR, "--mor_table=converted");
+    Followed schedule = schedule(lake);
+    service.follow(schedule);
+
+    assertThat(service.state(schedule, ScheduleState::sawAll).problem()).isNull();
+    assertThat(service.pairs).containsOnlyKeys(pair(lake, "converted"));
+
+    lake.catalog.dropTable(lake.identifier("converted_cow"));
+    service.pairs.clear();
+    service.next("converted", seen -> true);
+    assertThat(service.next("converted", seen -> true).mayBeNew()).isFalse();
+    assertThat(service.pairs).isEmpty();
+  }
+
+  @Test
+  void aPairThatAJobHasYetToDecideIsNeitherSeenNorAProblem() {
+    lake.create("orders");
+    service.pairs.put(pair(lake, "orders"), PairState.UNDECIDED);
+    Followed schedule = schedule(lake, "--mor_table=orders");
+    service.follow(schedule);
+    service.await().until(() -> service.sightings("orders").size() > 2);
+    assertThat(service.state(schedule, state -> true))
+        .extracting(ScheduleState::sawAll, ScheduleState::problem)
+        .containsExactly(false, null);
+
+    service.pairs.put(pair(lake, "orders"), PairState.refused("taken"));
+    assertThat(service.state(schedule, ScheduleState::sawAll).problem()).isEqualTo("taken");
+
+    // A later try does not hide the refusal.
+    service.pairs.put(pair(lake, "orders"), PairState.UNDECIDED);
+    int polls = service.sightings("orders").size();
+    service.await().until(() -> service.sightings("orders").size() > polls + 2);
+    assertThat(service.state(schedule, state -> true).problem()).isEqualTo("taken");
+  }
+
+  @Test
   void aKnownSourceThatIsGoneIsReportedUntilItsPairIsForgotten() {
     KnownPair lost = pair(lake, "lost");
-    service.pairs.put(lost, new PairState("old", "1", Refs.MAIN, Duration.ofMinutes(5), null));
+    service.pairs.put(lost, PairState.of("old", "1", Refs.MAIN, Duration.ofMinutes(5)));
     Followed schedule =
         new Followed(
             UUID.randomUUID(), "1", lake.spec(null).syncs(), List.of(), Scopes.ALL, List.of(lost));
