@@ -32,6 +32,7 @@ import dev.tarn.iceberg.testing.StoredBytes;
 import dev.tarn.iceberg.testing.TestCatalog;
 import dev.tarn.iceberg.testing.Upkeep;
 import dev.tarn.samples.TableWriter;
+import dev.tarn.testing.Versions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -720,7 +721,9 @@ final class TableModel {
   private void create(Random choice) {
     keyType = pick(KEYS, choice);
     Statistics.label("keys").collect(keyType);
-    String format = pick(List.of("parquet", "parquet", "parquet", "avro"), choice);
+    // On Iceberg 1.10, Tarn refuses to rewrite Avro files of format 3.
+    String other = Versions.icebergIsAtLeast("1.11") ? "avro" : "parquet";
+    String format = pick(List.of("parquet", "parquet", "parquet", other), choice);
     lake.create("t", "format-version", keyType.formatVersion(), "write.format.default", format)
         .table()
         .updateSchema()
