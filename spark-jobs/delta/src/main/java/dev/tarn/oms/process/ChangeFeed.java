@@ -69,7 +69,7 @@ record ChangeFeed(Store store, TableState raw) {
                         row.number("line"))
                     : null);
     try (Tasks tasks = new Tasks(store.spark())) {
-      return Tasks.collect(tasks.sort(List.of(definitions)), rows -> List.of(compare(rows, after)));
+      return tasks.collect(tasks.sort(List.of(definitions)), rows -> List.of(compare(rows, after)));
     }
   }
 

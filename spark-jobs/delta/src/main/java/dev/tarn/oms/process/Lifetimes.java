@@ -29,7 +29,7 @@ final class Lifetimes {
     JavaRDD<Packed> existing =
         tasks.read(List.of(new Tasks.Input(table, rewritten, Replay.LIFETIME, byAdd)));
     int count = Math.max(rows.getNumPartitions(), existing.getNumPartitions());
-    return Tasks.collect(tasks.sort(rows.union(existing), count), sorted -> merge(sorted, table));
+    return tasks.collect(tasks.sort(rows.union(existing), count), sorted -> merge(sorted, table));
   }
 
   private static List<AddFile> merge(Iterator<Packed> sorted, ParquetTable table) {

@@ -103,7 +103,7 @@ final class Reconciler {
       Collection<Changed> changed = changedTables(tasks, fresh);
       JavaRDD<Packed> replayed =
           tasks.keep(tasks.sort(inputs(fresh, changed)).mapPartitions(Replay::new));
-      List<NewCommits> parts = addCommits(replayed);
+      List<NewCommits> parts = addCommits(tasks, replayed);
       Set<String> holders =
           parts.stream().flatMap(part -> part.holders().stream()).collect(Collectors.toSet());
       List<AddFile> rewritten =
@@ -149,11 +149,11 @@ final class Reconciler {
         Replay.liveFiles(lifetimes, new TreeSet<>(known.keySet())));
   }
 
-  private List<NewCommits> addCommits(JavaRDD<Packed> replayed) {
+  private List<NewCommits> addCommits(Tasks tasks, JavaRDD<Packed> replayed) {
     ParquetTable files = commits.target();
     long stored = commits.watermark();
     List<NewCommits> parts =
-        Tasks.collect(replayed, rows -> List.of(NewCommits.write(rows, files, stored)));
+        tasks.collect(replayed, rows -> List.of(NewCommits.write(rows, files, stored)));
     if (raw.watermark() > stored) {
       Change change = commits.change();
       parts.forEach(part -> change.add(part.files()));

@@ -248,7 +248,7 @@ final class Snapshots {
             });
 
     try (Tasks tasks = new Tasks(store.spark())) {
-      return Tasks.collect(tasks.sort(List.of(versions, liveFiles)), rows -> write(rows, target));
+      return tasks.collect(tasks.sort(List.of(versions, liveFiles)), rows -> write(rows, target));
     }
   }
 

@@ -188,13 +188,15 @@ final class Trim {
     }
   }
 
-  private static List<AddFile> write(
-      ParquetTable target, Dataset<Row> rows, Map<String, Edit> edits) {
+  private List<AddFile> write(ParquetTable target, Dataset<Row> rows, Map<String, Edit> edits) {
     Column[] columns =
         Arrays.stream(target.columns().fieldNames())
             .map(name -> edits.containsKey(name) ? edits.get(name).applyTo(name) : col(name))
             .toArray(Column[]::new);
-    return Tasks.collect(rows.select(columns).queryExecution().toRdd().toJavaRDD(), target::write);
+    try (Tasks tasks = new Tasks(store.spark())) {
+      return tasks.collect(
+          rows.select(columns).queryExecution().toRdd().toJavaRDD(), target::write);
+    }
   }
 
   // Commits on top of the newest version, since a continuous job commits more often than a large

@@ -27,6 +27,7 @@ public final class Tasks implements AutoCloseable {
 
   private final JavaSparkContext spark;
   private final List<JavaRDD<Packed>> toFree = new ArrayList<>();
+  private int unfinishedJobs;
 
   public interface Work<S, T> extends Serializable {
     Collection<T> apply(Iterator<S> items);
@@ -51,13 +52,12 @@ public final class Tasks implements AutoCloseable {
   }
 
   /** Returns what each task makes of its rows. */
-  public static <S, T> List<T> collect(JavaRDD<S> rows, Work<S, T> work) {
-    return rows
-        .mapPartitions(part -> List.of(TaskData.pack(work.apply(part))).iterator())
-        .collect()
-        .stream()
-        .flatMap(bytes -> TaskData.<T>unpack(bytes).stream())
-        .toList();
+  public <S, T> List<T> collect(JavaRDD<S> rows, Work<S, T> work) {
+    unfinishedJobs++;
+    List<byte[]> results =
+        rows.mapPartitions(part -> List.of(TaskData.pack(work.apply(part))).iterator()).collect();
+    unfinishedJobs--;
+    return results.stream().flatMap(bytes -> TaskData.<T>unpack(bytes).stream()).toList();
   }
 
   public JavaRDD<Packed> read(List<Input> inputs) {
@@ -121,7 +121,8 @@ public final class Tasks implements AutoCloseable {
     for (JavaRDD<Packed> rows : toFree) {
       if (rows.getStorageLevel().isValid()) {
         rows.unpersist(false);
-      } else {
+      } else if (unfinishedJobs == 0) {
+        // An interrupted job's tasks go on. Spark may stop if one finds its shuffle gone.
         rows.rdd().cleanShuffleDependencies(false);
       }
     }
