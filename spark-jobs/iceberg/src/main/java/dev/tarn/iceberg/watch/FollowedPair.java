@@ -230,7 +230,8 @@ final class FollowedPair implements Follower {
         && sighting.sourceVersion() == null
         && versionIn(requireNonNull(head)) == null) {
       settleAbsence(head);
-    } else {
+    } else if (serviceMayListIt || sighting.mayBeNew() || !isWanted(requireNonNull(head))) {
+      // Otherwise the table became wanted after that poll, and the next is on its way.
       schedule.saw(this);
     }
   }
