@@ -36,8 +36,6 @@ class StoredPair {
   private static final Set<String> NOT_FOUND =
       Set.of("CATALOG_NOT_FOUND", "SCHEMA_NOT_FOUND", "TABLE_NOT_FOUND");
 
-  private static final Duration DEFAULT_RETAIN = Duration.ofHours(24);
-
   /** Allows for a driver's clock that is behind the service's. */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
@@ -160,7 +158,8 @@ class StoredPair {
             || (!only.isEmpty() && (columns.isEmpty() || !only.containsAll(columns)));
     if (narrows && lastSyncedAt != null) {
       trimDueAt =
-          now.plus(retain == null ? DEFAULT_RETAIN : Durations.parse(retain)).plus(CLOCK_SKEW);
+          now.plus(retain == null ? PairOptions.DEFAULT_RETAIN : Durations.parse(retain))
+              .plus(CLOCK_SKEW);
     } else if (trimDueAt != null && !trimDueAt.isAfter(now.minusMillis(result.durationMs()))) {
       trimDueAt = null;
     }

@@ -30,6 +30,8 @@ public record PairOptions(
     @Nullable String branch,
     List<String> tags,
     List<PairOption> reset) {
+  public static final Duration DEFAULT_RETAIN = Duration.ofHours(24);
+
   public static final PairOptions NONE = showing(List.of(), List.of(), null, List.of());
 
   public PairOptions {
@@ -88,6 +90,11 @@ public record PairOptions(
   /** Whether it has a list of columns. Either list replaces the other. */
   public boolean choosesColumns() {
     return !columns.isEmpty() || !excludeColumns.isEmpty();
+  }
+
+  /** The list of columns, whichever form it has. */
+  public List<String> listedColumns() {
+    return columns.isEmpty() ? excludeColumns : columns;
   }
 
   /** The name of the field that holds the list of columns. */

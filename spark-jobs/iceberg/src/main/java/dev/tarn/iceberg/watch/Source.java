@@ -24,7 +24,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -156,7 +155,7 @@ final class Source extends Check {
   private static List<Long> timesOfWrites(LoadedTable table) {
     TableMetadata metadata = table.metadata();
     // The log outlasts expiry, but only main has one.
-    return table.ref().equals(SnapshotRef.MAIN_BRANCH)
+    return table.isOnMain()
         ? metadata.snapshotLog().stream()
             .filter(commit -> Head.isWrite(metadata.snapshot(commit.snapshotId())))
             .map(HistoryEntry::timestampMillis)

@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.TableOperations;
@@ -57,7 +58,7 @@ class WatcherTest {
         .extracting(Sighting::comparedWith)
         .contains(first.sourceVersion());
     orders.append(5, 6).expire();
-    String head = SourceVersion.of(loaded("orders"));
+    String head = SourceVersion.of(loaded("orders"), Map.of());
     service.next("orders", sighting -> head.equals(sighting.sourceVersion()));
     Sighting unchanged = service.next("orders", any -> true);
     assertThat(unchanged.comparedWith()).isEqualTo(first.sourceVersion());
@@ -337,7 +338,7 @@ class WatcherTest {
 
     orders.compact();
     orders.table().newRowDelta().set(SourceTables.UPKEEP_MARK, "true").commit();
-    String head = SourceVersion.of(loaded("orders"));
+    String head = SourceVersion.of(loaded("orders"), Map.of());
     service.next("orders", sighting -> head.equals(sighting.sourceVersion()));
     assertThat(service.writes("orders")).hasSize(1);
 

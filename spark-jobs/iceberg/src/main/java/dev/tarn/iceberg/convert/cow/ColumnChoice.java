@@ -76,7 +76,7 @@ public final class ColumnChoice {
     PairOptions named = options.pair();
     ColumnList list;
     if (named.choosesColumns()) {
-      list = ColumnList.bind(!named.columns().isEmpty(), namesIn(named), earlier, source);
+      list = ColumnList.bind(!named.columns().isEmpty(), named.listedColumns(), earlier, source);
       list.requireFound(options.ofSchema() ? List.of() : list.names(), source);
     } else if (earlier != null) {
       list = ColumnList.bind(earlier.allows(), earlier.names(), earlier, source);
@@ -121,16 +121,12 @@ public final class ColumnChoice {
     ColumnList list = StoredColumns.in(cow).list();
     return list != null
         && list.allows() == named.excludeColumns().isEmpty()
-        && Set.copyOf(list.names()).equals(Set.copyOf(namesIn(named)));
+        && Set.copyOf(list.names()).equals(Set.copyOf(named.listedColumns()));
   }
 
   /** Whether a CoW table has a list, damaged or not. */
   public static boolean isIn(TableMetadata cow) {
     return !StoredColumns.in(cow).equals(StoredColumns.NONE);
-  }
-
-  private static List<String> namesIn(PairOptions named) {
-    return named.columns().isEmpty() ? named.excludeColumns() : named.columns();
   }
 
   public List<String> columns() {

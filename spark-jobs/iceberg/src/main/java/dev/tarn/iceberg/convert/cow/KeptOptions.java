@@ -43,8 +43,6 @@ public record KeptOptions(
   /** Tables of Tarn's formats 1 and 2 store no options. They kept this much history by default. */
   private static final Duration RETAIN_OF_OLDER_FORMATS = Duration.ofHours(24);
 
-  private static final Duration DEFAULT_RETAIN = Duration.ofHours(24);
-
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Takes what the request names, and otherwise what the metadata has. */
@@ -72,7 +70,7 @@ public record KeptOptions(
   }
 
   public Duration retainOrDefault() {
-    return Objects.requireNonNullElse(retain, DEFAULT_RETAIN);
+    return Objects.requireNonNullElse(retain, PairOptions.DEFAULT_RETAIN);
   }
 
   /** Stores only what differs from the default. */

@@ -61,7 +61,7 @@ public final class UnknownColumns {
   /** Starts with the pair's own source, and stops as soon as every name is found. */
   private @Nullable TableFailure search(SyncEntry entry, TablePair pair) {
     PairOptions options = pair.options().pair();
-    List<String> names = options.columns().isEmpty() ? options.excludeColumns() : options.columns();
+    List<String> names = options.listedColumns();
     List<String> unknown = new ArrayList<>(lacking(pair.source(), names));
     List<String> tables =
         unknown.isEmpty()

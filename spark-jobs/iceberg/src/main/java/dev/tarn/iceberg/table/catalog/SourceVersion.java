@@ -41,11 +41,6 @@ public final class SourceVersion {
 
   private SourceVersion() {}
 
-  /** The version for a CoW table that takes no tags. */
-  public static String of(LoadedTable source) {
-    return of(source, Map.of());
-  }
-
   /**
    * A digest of all that a CoW table takes from its source. Other tags, other branches and expiry
    * leave it as it is.
@@ -85,11 +80,7 @@ public final class SourceVersion {
   /** Whether the ref that the source is on is one of its branches. Main always is. */
   public static boolean isOnBranch(LoadedTable source) {
     SnapshotRef ref = source.metadata().ref(source.ref());
-    return ref == null ? isOnMain(source) : ref.isBranch();
-  }
-
-  private static boolean isOnMain(LoadedTable source) {
-    return source.ref().equals(SnapshotRef.MAIN_BRANCH);
+    return ref == null ? source.isOnMain() : ref.isBranch();
   }
 
   /** The properties that a CoW table takes from this source, sorted by name. */
@@ -122,7 +113,7 @@ public final class SourceVersion {
     int next = log.stream().map(HistoryEntry::snapshotId).toList().lastIndexOf(shownSnapshotId) + 1;
     Snapshot shown = shownSnapshotId == null ? null : table.snapshot(shownSnapshotId);
     long time;
-    if (isOnMain(source) && (next > 0 || shown == null)) {
+    if (source.isOnMain() && (next > 0 || shown == null)) {
       time = next < log.size() ? log.get(next).timestampMillis() : table.lastUpdatedMillis();
     } else {
       Set<Long> has =

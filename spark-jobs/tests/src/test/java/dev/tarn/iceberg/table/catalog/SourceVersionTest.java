@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 
@@ -161,7 +162,7 @@ class SourceVersionTest {
   }
 
   private String version() {
-    return SourceVersion.of(loaded());
+    return SourceVersion.of(loaded(), Map.of());
   }
 
   private LoadedTable loaded() {
