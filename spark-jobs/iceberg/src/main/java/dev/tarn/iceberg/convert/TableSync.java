@@ -30,6 +30,7 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
+import dev.tarn.iceberg.table.files.DriverCache;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.Collection;
 import java.util.function.Consumer;
@@ -91,6 +92,10 @@ final class TableSync {
    */
   ConversionResult run() {
     SparkSession.setActiveSession(spark);
+    if (options.verify()) {
+      // It must notice a manifest that is no longer on disk.
+      DriverCache.forget(pair.target());
+    }
     for (int attempt = 1; ; attempt++) {
       try (FileWorkers workers = new FileWorkers(spark)) {
         scopes.ofPair(pair);

@@ -1,7 +1,5 @@
 package dev.tarn.iceberg.convert;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.PairOptions;
@@ -59,11 +57,7 @@ record TagSync(SyncRun main, SourcePins pins, ResultBuilder result, Consumer<Syn
       buildAll(published, onMain, built, failed);
     } finally {
       if (main.base().ownership().mayDeleteFiles(published.metadata())) {
-        TableFiles.delete(
-            built.stream()
-                .map(snapshot -> requireNonNull(requireNonNull(SyncMarker.of(snapshot)).ledger()))
-                .toList(),
-            published.io());
+        TableFiles.delete(SyncMarker.ledgerFiles(built, List.of(onMain)), published.io());
       }
     }
     if (!built.isEmpty()) {

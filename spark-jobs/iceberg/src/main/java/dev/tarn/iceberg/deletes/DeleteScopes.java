@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.Range;
 import dev.tarn.iceberg.table.files.TableView;
-import dev.tarn.iceberg.table.rows.Digest;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.PartitionSpec;
@@ -39,12 +40,9 @@ final class DeleteScopes {
 
     final Scope scope;
 
-    private final Digest digest;
-
     private Delete(FileEntry entry, @Nullable Partition partition) {
       this.entry = entry;
       this.scope = new Scope(partition, entry.key());
-      this.digest = Digest.ofKey(entry.id());
     }
 
     boolean isEquality() {
@@ -56,9 +54,6 @@ final class DeleteScopes {
     }
   }
 
-  /** The fingerprint of no deletes. */
-  static final UUID NONE = new UUID(0, 0);
-
   private final Map<String, List<Delete>> byDataFile = new HashMap<>();
   private final Map<Partition, List<Delete>> byPartition = new HashMap<>();
   private final List<Delete> global = new ArrayList<>();
@@ -67,19 +62,35 @@ final class DeleteScopes {
     deletes.forEach(file -> add(file, requireNonNull(specs.get(file.specId()))));
   }
 
+  /**
+   * For deletes that the table no longer lists, whose specs it may have lost too. One that may have
+   * been global counts as such.
+   */
+  static DeleteScopes ofFormer(Stream<FileEntry> deletes) {
+    DeleteScopes scopes = new DeleteScopes(Map.of(), Stream.empty());
+    deletes.forEach(file -> scopes.add(file, file.partition().stream().allMatch(Objects::isNull)));
+    return scopes;
+  }
+
   private void add(FileEntry file, PartitionSpec spec) {
-    boolean equality = file.content() == FileContent.EQUALITY_DELETES;
+    if (file.content() == FileContent.EQUALITY_DELETES
+        && !spec.isUnpartitioned()
+        && !TableView.hasColumns(spec.schema(), spec)) {
+      throw ErrorCode.UNSUPPORTED_TABLE.because(
+          "the equality delete %s is partitioned by a column that none of its schemas has."
+              .formatted(file.location()));
+    }
+    add(file, spec.isUnpartitioned());
+  }
+
+  private void add(FileEntry file, boolean unpartitioned) {
     String dataFile = file.dataFile();
     if (dataFile != null) {
       byDataFile
           .computeIfAbsent(dataFile, location -> new ArrayList<>())
           .add(new Delete(file, null));
-    } else if (equality && spec.isUnpartitioned()) {
+    } else if (file.content() == FileContent.EQUALITY_DELETES && unpartitioned) {
       global.add(new Delete(file, null));
-    } else if (equality && !TableView.hasColumns(spec.schema(), spec)) {
-      throw ErrorCode.UNSUPPORTED_TABLE.because(
-          "the equality delete %s is partitioned by a column that none of its schemas has."
-              .formatted(file.location()));
     } else {
       Partition partition = Partition.of(file);
       byPartition
@@ -89,26 +100,40 @@ final class DeleteScopes {
   }
 
   List<Delete> of(FileEntry file) {
-    List<Delete> applied = new ArrayList<>(global);
-    applied.addAll(byPartition.getOrDefault(Partition.of(file), List.of()));
-    applied.addAll(byDataFile.getOrDefault(file.location(), List.of()));
-    applied.removeIf(delete -> !applies(delete.entry, file));
+    return among(global, file);
+  }
+
+  /** How many of the deletes apply to any of these files. */
+  long countApplyingTo(List<FileEntry> files) {
+    Set<Delete> own = new HashSet<>();
+    files.forEach(file -> own.addAll(among(List.of(), file)));
+    return own.size()
+        + global.stream()
+            .filter(delete -> files.stream().anyMatch(file -> applies(delete.entry, file)))
+            .count();
+  }
+
+  /** Returns those that apply of these global deletes, and of the file's and its partition's. */
+  private List<Delete> among(List<Delete> globals, FileEntry file) {
+    List<Delete> applied = new ArrayList<>();
+    addApplying(globals, file, applied);
+    if (!byPartition.isEmpty()) {
+      addApplying(byPartition.getOrDefault(Partition.of(file), List.of()), file, applied);
+    }
+    addApplying(byDataFile.getOrDefault(file.location(), List.of()), file, applied);
     // A vector includes all earlier position deletes of its data file.
-    if (applied.stream().anyMatch(Delete::isVector)) {
+    if (applied.size() > 1 && applied.stream().anyMatch(Delete::isVector)) {
       applied.removeIf(delete -> !delete.isEquality() && !delete.isVector());
     }
     return applied;
   }
 
-  /** Adds deletes to a set's fingerprint. Their order does not matter. */
-  static UUID plus(UUID fingerprint, List<Delete> deletes) {
-    long high = fingerprint.getMostSignificantBits();
-    long low = fingerprint.getLeastSignificantBits();
+  private static void addApplying(List<Delete> deletes, FileEntry file, List<Delete> applied) {
     for (Delete delete : deletes) {
-      high += delete.digest.high();
-      low += delete.digest.low();
+      if (applies(delete.entry, file)) {
+        applied.add(delete);
+      }
     }
-    return new UUID(high, low);
   }
 
   /** Whether a delete applies to a data file, given that its partition or reference matches. */

@@ -10,6 +10,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -61,6 +62,11 @@ record FileEntry(
   /** Changes if the entry would give a reader other lineage or partition values. */
   String fingerprint() {
     return bytes + " " + specId + " " + sequence + " " + firstRowId;
+  }
+
+  /** Whether it is a position delete for one of these data files, with no bounds of rows. */
+  boolean namesOnlyOneOf(Set<String> dataFiles) {
+    return dataFile != null && bounds.isEmpty() && dataFiles.contains(dataFile);
   }
 
   FileEntry with(long otherRows, Map<Integer, Range> otherBounds) {

@@ -18,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
@@ -30,17 +29,16 @@ import org.jspecify.annotations.Nullable;
 final class FooterCheck {
   private final FileWorkers workers;
   private final TableView source;
+  private final SnapshotListing earlier;
   private final Map<String, Boolean> right = new HashMap<>();
   private final Map<String, Footer> wrong = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
 
   /** The earlier entries are not checked again. */
-  FooterCheck(FileWorkers workers, TableView source, Stream<FileEntry> earlier) {
+  FooterCheck(FileWorkers workers, TableView source, SnapshotListing earlier) {
     this.workers = workers;
     this.source = source;
-    earlier
-        .filter(entry -> entry.inspected() != null)
-        .forEach(entry -> right.put(entry.inspected(), entry.boundsHold()));
+    this.earlier = earlier;
   }
 
   void inspect(List<? extends Listed> files) {
@@ -51,6 +49,17 @@ final class FooterCheck {
         unknown.put(fingerprint, file.entry());
       }
     }
+    if (unknown.isEmpty()) {
+      return;
+    }
+    earlier
+        .entries()
+        .forEach(
+            entry -> {
+              if (entry.inspected() != null && unknown.remove(entry.inspected()) != null) {
+                right.put(entry.inspected(), entry.boundsHold());
+              }
+            });
     Iterator<Footer> footers =
         Footers.read(workers, source, List.copyOf(unknown.values())).iterator();
     unknown.forEach((fingerprint, entry) -> judge(fingerprint, entry, footers.next()));

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,8 +25,8 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.roaringbitmap.RoaringBitmap;
 
-/** A ledger as gzipped JSON, with each bitmap in Roaring's portable form. */
-public final class LedgerFile {
+/** One file of a ledger: gzipped JSON, with each bitmap in Roaring's portable form. */
+record LedgerFile(String location, long bytes, LedgerChange change) {
   private static final ObjectMapper JSON =
       JsonMapper.builder()
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
@@ -35,30 +36,45 @@ public final class LedgerFile {
                   .addDeserializer(RoaringBitmap.class, new BitmapReader()))
           .build();
 
-  private LedgerFile() {}
+  /** The file has no change that this release can read. */
+  static final class Damaged extends RuntimeException {
+    private static final long serialVersionUID = 1;
 
-  /** Unpacks the whole file before parsing, so that gzip's checksum is verified. */
-  static Ledger read(InputFile file) throws IOException {
-    try (InputStream stored = file.newStream();
-        InputStream json = new GZIPInputStream(stored, 1 << 16)) {
-      return JSON.readValue(json.readAllBytes(), Ledger.class);
+    Damaged(InputFile file, IOException cause) {
+      super(file.location() + ": " + cause.getMessage(), cause);
     }
   }
 
-  /** Writes the ledger, and returns its size. */
-  public static long write(Ledger ledger, OutputFile file) {
+  /** Unpacks the whole file before parsing, so that gzip's checksum is verified. */
+  static LedgerFile read(InputFile file) {
+    try (InputStream stored = file.newStream()) {
+      byte[] packed = stored.readAllBytes();
+      try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed), 1 << 16)) {
+        LedgerChange change = JSON.readValue(json.readAllBytes(), LedgerChange.class);
+        if (change.format() != LedgerChange.FORMAT) {
+          throw new IOException("it has the format " + change.format());
+        }
+        return new LedgerFile(file.location(), packed.length, change);
+      }
+    } catch (IOException e) {
+      throw new Damaged(file, e);
+    }
+  }
+
+  static LedgerFile write(LedgerChange change, OutputFile file) {
+
     GzipParameters quick = new GzipParameters();
     quick.setCompressionLevel(Deflater.BEST_SPEED);
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try {
-      JSON.writeValue(new GzipCompressorOutputStream(packed, quick), ledger);
+      JSON.writeValue(new GzipCompressorOutputStream(packed, quick), change);
       try (OutputStream stored = file.create()) {
         packed.writeTo(stored);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return packed.size();
+    return new LedgerFile(file.location(), packed.size(), change);
   }
 
   private static final class BitmapWriter extends JsonSerializer<RoaringBitmap> {

@@ -2,7 +2,6 @@ package dev.tarn.iceberg.deletes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tarn.iceberg.deletes.DeleteScopes.Delete;
 import dev.tarn.iceberg.deletes.Ledger.FileState;
 import dev.tarn.iceberg.deletes.Ledger.Rewrite;
 import dev.tarn.iceberg.table.files.Listed;
@@ -14,7 +13,6 @@ import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +25,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
 
 /**
  * The data files of a snapshot, and the deleted rows of each. Every kind of delete becomes one
@@ -44,7 +41,7 @@ public final class Resolution {
   private final DeleteProgress progress;
   private final Map<String, SourceFile> files;
   private final Map<String, SourceDelete> soleDeletes;
-  private final Map<String, SourceDelete> deletes = new HashMap<>();
+  private @Nullable Map<String, SourceDelete> deletes;
 
   /**
    * Resolves the deletes of a snapshot, which is null for an empty table.
@@ -73,12 +70,6 @@ public final class Resolution {
     DeletedRows rows = new DeletedRows(workers, source);
     this.files = resolve(listing, progress, rows);
     this.soleDeletes = rows.soleDeletes();
-    listing
-        .deletes()
-        .map(SourceDelete::of)
-        .forEach(
-            delete ->
-                deletes.put(keyOf(delete.location(), delete.offset(), delete.sequence()), delete));
   }
 
   /**
@@ -112,7 +103,15 @@ public final class Resolution {
   }
 
   /** Returns null unless this entry, with its sequence number, is among the deletes applied. */
-  public @Nullable SourceDelete applied(ListedDelete delete) {
+  public synchronized @Nullable SourceDelete applied(ListedDelete delete) {
+    if (deletes == null) {
+      deletes = new HashMap<>();
+      for (FileEntry entry : listing.deletes().toList()) {
+        deletes.put(
+            keyOf(entry.location(), entry.offset(), entry.sequence()), SourceDelete.of(entry));
+      }
+    }
+
     Long offset = delete.isVector() ? delete.entry().contentOffset() : null;
     return deletes.get(keyOf(delete.location(), offset, requireNonNull(delete.sequence())));
   }
@@ -156,32 +155,26 @@ public final class Resolution {
 
   /** How many delete files apply to any of these files of the current snapshot. */
   public long deleteFilesOf(Collection<SourceFile> some) {
-    Set<Delete> deletes = new HashSet<>();
-    some.forEach(file -> deletes.addAll(progress.deletesOf(file.entry())));
-    return deletes.size();
+    return some.isEmpty()
+        ? 0
+        : progress.all().countApplyingTo(some.stream().map(SourceFile::entry).toList());
   }
 
   public Ledger earlier() {
     return earlier;
   }
 
-  /** The rows that the file had lost at the last run, or null if that is not known. */
-  public @Nullable RoaringBitmap removedEarlier(SourceFile file) {
-    FileState then = progress.earlierState(file.entry());
-    return then == null ? null : then.removed();
-  }
-
   /** Returns the ledger for the next run. */
   public Ledger ledger(List<Rewrite> rewrites) {
-
     Map<String, FileState> states = new HashMap<>();
-    files.forEach(
-        (location, file) -> {
-          if (!file.state().deletes().equals(DeleteScopes.NONE)) {
-            states.put(location, file.state());
-          }
-        });
-    return new Ledger(Ledger.FORMAT, listing, states, rewrites, Set.of(), earlier.hidden());
+    for (SourceFile file : files.values()) {
+      if (file.hasLostRows()) {
+        states.put(file.location(), new FileState(file.removed()));
+      }
+    }
+    Map<String, Rewrite> copies = new LinkedHashMap<>(2 * rewrites.size());
+    rewrites.forEach(rewrite -> copies.put(rewrite.key(), rewrite));
+    return new Ledger(listing, states, copies, Set.of(), earlier.hidden(), earlier.parts());
   }
 
   /** Returns a warning for each manifest entry that its file contradicts. */
@@ -204,27 +197,41 @@ public final class Resolution {
 
   private Map<String, SourceFile> resolve(
       SnapshotListing snapshot, DeleteProgress known, DeletedRows rows) {
-    Map<Integer, DataFiles.Builder> builders = new HashMap<>();
-    Map<String, SourceFile> resolved = new LinkedHashMap<>();
-    for (FileEntry entry : snapshot.dataFiles().toList()) {
-      PartitionSpec spec = requireNonNull(specs.get(entry.specId()));
-      ListedFile file =
-          entry.asDataFile(
-              spec,
-              builders.computeIfAbsent(spec.specId(), id -> DataFiles.builder(spec)),
-              source.metadata().defaultSortOrderId());
+    List<FileEntry> entries = snapshot.dataFiles().toList();
+    Function<FileEntry, ListedFile> describe = describer();
+    Map<String, SourceFile> resolved = new LinkedHashMap<>(2 * entries.size());
+    for (FileEntry entry : entries) {
       DeleteProgress.Step step = known.of(entry);
       boolean done = step.unread().isEmpty() || step.removed().getLongCardinality() == entry.rows();
-      FileState state =
-          new FileState(step.deletes(), done ? step.removed() : step.removed().clone());
+      SourceFile file =
+          new SourceFile(
+              entry,
+              describe,
+              done ? step.removed() : step.removed().clone(),
+              step.removedEarlier());
       if (!done) {
-        rows.ask(file, step.unread(), state.removed());
+        rows.ask(file.file(), step.unread(), file.removed());
       }
-      if (resolved.put(file.location(), new SourceFile(entry, file, state)) != null) {
-        throw file.listedTwice();
+      if (resolved.put(entry.location(), file) != null) {
+        throw file.file().listedTwice();
       }
     }
+
     rows.find();
     return resolved;
+  }
+
+  /** A builder is slow to make, so the files of a spec share one. */
+  private Function<FileEntry, ListedFile> describer() {
+    Map<Integer, DataFiles.Builder> builders = new HashMap<>();
+    return entry -> {
+      PartitionSpec spec = requireNonNull(specs.get(entry.specId()));
+      synchronized (builders) {
+        return entry.asDataFile(
+            spec,
+            builders.computeIfAbsent(spec.specId(), id -> DataFiles.builder(spec)),
+            source.metadata().defaultSortOrderId());
+      }
+    };
   }
 }

@@ -1,7 +1,9 @@
 package dev.tarn.iceberg.deletes;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileContent;
@@ -23,6 +25,35 @@ record SnapshotListing(int schemaId, Set<Integer> columns, Map<String, List<File
 
   Stream<FileEntry> entries() {
     return manifests.values().stream().flatMap(List::stream);
+  }
+
+  /** The entries of the manifests that the other listing lacks, or has with other entries. */
+  Stream<FileEntry> entriesBeyond(SnapshotListing other) {
+    return manifests.entrySet().stream()
+        .filter(
+            manifest ->
+                !Objects.equals(manifest.getValue(), other.manifests.get(manifest.getKey())))
+        .flatMap(manifest -> manifest.getValue().stream());
+  }
+
+  /**
+   * Counts the leading listings that have no path, partition value or bound that this one lacks.
+   * Only those may stay on disk, since an erasure trusts the ledger of a clean snapshot.
+   */
+  int countRevealingNothing(List<SnapshotListing> earlier) {
+    Map<String, FileEntry> now = new HashMap<>();
+    for (int i = 0; i < earlier.size(); i++) {
+      List<FileEntry> superseded = earlier.get(i).entriesBeyond(this).toList();
+      if (!superseded.isEmpty() && now.isEmpty()) {
+        entries().forEach(entry -> now.put(entry.id(), entry));
+      }
+      if (!superseded.stream()
+          .allMatch(
+              entry -> entry.equals(now.get(entry.id())) || entry.namesOnlyOneOf(now.keySet()))) {
+        return i;
+      }
+    }
+    return earlier.size();
   }
 
   Stream<FileEntry> dataFiles() {

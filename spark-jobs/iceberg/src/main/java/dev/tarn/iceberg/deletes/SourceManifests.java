@@ -46,7 +46,7 @@ final class SourceManifests {
     this.source = source;
     this.reader = reader;
     this.earlier = earlier;
-    this.inspection = new FooterCheck(workers, source, earlier.entries());
+    this.inspection = new FooterCheck(workers, source, earlier);
   }
 
   SnapshotListing list(@Nullable Snapshot snapshot) {

@@ -38,7 +38,7 @@ public record FileGroup(List<RowSelection> selections, Kind kind, List<Ledger.In
     return new FileGroup(
         List.of(RowSelection.ofSource(file, lost)),
         kind,
-        List.of(new Ledger.Input(file.location(), new RoaringBitmap())));
+        List.of(new Ledger.Input(file.location(), lost.isEmpty() ? null : new RoaringBitmap())));
   }
 
   public boolean keepsLostRows() {

@@ -50,7 +50,7 @@ public final class FilePlanner {
       List<ListedFile> data, List<ListedDelete> deleteFiles, Set<String> reusable) {
     data.forEach(file -> listed.put(file.location(), file));
     deletes.reuse(deleteFiles, delete -> reusable.contains(delete.id()));
-    for (Rewrite rewrite : source.earlier().rewrites()) {
+    for (Rewrite rewrite : source.earlier().rewrites().values()) {
       if (reusable.containsAll(rewrite.outputs())) {
         List<ListedFile> copies =
             rewrite.outputs().stream().map(copy -> requireNonNull(listed.get(copy))).toList();
@@ -106,7 +106,7 @@ public final class FilePlanner {
     units.forEach(unit -> copied.addAll(unit.sources()));
     source.files().values().stream()
         .filter(file -> !copied.contains(file))
-        .forEach(file -> units.add(RewriteUnit.of(file, source)));
+        .forEach(file -> units.add(RewriteUnit.of(file)));
     if (mergeSmallFiles) {
       SmallFiles.bins(units, source.table().targetFileSize(), policy).forEach(this::rewrite);
       units.removeIf(unit -> applied.contains(unit.sources().get(0)));

@@ -28,11 +28,11 @@ record RewriteUnit(
     List<RoaringBitmap> before,
     @Nullable Rewrite copy) {
 
-  static RewriteUnit of(SourceFile file, Resolution source) {
+  static RewriteUnit of(SourceFile file) {
     return new RewriteUnit(
         List.of(file),
         List.of(RowSelection.of(file)),
-        Stream.ofNullable(source.removedEarlier(file)).toList(),
+        Stream.ofNullable(file.removedEarlier()).toList(),
         null);
   }
 
@@ -44,7 +44,7 @@ record RewriteUnit(
     CopyPositions then = new CopyPositions(copies);
     for (Input input : earlier.inputs()) {
       SourceFile file = source.files().get(input.location());
-      RoaringBitmap removedThen = file == null ? null : source.removedEarlier(file);
+      RoaringBitmap removedThen = file == null ? null : file.removedEarlier();
       if (file == null || removedThen == null) {
         return null;
       }
@@ -52,8 +52,8 @@ record RewriteUnit(
       if (RoaringBitmap.andNotCardinality(leftOut, file.removed()) > 0) {
         return null;
       }
-      now.add(file.file().rows(), leftOut, file.removed());
-      then.add(file.file().rows(), leftOut, removedThen);
+      now.add(file.rows(), leftOut, file.removed());
+      then.add(file.rows(), leftOut, removedThen);
       sources.add(file);
       boolean lacksAll = leftOut.getLongCardinality() == file.removed().getLongCardinality();
       inputs.add(new Input(file.location(), lacksAll ? null : leftOut));

@@ -10,11 +10,11 @@ import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedDelete;
+import dev.tarn.iceberg.table.files.ManifestCache;
 import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import dev.tarn.iceberg.upkeep.commit.LiveFiles;
-import dev.tarn.iceberg.upkeep.commit.ManifestCache;
 import dev.tarn.iceberg.upkeep.commit.SourceCommits;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -62,7 +62,7 @@ public final class TableUpkeep {
 
   /** Predicts a run. It reads the deletes and their keys, and writes nothing. */
   public UpkeepReport plan() {
-    LiveFiles live = manifests.list(table);
+    LiveFiles live = LiveFiles.of(table, manifests);
     Backlog backlog = new Backlog(table, live, goal);
     if (!backlog.hasWork()) {
       return UpkeepReport.unchanged(backlog.totals(), null);
@@ -78,7 +78,7 @@ public final class TableUpkeep {
    * left small files to merge, so that a second run finds nothing to do.
    */
   public UpkeepReport run() {
-    LiveFiles live = manifests.list(table);
+    LiveFiles live = LiveFiles.of(table, manifests);
     FileTotals before = FileTotals.of(live);
     Ending ending = new Ending(false, null);
     Set<String> contested = new HashSet<>();
@@ -95,7 +95,7 @@ public final class TableUpkeep {
           ending.conflicted() && pass == MAX_PASSES ? file -> false : backlog::isIdle;
       ending = pass(live, isIdle, pass == MAX_PASSES ? contested : Set.of());
       table = catalog.reload(table);
-      LiveFiles after = manifests.list(table);
+      LiveFiles after = LiveFiles.of(table, manifests);
       contested.addAll(withNewDeletes(live, after));
       live = after;
       boolean mayHaveLeftWork =
@@ -156,7 +156,7 @@ public final class TableUpkeep {
             workers,
             current.view(),
             manifest ->
-                manifests.restoredEntriesOf(manifest, current).stream()
+                manifests.entriesOf(manifest, current.view(), current.view().specs()).stream()
                     .filter(file -> !isIdle.test(file))
                     .toList());
     warnings.addAll(read.warnings());

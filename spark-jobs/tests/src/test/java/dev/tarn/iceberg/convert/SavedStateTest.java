@@ -24,8 +24,10 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -153,7 +155,60 @@ class SavedStateTest {
           Arrays.copyOf(bytes, bytes.length - (fate.equals("cut") ? 9 : 0)));
     }
 
-    assertThat(source.deleteByKey(2).sync(method).rowCount()).isEqualTo(18);
+    assertThat(source.inNewDriver().deleteByKey(2).sync(method).rowCount()).isEqualTo(18);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"REGISTER", "MIRROR"})
+  void aSyncWritesOnlyItsChangesAndAWarmDriverReadsNoneOfThemAgain(Method method) {
+    Source source = partitions(30);
+    source.sync(method, "--deletes=VECTORS", "--retain_count=1");
+    String whole = ledgerOf(source).get(0);
+    List<String> manifests =
+        source.cow().currentSnapshot().dataManifests(source.cow().io()).stream()
+            .map(ManifestFile::path)
+            .toList();
+    source.upsert(1, "a").sync(method);
+
+    for (long id : List.of(11L, 21L, 31L)) {
+      source.upsert(id, "b");
+      Set<String> opened = QuickLocalFileSystem.openedDuring(() -> source.trySync(method));
+
+      assertThat(opened)
+          .map(file -> "file:" + file)
+          .doesNotContainAnyElementsOf(manifests)
+          .noneMatch(file -> file.contains("ledger"));
+      assertThat(ledgerOf(source)).startsWith(whole).hasSizeBetween(2, 3);
+      assertThat(ledgersOnDisk(source)).containsExactlyInAnyOrderElementsOf(ledgerOf(source));
+    }
+
+    assertThat(source.inNewDriver().upsert(41, "c").sync(method).filesRewritten())
+        .isEqualTo(method == MIRROR ? 1 : 0);
+    assertThat(ledgerOf(source)).startsWith(whole);
+  }
+
+  @Test
+  void aWarmDriverWritesTheLedgerAgainThatOrphanRemovalTook() {
+    Source source = partitions(30);
+    source.sync(MIRROR);
+    source.cow().io().deleteFile(ledgerOf(source).get(0));
+    source.append(300, 301).sync(MIRROR);
+
+    assertThat(source.inNewDriver().append(301, 302).sync(MIRROR).filesReused()).isEqualTo(31);
+  }
+
+  @Test
+  void noLedgerFileKeepsTheEntryOfAFileThatTheSourceDropped() {
+    Source source = partitions(30);
+    source.sync(MIRROR);
+    source.append(300, 301).sync(MIRROR);
+    List<String> before = ledgerOf(source);
+    assertThat(before).hasSize(2);
+
+    source.table().newDelete().deleteFromRowFilter(Expressions.lessThan("id", 10)).commit();
+    source.sync(MIRROR);
+
+    assertThat(ledgersOnDisk(source)).hasSize(1).doesNotContainAnyElementsOf(before);
   }
 
   @Test
@@ -163,5 +218,23 @@ class SavedStateTest {
     source.deleteByPosition(1).deleteByKey(2).sync("--deletes=VECTORS");
 
     assertThat(source.deleteByPosition(3).sync().rowCount()).isEqualTo(17);
+  }
+
+  /** One file of ten rows in each. */
+  private Source partitions(int count) {
+    Source source = lake.create("t");
+    source.table().updateSpec().addField(Expressions.truncate("id", 10)).commit();
+    return source.append(0, 10L * count);
+  }
+
+  private static List<String> ledgerOf(Source source) {
+    return Contents.ledgerOf(source.cow().currentSnapshot());
+  }
+
+  private static List<String> ledgersOnDisk(Source source) {
+    return Contents.onDisk(source.cow()).stream()
+        .map(file -> "file:" + file)
+        .filter(file -> file.contains("ledger"))
+        .toList();
   }
 }

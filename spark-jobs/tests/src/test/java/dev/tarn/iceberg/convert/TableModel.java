@@ -18,6 +18,7 @@ import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.upkeep.UpkeepResult;
 import dev.tarn.contract.upkeep.UpkeepResult.UpkeepStatus;
 import dev.tarn.iceberg.convert.sync.SyncStep;
+import dev.tarn.iceberg.table.files.DriverCache;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Crash;
 import dev.tarn.iceberg.testing.Erasure;
@@ -162,6 +163,11 @@ final class TableModel {
   private void act(Step step) {
     Random choice = new Random(step.choice() * 0x9E3779B97F4A7C15L);
     Method method = pick(METHODS, choice);
+    if (step.choice() % 3 == 0) {
+      // As if another driver took over.
+      DriverCache.forget(lake.name("t"));
+      DriverCache.forget(lake.name(cowName(method)));
+    }
     switch (step.action()) {
       case APPEND -> new TableWriter(source.table()).append(newRows(newIds(3 + choice.nextInt(6))));
       case APPEND_MISREPORTED ->
@@ -185,7 +191,7 @@ final class TableModel {
       case COMPACT_COW -> compactCow(method, choice);
       case PURGE_COW -> purge(method);
       case TAG_COW -> tag(method, choice);
-      case LOSE_LEDGER -> loseLedger(method);
+      case LOSE_LEDGER -> loseLedger(method, choice);
       case UPKEEP -> upkeep(choice);
       case UPKEEP_OVERTAKEN -> upkeepOvertaken(choice);
       case ERASE -> erase();
@@ -833,11 +839,13 @@ final class TableModel {
     }
   }
 
-  private void loseLedger(Method method) {
+  private void loseLedger(Method method, Random choice) {
     if (published.containsKey(method)) {
       Table cow = lake.load(cowName(method));
-      Stream.ofNullable(cow.currentSnapshot().summary().get("tarn.ledger"))
-          .forEach(cow.io()::deleteFile);
+      List<String> files = Contents.ledgerOf(cow.currentSnapshot());
+      if (!files.isEmpty()) {
+        cow.io().deleteFile(pick(files, choice));
+      }
     }
   }
 

@@ -150,7 +150,7 @@ public final class Contents {
    */
   public static List<Path> unlisted(Table table) {
     Set<String> needed = reachable(table);
-    table.snapshots().forEach(snapshot -> needed.add(snapshot.summary().get("tarn.ledger")));
+    table.snapshots().forEach(snapshot -> needed.addAll(ledgerOf(snapshot)));
     return onDisk(table).stream()
         .filter(
             file ->
@@ -159,6 +159,19 @@ public final class Contents {
                     && !file.endsWith("version-hint.text")
                     && !file.getParent().endsWith("tarn-notes"))
         .toList();
+  }
+
+  /** The files of a snapshot's ledger, from the oldest. */
+  public static List<String> ledgerOf(Snapshot snapshot) {
+    String newest = snapshot.summary().get("tarn.ledger");
+    if (newest == null) {
+      return List.of();
+    }
+    Stream<String> earlier =
+        Stream.ofNullable(snapshot.summary().get("tarn.ledger-base"))
+            .flatMap(names -> Stream.of(names.split(",", -1)))
+            .map(name -> newest.substring(0, newest.lastIndexOf('/') + 1) + name);
+    return Stream.concat(earlier, Stream.of(newest)).toList();
   }
 
   /** None with REWRITE, and otherwise at most one of the chosen kind for each data file. */

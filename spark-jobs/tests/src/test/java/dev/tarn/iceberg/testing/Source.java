@@ -11,6 +11,7 @@ import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.iceberg.convert.SteppedSync;
 import dev.tarn.iceberg.convert.sync.SyncStep;
+import dev.tarn.iceberg.table.files.DriverCache;
 import dev.tarn.samples.TableWriter;
 import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
@@ -149,6 +150,13 @@ public record Source(Lake lake, String name) {
             .matcher(Files.readString(file))
             .replaceAll(
                 found -> found.group(1) + (Long.parseLong(found.group(2)) - time.toMillis())));
+  }
+
+  /** Makes the next sync read its saved state and manifests from disk. */
+  public Source inNewDriver() {
+    DriverCache.forget(lake.name(name));
+    DriverCache.forget(lake.name(name + "_cow"));
+    return this;
   }
 
   public List<String> pins() {

@@ -1,22 +1,17 @@
 package dev.tarn.iceberg.convert.cow;
 
-import dev.tarn.iceberg.table.files.ListedDelete;
-import dev.tarn.iceberg.table.files.ListedFile;
-import dev.tarn.iceberg.table.files.TableFiles;
+import dev.tarn.iceberg.table.files.Listed;
+import dev.tarn.iceberg.table.files.ManifestCache;
 import dev.tarn.iceberg.table.files.TableView;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the files that a CoW table's snapshots list, and caches each manifest for one run. */
+/** Reads the files that a CoW table's snapshots list. */
 public final class CowFiles {
   private final CowTable cow;
-
-  private final Map<String, List<ListedFile>> data = new ConcurrentHashMap<>();
-  private final Map<String, List<ListedDelete>> deletes = new ConcurrentHashMap<>();
+  private final ManifestCache manifests = new ManifestCache();
 
   private @Nullable TableView draft;
 
@@ -32,23 +27,17 @@ public final class CowFiles {
     return draft;
   }
 
-  public List<ListedFile> dataFiles(Snapshot snapshot) {
-    return TableFiles.flatMapInParallel(snapshot.dataManifests(cow.io()), this::dataFiles);
+  /** Reads its manifests many at a time, so that {@link #in} has them. */
+  public void read(Snapshot snapshot) {
+    of(snapshot);
   }
 
-  public List<ListedDelete> deleteFiles(Snapshot snapshot) {
-    return TableFiles.flatMapInParallel(snapshot.deleteManifests(cow.io()), this::deleteFiles);
+  /** Returns its data files and delete files. */
+  public List<Listed> of(Snapshot snapshot) {
+    return manifests.list(snapshot.allManifests(cow.io()), draft(), draft().specs());
   }
 
-  /** The first row id is part of the cache key, since entries inherit their row ids from it. */
-  public List<ListedFile> dataFiles(ManifestFile manifest) {
-    return data.computeIfAbsent(
-        manifest.path() + " " + manifest.firstRowId(),
-        unread -> draft().dataFiles(manifest, draft().specs()));
-  }
-
-  public List<ListedDelete> deleteFiles(ManifestFile manifest) {
-    return deletes.computeIfAbsent(
-        manifest.path(), unread -> draft().deleteFiles(manifest, draft().specs()));
+  public List<? extends Listed> in(ManifestFile manifest) {
+    return manifests.entriesOf(manifest, draft(), draft().specs());
   }
 }

@@ -7,6 +7,7 @@ import dev.tarn.contract.conversion.PairOptions;
 import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.deletes.Ledger;
+import dev.tarn.iceberg.deletes.LedgerChain;
 import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
@@ -215,9 +216,9 @@ public record CowTable(
   public Ledger readLedger() {
     SyncMarker last = lastMarker();
     Ledger ledger =
-        last == null || last.ledger() == null || needsRebuild()
+        last == null || last.ledger().isEmpty() || needsRebuild()
             ? Ledger.EMPTY
-            : Ledger.read(io().newInputFile(last.ledger()));
+            : LedgerChain.read(name(), last.ledger(), io());
     return ledger.hiding(columns.leftOut().ids());
   }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param own the size of its data files, delete files, manifests and manifest list
  * @param added the part of {@code own} that its parent does not list
- * @param ledger the size of its ledger, which the next sync deletes
+ * @param ledger the size of its ledger's files, which only the newest snapshot keeps
  */
 public record SnapshotSizes(long own, long added, long ledger) {
   private static final String KEY = "tarn.sizes";

@@ -2,8 +2,15 @@ package dev.tarn.iceberg.convert.cow;
 
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.iceberg.table.catalog.SourceTables;
+import dev.tarn.iceberg.table.files.TableFiles;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * What a sync records in the summary of the CoW snapshot that it publishes.
  *
  * @param sourceSnapshotId null if the source had no snapshot
- * @param ledger the file that says what the sync learned of the source's files
+ * @param ledger the files that say what the sync learned of the source's files, from the oldest.
+ *     They lie in one folder
  * @param extraBytes the size of the data and delete files that exist only for the CoW table
  * @param key the field ids of the key columns (CDC)
  */
@@ -21,7 +29,7 @@ public record SyncMarker(
     int sourceLastColumnId,
     Deletes deletes,
     HeldPins pins,
-    @Nullable String ledger,
+    List<String> ledger,
     long extraBytes,
     String key) {
   private static final String SOURCE_UUID = SourceTables.SOURCE_UUID;
@@ -30,6 +38,7 @@ public record SyncMarker(
   private static final String DELETES = "tarn.deletes";
 
   private static final String LEDGER = "tarn.ledger";
+  private static final String EARLIER_LEDGER = "tarn.ledger-base";
   private static final String EXTRA_BYTES = "tarn.extra-bytes";
   private static final String KEY = "tarn.key-field-ids";
 
@@ -47,9 +56,37 @@ public record SyncMarker(
         Integer.parseInt(summary.getOrDefault(SOURCE_LAST_COLUMN_ID, "0")),
         Deletes.valueOf(summary.getOrDefault(DELETES, Deletes.REWRITE.name())),
         HeldPins.read(summary),
-        summary.get(LEDGER),
+        ledgerIn(summary),
         Long.parseLong(summary.getOrDefault(EXTRA_BYTES, "0")),
         summary.getOrDefault(KEY, ""));
+  }
+
+  /** Returns the ledger files of these snapshots that none of the others needs. */
+  public static List<String> ledgerFiles(Collection<Snapshot> these, Collection<Snapshot> others) {
+    Set<String> files = new LinkedHashSet<>();
+    these.forEach(snapshot -> files.addAll(ledgerIn(snapshot.summary())));
+    for (Snapshot other : others) {
+      if (!files.isEmpty()) {
+        ledgerIn(other.summary()).forEach(files::remove);
+      }
+    }
+    return List.copyOf(files);
+  }
+
+  private static List<String> ledgerIn(@Nullable Map<String, String> summary) {
+    String newest = summary == null ? null : summary.get(LEDGER);
+    if (summary == null || newest == null) {
+      return List.of();
+    }
+    List<String> files = new ArrayList<>();
+    String earlier = summary.get(EARLIER_LEDGER);
+    if (earlier != null) {
+      for (String name : earlier.split(",", -1)) {
+        files.add(TableFiles.sibling(newest, name));
+      }
+    }
+    files.add(newest);
+    return files;
   }
 
   public Map<String, String> toSummary() {
@@ -58,7 +95,15 @@ public record SyncMarker(
     summary.put(SOURCE_LAST_COLUMN_ID, String.valueOf(sourceLastColumnId));
     pins.writeTo(summary);
     summary.put(DELETES, deletes == Deletes.REWRITE ? "" : deletes.name());
-    summary.put(LEDGER, ledger == null ? "" : ledger);
+    if (!ledger.isEmpty()) {
+      summary.put(LEDGER, ledger.get(ledger.size() - 1));
+      summary.put(
+          EARLIER_LEDGER,
+          ledger.stream()
+              .limit(ledger.size() - 1)
+              .map(TableFiles::fileName)
+              .collect(Collectors.joining(",")));
+    }
     summary.put(EXTRA_BYTES, extraBytes == 0 ? "" : String.valueOf(extraBytes));
     summary.put(KEY, key);
     summary.values().removeIf(String::isEmpty);

@@ -13,7 +13,6 @@ import dev.tarn.iceberg.table.files.Listed;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 
 /**
@@ -44,11 +43,7 @@ public record MirrorSync(SyncRun run, boolean upToDate) implements SyncMethod {
     if (SyncMarker.of(head) != null) {
       return own;
     }
-    Set<String> listed =
-        Stream.<Listed>concat(
-                run.listed().dataFiles(head).stream(), run.listed().deleteFiles(head).stream())
-            .map(Listed::id)
-            .collect(Collectors.toSet());
+    Set<String> listed = run.listed().of(head).stream().map(Listed::id).collect(Collectors.toSet());
     return own.stream().filter(file -> listed.contains(file.id())).toList();
   }
 }

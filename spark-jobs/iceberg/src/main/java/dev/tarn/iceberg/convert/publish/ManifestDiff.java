@@ -9,15 +9,19 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -35,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * sequence number.
  */
 final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
-  private static final int ENTRIES_PER_MANIFEST = 4000;
+  private static final int MIN_CAPACITY = 500;
   private static final int MAX_SMALL_MANIFESTS = 8;
 
   /** What differs between data files and delete files. */
@@ -71,11 +75,10 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
 
   /** Returns the new snapshot's manifests. */
   List<ManifestFile> apply(List<ManifestFile> current, List<L> wanted, boolean dropsDeleted) {
-    Map<String, L> unlisted = new LinkedHashMap<>();
+    Map<String, L> unlisted = new LinkedHashMap<>(2 * wanted.size());
     wanted.forEach(file -> unlisted.put(file.id(), file));
-    boolean foldSmall =
-        current.stream().filter(ManifestDiff::isSmall).count()
-            >= MAX_SMALL_MANIFESTS + adopter.metadata().specs().size();
+    int capacity = capacityFor(wanted.size());
+    Set<ManifestFile> merged = toMerge(current, capacity);
 
     List<ManifestFile> manifests = new ArrayList<>();
     for (ManifestFile manifest : current) {
@@ -83,7 +86,7 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
       boolean keep =
           !listed.isEmpty()
               && !(dropsDeleted && manifest.hasDeletedFiles())
-              && !(foldSmall && isSmall(manifest))
+              && !merged.contains(manifest)
               && listed.stream().allMatch(file -> isListedAs(file, unlisted.get(file.id())));
       if (keep) {
         manifests.add(manifest);
@@ -98,7 +101,7 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
       }
     }
     unlisted.values().forEach(this::add);
-    entriesBySpec.forEach((specId, entries) -> manifests.addAll(write(specId, entries)));
+    entriesBySpec.forEach((specId, entries) -> manifests.addAll(write(specId, entries, capacity)));
     return manifests;
   }
 
@@ -119,7 +122,7 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
         && wanted.rows() == listed.rows()
         && wanted.bytes() == listed.bytes()
         && adopter.specOf(wanted).specId() == listed.entry().specId()
-        && boundsOf(wanted.entry()).equals(boundsOf(listed.entry()))
+        && (wanted.equals(listed) || boundsOf(wanted.entry()).equals(boundsOf(listed.entry())))
         && isUnsetOrSame(wanted.entry().firstRowId(), listed.entry().firstRowId())
         && isUnsetOrSame(wanted.sequence(), listed.sequence());
   }
@@ -134,8 +137,40 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
         requireNonNullElse(file.upperBounds(), Map.of()));
   }
 
-  private static boolean isSmall(ManifestFile manifest) {
-    return manifest.addedFilesCount() + manifest.existingFilesCount() < ENTRIES_PER_MANIFEST / 2;
+  /**
+   * A sync that changes one entry writes its manifest and the list of all manifests. This size
+   * keeps both short, and readers from opening thousands of files.
+   */
+  private static int capacityFor(int entries) {
+    return Math.max(MIN_CAPACITY, (int) (4 * Math.sqrt(entries)));
+  }
+
+  /**
+   * Once there are too many small manifests, returns the smallest. One that outweighs those is left
+   * alone, or it would be written again at every merge.
+   */
+  private Set<ManifestFile> toMerge(List<ManifestFile> current, int capacity) {
+    Map<Integer, List<ManifestFile>> smallBySpec =
+        current.stream()
+            .filter(manifest -> entriesIn(manifest) < capacity / 2)
+            .sorted(Comparator.comparingInt(ManifestDiff::entriesIn))
+            .collect(Collectors.groupingBy(ManifestFile::partitionSpecId));
+    Set<ManifestFile> merged = new HashSet<>();
+    for (List<ManifestFile> small : smallBySpec.values()) {
+      int entries = 0;
+      for (int i = 0; small.size() > MAX_SMALL_MANIFESTS && i < small.size(); i++) {
+        if (i >= MAX_SMALL_MANIFESTS / 2 && entriesIn(small.get(i)) > entries) {
+          break;
+        }
+        entries += entriesIn(small.get(i));
+        merged.add(small.get(i));
+      }
+    }
+    return merged;
+  }
+
+  private static int entriesIn(ManifestFile manifest) {
+    return manifest.addedFilesCount() + manifest.existingFilesCount();
   }
 
   private void add(L wanted) {
@@ -182,9 +217,10 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
     entriesBySpec.computeIfAbsent(file.specId(), id -> new ArrayList<>()).add(entry);
   }
 
-  private List<ManifestFile> write(int specId, List<Consumer<ManifestWriter<F>>> entries) {
+  private List<ManifestFile> write(
+      int specId, List<Consumer<ManifestWriter<F>>> entries, int capacity) {
     List<ManifestFile> written = new ArrayList<>();
-    for (List<Consumer<ManifestWriter<F>>> some : Lists.partition(entries, ENTRIES_PER_MANIFEST)) {
+    for (List<Consumer<ManifestWriter<F>>> some : Lists.partition(entries, capacity)) {
       try {
         written.add(write(adopter.metadata().spec(specId), some, newFile.get()));
       } catch (IOException e) {

@@ -37,12 +37,12 @@ final class Manifests {
     int format = defined.formatVersion();
     Kind<ListedFile, DataFile> ofData =
         new Kind<>(
-            listed::dataFiles,
+            manifest -> Listed.only(ListedFile.class, listed.in(manifest)),
             adopter::adopt,
             (spec, file) -> ManifestFiles.write(format, spec, file, snapshotId));
     Kind<ListedDelete, DeleteFile> ofDeletes =
         new Kind<>(
-            listed::deleteFiles,
+            manifest -> Listed.only(ListedDelete.class, listed.in(manifest)),
             (file, firstRowId) -> adopter.adopt(file),
             (spec, file) -> ManifestFiles.writeDeleteManifest(format, spec, file, snapshotId));
     this.data = new ManifestDiff<>(ofData, adopter, changes, newFile);
@@ -53,6 +53,9 @@ final class Manifests {
   List<ManifestFile> write(
       @Nullable Snapshot parent, SnapshotContent content, boolean dropsDeleted) {
     FileIO io = listed.draft().io();
+    if (parent != null) {
+      listed.read(parent);
+    }
     List<ManifestFile> manifests =
         data.apply(
             parent == null ? List.of() : parent.dataManifests(io), content.files(), dropsDeleted);

@@ -9,7 +9,8 @@ import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.SnapshotSizes;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.trim.History;
-import dev.tarn.iceberg.deletes.LedgerFile;
+import dev.tarn.iceberg.deletes.Ledger;
+import dev.tarn.iceberg.deletes.LedgerChain;
 import dev.tarn.iceberg.table.catalog.CommitOutcome;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
@@ -53,13 +54,14 @@ public final class Publisher {
 
   /** Commits and returns the new snapshot. Fails if another was committed since the run began. */
   public Snapshot publish(SnapshotContent content, String mergeKey) {
-    String ledger = newMetadataFile("ledger.json.gz");
-    long ledgerBytes = LedgerFile.write(content.ledger(), base.io().newOutputFile(ledger));
+    Ledger ledger =
+        LedgerChain.write(
+            base.name(), content.ledger(), newMetadataFile("ledger.json.gz"), base.io());
+
     LoadedTable current = loadUnmoved();
     TableMetadata before = current.metadata();
     long snapshotId = SnapshotIdGeneratorUtil.generateSnapshotID();
-    TableMetadata updated =
-        withSnapshot(before, snapshotId, content, markerOf(content, ledger, mergeKey), ledgerBytes);
+    TableMetadata updated = withSnapshot(before, snapshotId, content, mergeKey, ledger);
     Snapshot snapshot = updated.snapshot(snapshotId);
     if (before.currentSnapshot() == null) {
       writeTableNote();
@@ -73,7 +75,7 @@ public final class Publisher {
     mayHaveLanded = !outcome.didNotLand();
     outcome.requireLanded();
     if (base.ownership().mayDeleteFiles(before)) {
-      deleteSuperseded(before, updated);
+      deleteSuperseded(before, updated, snapshot);
     }
     return snapshot;
   }
@@ -88,34 +90,36 @@ public final class Publisher {
     return written;
   }
 
-  private SyncMarker markerOf(SnapshotContent content, String ledger, String mergeKey) {
+  private SyncMarker markerOf(
+      SnapshotContent content, List<Listed> own, Ledger ledger, String mergeKey) {
     return new SyncMarker(
         base.source().uuid(),
         content.sourceSnapshotId(),
         content.source().lastColumnId(),
         base.deletes().kind(),
         content.pins(),
-        ledger,
-        Listed.bytesOf(ownFiles(content)),
+        ledger.locations(),
+        Listed.bytesOf(own),
         mergeKey);
   }
 
   /**
-   * Deletes the files of the snapshots that the commit removed, and main's last ledger, since only
-   * the newest is read.
+   * Deletes the files of the snapshots that the commit removed, and those of main's last ledger
+   * that the new one does not build on.
    */
-  private void deleteSuperseded(TableMetadata before, TableMetadata updated) {
+  private void deleteSuperseded(TableMetadata before, TableMetadata updated, Snapshot published) {
     List<Snapshot> removed =
         before.snapshots().stream()
             .filter(old -> updated.snapshot(old.snapshotId()) == null)
             .toList();
     History.deleteFiles(before, removed, updated.snapshots(), base.io());
-    SyncMarker last = base.lastMarker();
-    if (placement.tag() == null
-        && last != null
-        && last.ledger() != null
-        && base.owns(last.ledger())) {
-      TableFiles.delete(List.of(last.ledger()), base.io());
+    Snapshot last = base.lastPublished();
+    if (placement.tag() == null && last != null) {
+      TableFiles.delete(
+          SyncMarker.ledgerFiles(List.of(last), List.of(published)).stream()
+              .filter(base::owns)
+              .toList(),
+          base.io());
     }
   }
 
@@ -146,8 +150,8 @@ public final class Publisher {
       TableMetadata before,
       long snapshotId,
       SnapshotContent content,
-      SyncMarker marker,
-      long ledgerBytes) {
+      String mergeKey,
+      Ledger ledger) {
     Succession succession = Succession.of(base);
     Manifests diff =
         new Manifests(
@@ -173,9 +177,10 @@ public final class Publisher {
 
     Map<String, String> summary = diff.summary(content);
     summary.put("operation", operationOf(succession, diff));
-    summary.putAll(marker.toSummary());
+    List<Listed> own = content.all().stream().filter(file -> base.owns(file.location())).toList();
+    summary.putAll(markerOf(content, own, ledger, mergeKey).toSummary());
     summary.putAll(base.columns().toSummary());
-    summary.putAll(sizesOf(content, manifests, listBytes, ledgerBytes).toSummary());
+    summary.putAll(sizesOf(own, manifests, listBytes, ledger.storedBytes()).toSummary());
     if (placement.tag() != null) {
       summary.put(Snapshots.FOR_TAG, placement.tag());
     }
@@ -192,21 +197,17 @@ public final class Publisher {
   }
 
   private SnapshotSizes sizesOf(
-      SnapshotContent content, List<ManifestFile> manifests, long listBytes, long ledgerBytes) {
-    Map<String, Long> sizes = new HashMap<>();
-    ownFiles(content).forEach(file -> sizes.put(file.location(), file.entry().fileSizeInBytes()));
+      List<Listed> ownFiles, List<ManifestFile> manifests, long listBytes, long ledgerBytes) {
+    Map<String, Long> sizes = new HashMap<>(2 * ownFiles.size());
+    ownFiles.forEach(file -> sizes.put(file.location(), file.entry().fileSizeInBytes()));
     manifests.forEach(manifest -> sizes.put(manifest.path(), manifest.length()));
     String prefix = base.files().prefix();
     long own = listBytes;
     long added = listBytes;
     for (Map.Entry<String, Long> file : sizes.entrySet()) {
       own += file.getValue();
-      added += TableFiles.fileName(file.getKey()).startsWith(prefix) ? file.getValue() : 0;
+      added += file.getKey().contains(prefix) ? file.getValue() : 0;
     }
     return new SnapshotSizes(own, added, ledgerBytes);
-  }
-
-  private List<Listed> ownFiles(SnapshotContent content) {
-    return content.all().stream().filter(file -> base.owns(file.location())).toList();
   }
 }

@@ -10,6 +10,7 @@ import dev.tarn.iceberg.deletes.Ledger;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.Footprint;
 import dev.tarn.iceberg.table.files.Listed;
+import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
@@ -92,9 +93,10 @@ final class PinCoverage {
     }
     if (earlier.wasRead()) {
       Set<String> listed = new HashSet<>(earlier.onceShared());
-      listed.addAll(Listed.locationsOf(run.listed().dataFiles(parent)));
+      listed.addAll(Listed.locationsOf(Listed.only(ListedFile.class, run.listed().of(parent))));
       listed.removeIf(base::owns);
       if (held.containsAll(listed)) {
+
         content.files().forEach(file -> listed.remove(file.location()));
         return content
             .with(content.ledger().withOnceShared(listed))

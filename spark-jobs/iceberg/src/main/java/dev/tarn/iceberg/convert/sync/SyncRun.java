@@ -18,8 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.iceberg.Snapshot;
 
 /**
  * What one attempt at a sync works with.
@@ -76,14 +74,11 @@ public record SyncRun(
     if (!source.earlier().wasRead()) {
       return planner;
     }
-    Snapshot last = requireNonNull(base.lastPublished());
-    List<ListedFile> data = listed.dataFiles(last);
-    List<ListedDelete> deletes = listed.deleteFiles(last);
-    List<Listed> own =
-        Stream.<Listed>concat(data.stream(), deletes.stream())
-            .filter(file -> base.owns(file.location()))
-            .toList();
+    List<Listed> last = listed.of(requireNonNull(base.lastPublished()));
+    List<Listed> own = last.stream().filter(file -> base.owns(file.location())).toList();
     return planner.reusing(
-        data, deletes, reusable.apply(own).stream().map(Listed::id).collect(Collectors.toSet()));
+        Listed.only(ListedFile.class, last),
+        Listed.only(ListedDelete.class, last),
+        reusable.apply(own).stream().map(Listed::id).collect(Collectors.toSet()));
   }
 }

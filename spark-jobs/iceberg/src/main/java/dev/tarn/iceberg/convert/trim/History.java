@@ -12,12 +12,16 @@ import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -123,21 +127,29 @@ public final class History {
     Map<Boolean, List<Snapshot>> isOlder =
         mayShareFiles(kept, removed).stream()
             .collect(Collectors.partitioningBy(snapshot -> snapshot.sequenceNumber() < oldest));
-    Set<ManifestFile> keptManifests = TableFiles.manifests(requireNonNull(isOlder.get(false)), io);
+    List<Snapshot> newer = requireNonNull(isOlder.get(false));
+    Set<ManifestFile> keptManifests = TableFiles.manifests(newer, io);
     Set<ManifestFile> manifests = TableFiles.manifests(removed, io);
     manifests.removeAll(keptManifests);
     Set<String> files = new LinkedHashSet<>(TableFiles.liveLocations(manifests, io));
     if (!ownOnly(files, table).isEmpty()) {
+      Set<ManifestFile> shared =
+          sharedBySyncs(Stream.concat(removed.stream(), newer.stream()).toList(), io);
+      keptManifests.removeAll(shared);
       files.removeAll(TableFiles.liveLocations(keptManifests, io));
+      // A sync lists a file in only one manifest, unless it is a Puffin file of several vectors.
+      if (files.stream().anyMatch(file -> FileFormat.fromFileName(file) == FileFormat.PUFFIN)) {
+        shared.removeIf(manifest -> manifest.content() == ManifestContent.DATA);
+        files.removeAll(TableFiles.liveLocations(shared, io));
+      }
     }
+
     manifests.forEach(manifest -> files.add(manifest.path()));
     spareFilesOf(requireNonNull(isOlder.get(true)), files, table, io);
+    files.addAll(SyncMarker.ledgerFiles(removed, kept));
     for (Snapshot snapshot : removed) {
       files.add(snapshot.manifestListLocation());
-      SyncMarker marker = SyncMarker.of(snapshot);
-      if (marker != null && marker.ledger() != null) {
-        files.add(marker.ledger());
-      }
+
       table.statisticsFiles().stream()
           .filter(statistics -> statistics.snapshotId() == snapshot.snapshotId())
           .forEach(statistics -> files.add(statistics.path()));
@@ -175,10 +187,7 @@ public final class History {
       Collection<Snapshot> kept, Collection<Snapshot> removed) {
     long newest = removed.stream().mapToLong(Snapshot::sequenceNumber).max().orElse(0);
     Set<Long> syncs =
-        kept.stream()
-            .filter(snapshot -> SnapshotSizes.of(snapshot) != null)
-            .map(Snapshot::snapshotId)
-            .collect(Collectors.toSet());
+        kept.stream().filter(History::isSync).map(Snapshot::snapshotId).collect(Collectors.toSet());
     return kept.stream()
         .filter(
             snapshot ->
@@ -186,6 +195,20 @@ public final class History {
                     || !syncs.contains(snapshot.snapshotId())
                     || !syncs.contains(snapshot.parentId()))
         .toList();
+  }
+
+  private static boolean isSync(Snapshot snapshot) {
+    return SnapshotSizes.of(snapshot) != null;
+  }
+
+  /** Returns the manifests that all of the snapshots list, or none unless all are syncs. */
+  private static Set<ManifestFile> sharedBySyncs(List<Snapshot> snapshots, FileIO io) {
+    Set<ManifestFile> shared = new HashSet<>();
+    if (snapshots.stream().allMatch(History::isSync)) {
+      shared.addAll(snapshots.get(0).allManifests(io));
+      snapshots.forEach(snapshot -> shared.retainAll(new HashSet<>(snapshot.allManifests(io))));
+    }
+    return shared;
   }
 
   /** Keeps the files in the CoW table's folder. A sync refuses a source that has a file there. */

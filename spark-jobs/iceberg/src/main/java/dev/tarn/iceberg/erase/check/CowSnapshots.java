@@ -111,13 +111,11 @@ public final class CowSnapshots {
         .map(pin -> source.snapshot(pin.snapshotId()));
   }
 
-  /** A sync deletes the ledger before its own, unless it is killed first. */
+  /** A sync deletes the ledger files that it supersedes, unless it is killed first. */
   public Stream<String> oldLedgers() {
     Snapshot last = lastSync(cow.head());
-    return cow.metadata().snapshots().stream()
-        .filter(snapshot -> !snapshot.equals(last))
-        .flatMap(snapshot -> Stream.ofNullable(SyncMarker.of(snapshot)))
-        .flatMap(marker -> Stream.ofNullable(marker.ledger()))
+    return SyncMarker.ledgerFiles(cow.metadata().snapshots(), Stream.ofNullable(last).toList())
+        .stream()
         .filter(ledger -> TableFiles.isWithin(ledger, cow.metadata().location()));
   }
 

@@ -56,6 +56,11 @@ public sealed interface Listed permits ListedFile, ListedDelete {
 
   Listed withoutStatisticsOf(Set<Integer> fields);
 
+  /** Returns the data files, or the delete files. */
+  static <L extends Listed> List<L> only(Class<L> kind, List<? extends Listed> files) {
+    return files.stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
   static long rowsOf(Collection<? extends Listed> files) {
     return files.stream().mapToLong(Listed::rows).sum();
   }

@@ -108,6 +108,19 @@ public final class Range implements Serializable {
     return both;
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Range range
+        && Arrays.equals(lower, range.lower)
+        && Arrays.equals(upper, range.upper)
+        && mayHoldNull == range.mayHoldNull;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(Arrays.hashCode(lower), Arrays.hashCode(upper), mayHoldNull);
+  }
+
   private Range span(Range other) {
     return new Range(
         Arrays.compareUnsigned(lower, other.lower) <= 0 ? lower : other.lower,

@@ -169,9 +169,19 @@ public final class TableFiles {
     return location.substring(location.lastIndexOf('/') + 1);
   }
 
+  /** Returns the location of the file with this name in the same folder. */
+  public static String sibling(String location, String name) {
+    return location.substring(0, location.lastIndexOf('/') + 1) + name;
+  }
+
   /** Whether a location is that folder or lies below it, however each spells its scheme. */
   public static boolean isWithin(String location, String folder) {
-    return comparable(location).startsWith(comparable(folder));
+    // A sync asks this of every file, and seldom needs to normalise them.
+    if (location.startsWith(folder) && location.startsWith("/", folder.length())) {
+      return true;
+    }
+    return (!folder.contains("/") || location.contains(fileName(folder)))
+        && comparable(location).startsWith(comparable(folder));
   }
 
   /** Normalises a location, so that two spellings of one folder are equal. */

@@ -27,7 +27,6 @@ public record Digest(long high, long low) implements Serializable {
 
   /**
    * Digests the primitive values of a key or partition. All NaNs are equal, and -0.0 is not 0.0.
-   * Ledgers store digests of strings, so those must not change.
    */
   public static Digest ofKey(@Nullable Object... values) {
     Hasher hasher = Hashing.sha256().newHasher();

@@ -1,8 +1,10 @@
 package dev.tarn.iceberg.upkeep.commit;
 
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
+import dev.tarn.iceberg.table.files.ManifestCache;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import java.util.HashMap;
@@ -13,6 +15,20 @@ import org.apache.iceberg.Snapshot;
 
 /** The manifest entries of a table's current snapshot. */
 public record LiveFiles(List<ListedFile> data, List<ListedDelete> deletes) {
+
+  /**
+   * Reads with Iceberg's own specs, because Iceberg finds the entries to remove by the partition
+   * values that it reads.
+   */
+  public static LiveFiles of(LoadedTable table, ManifestCache cache) {
+    Snapshot head = table.head();
+    List<Listed> all =
+        cache.list(
+            head == null ? List.of() : head.allManifests(table.io()),
+            table.view(),
+            table.metadata().specsById());
+    return new LiveFiles(Listed.only(ListedFile.class, all), Listed.only(ListedDelete.class, all));
+  }
 
   /** Lists a table without the statistics of its data files, which take most of the memory. */
   public static LiveFiles outlineOf(LoadedTable table) {

@@ -11,6 +11,7 @@ import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedFile;
+import dev.tarn.iceberg.table.files.ManifestCache;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.ArrayList;
@@ -139,7 +140,7 @@ public final class SourceCommits {
               latest -> {
                 amendment.check(latest);
                 requireSameHistory(latest);
-                LiveFiles live = manifests.list(latest);
+                LiveFiles live = LiveFiles.of(latest, manifests);
                 Change change = changeOf(rewrites, marks, live, latest);
                 boolean isWhole =
                     change.rewrites().size() + change.marks().size()

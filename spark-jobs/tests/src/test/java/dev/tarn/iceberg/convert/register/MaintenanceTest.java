@@ -213,6 +213,7 @@ class MaintenanceTest {
     Source source = dirty();
     source.sync();
     source.cow().io().deleteFile(source.cow().currentSnapshot().summary().get("tarn.ledger"));
+    source.inNewDriver();
 
     assertThat(source.append(10, 11).sync().filesRewritten()).isEqualTo(1);
   }
