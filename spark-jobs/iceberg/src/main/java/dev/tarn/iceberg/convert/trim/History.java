@@ -135,6 +135,7 @@ public final class History {
     if (!ownOnly(files, table).isEmpty()) {
       Set<ManifestFile> shared =
           sharedBySyncs(Stream.concat(removed.stream(), newer.stream()).toList(), io);
+      shared.retainAll(keptManifests);
       keptManifests.removeAll(shared);
       files.removeAll(TableFiles.liveLocations(keptManifests, io));
       // A sync lists a file in only one manifest, unless it is a Puffin file of several vectors.
