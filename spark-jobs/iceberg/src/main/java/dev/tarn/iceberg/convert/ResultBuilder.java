@@ -8,6 +8,7 @@ import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.iceberg.convert.cow.ColumnChoice;
+import dev.tarn.iceberg.convert.cow.CowIndex;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.KeptOptions;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
@@ -192,7 +193,7 @@ final class ResultBuilder {
     options = run.base().optionsIn(cow.metadata());
     try {
       long retained = RetainedBytes.inOwnFolder(cow) + pins.bytes(cow);
-      retainedBytes = retained;
+      retainedBytes = retained + CowIndex.bytes(cow);
       advice = RetainedBytes.warning(run.base(), retained, size);
     } catch (RuntimeException e) {
       // Another run may be deleting the files that are being measured.

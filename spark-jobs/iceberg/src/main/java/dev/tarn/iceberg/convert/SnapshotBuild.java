@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert;
 
+import dev.tarn.iceberg.convert.cow.CowIndex;
 import dev.tarn.iceberg.convert.publish.Placement;
 import dev.tarn.iceberg.convert.publish.Publisher;
 import dev.tarn.iceberg.convert.publish.SnapshotContent;
@@ -9,6 +10,8 @@ import dev.tarn.iceberg.convert.sync.SyncMethod;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.deletes.Resolution;
+import dev.tarn.iceberg.deletes.index.IndexRules;
+import dev.tarn.iceberg.deletes.index.KeyIndex;
 import dev.tarn.iceberg.rewrite.Counts;
 import dev.tarn.iceberg.rewrite.RewritePlan;
 import dev.tarn.iceberg.rewrite.WrittenFiles;
@@ -33,7 +36,7 @@ record SnapshotBuild(
 
   /** Returns the work that {@link #publish} would do. */
   Counts plan() {
-    return method.plan(resolve()).counts();
+    return method.plan(resolve(indexWith(readOnly()))).counts();
   }
 
   /**
@@ -43,11 +46,15 @@ record SnapshotBuild(
     Pinning pinning = method.pinning();
     Publisher publisher =
         new Publisher(run.catalog(), run.base(), run.listed(), placement, dropsDeleted);
+    boolean isMain = placement.tag() == null;
+    KeyIndex index = indexWith(isMain ? CowIndex.rulesFor(run.base()) : readOnly());
     try {
       pinning.pinSource();
       progress.accept(SyncStep.PINNED);
 
-      Resolution source = resolve();
+      run.writer().writeRunNote();
+      Resolution source = resolve(index);
+      boolean keepsIndex = isMain && tidy(index, source);
       RewritePlan plan = method.plan(source);
       TableView target = pinning.compactsSource() ? run.source().view() : run.listed().draft();
       WrittenFiles written = run.writer().write(plan, target);
@@ -62,32 +69,52 @@ record SnapshotBuild(
 
       run.writer().requirePresent(content.all());
       return new Built(
-          publisher.publish(content, method.mergeKey()),
+          publisher.publish(content, method.mergeKey(), CowIndex.toSummary(keepsIndex)),
           plan.counts().withBytesWritten(written.bytes()),
           content.sourceCompacted());
     } catch (Exception | FSError e) {
       if (!publisher.mayHaveLanded()) {
-        cleanUp(pinning, publisher);
+        cleanUp(pinning, publisher, index);
       }
       throw e;
     }
   }
 
-  private Resolution resolve() {
+  private IndexRules readOnly() {
+    return CowIndex.rulesFor(run.base()).withoutGrowth();
+  }
+
+  private KeyIndex indexWith(IndexRules rules) {
+    return new KeyIndex(run.workers(), run.source().view(), run.listed().draft(), rules);
+  }
+
+  /** Returns whether an index is left. */
+  private boolean tidy(KeyIndex index, Resolution source) {
+    boolean mayExist =
+        index.sawFiles() || CowIndex.isKept(run.base().table()) || run.base().needsRebuild();
+    return mayExist && index.tidy(source.files()::containsKey);
+  }
+
+  private Resolution resolve(KeyIndex index) {
     Resolution source =
         new Resolution(
-            run.workers(), run.source().view(), run.source().head(), run.base().readLedger());
+            run.workers(),
+            run.source().view(),
+            run.source().head(),
+            run.base().readLedger(),
+            index);
     run.base().requireOutside(source.files().keySet());
     result.warn(source.warnings());
     return source;
   }
 
   /** A sync that fails every time must not pile up files or pins. */
-  private void cleanUp(Pinning pinning, Publisher publisher) {
+  private void cleanUp(Pinning pinning, Publisher publisher, KeyIndex index) {
     try {
       TableFiles.delete(publisher.written(), run.base().io());
       run.writer().discard();
       pinning.release();
+      index.discard();
       run.writer().deleteRunNote();
     } catch (RuntimeException | FSError e) {
       LOG.warn(

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.deletes.DeleteScopes.Delete;
 import dev.tarn.iceberg.deletes.DeleteScopes.Scope;
+import dev.tarn.iceberg.deletes.index.KeyIndex;
 import dev.tarn.iceberg.deletes.keys.KeyJoin;
 import dev.tarn.iceberg.deletes.keys.KeyScope;
+import dev.tarn.iceberg.deletes.keys.KeySearch;
 import dev.tarn.iceberg.table.files.DeletionVectors;
 import dev.tarn.iceberg.table.files.KeyColumns;
+import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.rows.PositionDeletes;
@@ -23,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -39,10 +44,21 @@ final class DeletedRows {
   private final Map<String, SourceDelete> soleDeletes = new HashMap<>();
 
   private record Asked(
-      ListedFile file, List<FileEntry> byPosition, Set<Scope> scopes, RoaringBitmap removed) {}
+      FileEntry entry,
+      ListedFile file,
+      List<FileEntry> byPosition,
+      Set<Scope> scopes,
+      RoaringBitmap removed) {}
 
-  private record Search(ListedFile file, List<FileEntry> byPosition, List<KeyScope> scopes)
-      implements Serializable {}
+  private record Search(ListedFile file, List<FileEntry> byPosition, List<KeySearch.Scan> scans)
+      implements Serializable {
+    long bytesAtMost() {
+      return byPosition.stream().mapToLong(FileEntry::bytes).sum()
+          + scans.stream()
+              .mapToLong(scan -> file.bytes() + Listed.bytesOf(scan.scope().deletes()))
+              .sum();
+    }
+  }
 
   private record Found(RoaringBitmap byPosition, List<KeyScope.Hits> byKey)
       implements Serializable {}
@@ -55,8 +71,8 @@ final class DeletedRows {
   }
 
   /** Queues a file. {@link #find} adds the rows that the deletes remove to {@code removed}. */
-  void ask(ListedFile file, List<Delete> deletes, RoaringBitmap removed) {
-    Asked one = new Asked(file, new ArrayList<>(), new LinkedHashSet<>(), removed);
+  void ask(FileEntry entry, ListedFile file, List<Delete> deletes, RoaringBitmap removed) {
+    Asked one = new Asked(entry, file, new ArrayList<>(), new LinkedHashSet<>(), removed);
     for (Delete delete : deletes) {
       if (delete.isEquality()) {
         one.scopes().add(delete.scope);
@@ -68,22 +84,46 @@ final class DeletedRows {
     asked.add(one);
   }
 
-  void find() {
+  /** The predicate tells the index which data files the snapshot has. */
+  void find(@Nullable KeyIndex index, Predicate<String> isLive) {
     if (asked.isEmpty()) {
       return;
     }
+    List<KeySearch> byKey = keySearches();
+    if (index != null) {
+      index.narrow(byKey, isLive);
+    }
+    List<Asked> open = new ArrayList<>();
+    List<Search> searches = new ArrayList<>();
+    for (int i = 0; i < asked.size(); i++) {
+      Asked file = asked.get(i);
+      Search search = new Search(file.file(), file.byPosition(), byKey.get(i).scans());
+      if (!search.byPosition().isEmpty() || !search.scans().isEmpty()) {
+        open.add(file);
+        searches.add(search);
+      }
+    }
+    if (!open.isEmpty()) {
+      read(open, searches);
+    }
+    asked.forEach(file -> file.removed().runOptimize());
+  }
+
+  private void read(List<Asked> files, List<Search> searches) {
     SharedTable table = workers.share(source);
     long budget = workers.bytesSetting(KEY_MEMORY);
-    List<Search> searches = searches();
+    FileWorkers.Task<Search, Found> task = one -> run(one, table, budget);
     List<Found> found =
-        workers.map(searches, one -> one.file().bytes(), one -> run(one, table, budget));
-
+        FileWorkers.isLittle(searches, Search::bytesAtMost)
+            ? FileWorkers.mapOnDriver(searches, task)
+            : workers.map(searches, one -> one.file().bytes(), task);
     Map<String, Oversized> oversized = new HashMap<>();
     for (int i = 0; i < searches.size(); i++) {
-      Asked file = asked.get(i);
+      Asked file = files.get(i);
       file.removed().or(found.get(i).byPosition());
       Iterator<KeyScope.Hits> byKey = found.get(i).byKey().iterator();
-      for (KeyScope scope : searches.get(i).scopes()) {
+      for (KeySearch.Scan scan : searches.get(i).scans()) {
+        KeyScope scope = scan.scope();
         KeyScope.Hits hits = byKey.next();
         if (hits.positions() != null) {
           file.removed().or(hits.positions());
@@ -97,10 +137,9 @@ final class DeletedRows {
       }
     }
     oversized.values().forEach(scope -> join(scope, table));
-    for (int i = 0; i < asked.size(); i++) {
-      Asked file = asked.get(i);
+    for (int i = 0; i < files.size(); i++) {
+      Asked file = files.get(i);
       file.removed().remove(file.file().rows(), 1L << Integer.SIZE);
-      file.removed().runOptimize();
       // Counts would not do: a delete file may repeat a position, or name one past the end.
       if (file.byPosition().size() == 1
           && file.byPosition().get(0).dataFile() != null
@@ -119,7 +158,7 @@ final class DeletedRows {
   /**
    * Sorts the files by partition, so that an executor need not keep a partition's keys for long.
    */
-  private List<Search> searches() {
+  private List<KeySearch> keySearches() {
     Map<List<Integer>, KeyColumns> columns = new HashMap<>();
     Map<Scope, KeyScope> scopes = new HashMap<>();
     equalityDeletes.forEach(
@@ -135,13 +174,17 @@ final class DeletedRows {
     return asked.stream()
         .map(
             file ->
-                new Search(
+                new KeySearch(
                     file.file(),
-                    file.byPosition(),
-                    file.scopes().stream()
-                        .map(scope -> requireNonNull(scopes.get(scope)))
-                        .toList()))
+                    checked(file.entry()),
+                    file.scopes().stream().map(scope -> requireNonNull(scopes.get(scope))).toList(),
+                    file.removed()))
         .toList();
+  }
+
+  private static KeySearch.@Nullable Checked checked(FileEntry entry) {
+    String inspected = entry.inspected();
+    return inspected == null ? null : new KeySearch.Checked(inspected, entry.boundsHold());
   }
 
   private void join(Oversized all, SharedTable table) {
@@ -155,7 +198,9 @@ final class DeletedRows {
     search.byPosition().forEach(delete -> removed.or(positions(delete, search.file(), table)));
     return new Found(
         removed,
-        search.scopes().stream().map(scope -> scope.hitsIn(search.file(), table, budget)).toList());
+        search.scans().stream()
+            .map(scan -> scan.scope().hitsIn(search.file(), scan.only(), table, budget))
+            .toList());
   }
 
   private static RoaringBitmap positions(FileEntry delete, ListedFile file, SharedTable table) {

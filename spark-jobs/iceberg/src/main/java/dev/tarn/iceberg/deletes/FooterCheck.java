@@ -2,6 +2,7 @@ package dev.tarn.iceberg.deletes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.iceberg.deletes.keys.KeySearch;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.Fingerprint;
 import dev.tarn.iceberg.table.files.Footer;
@@ -39,6 +40,10 @@ final class FooterCheck {
     this.workers = workers;
     this.source = source;
     this.earlier = earlier;
+  }
+
+  void trust(KeySearch.Checked checked) {
+    right.put(checked.entry(), checked.boundsHold());
   }
 
   void inspect(List<? extends Listed> files) {

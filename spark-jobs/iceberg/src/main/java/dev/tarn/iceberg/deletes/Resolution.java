@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.deletes.Ledger.FileState;
 import dev.tarn.iceberg.deletes.Ledger.Rewrite;
+import dev.tarn.iceberg.deletes.index.KeyIndex;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionSpec;
@@ -50,7 +52,25 @@ public final class Resolution {
    */
   public Resolution(
       FileWorkers workers, TableView source, @Nullable Snapshot snapshot, Ledger earlier) {
-    this(workers, source, snapshot, earlier, wholeManifests(source, earlier.hidden()));
+    this(workers, source, snapshot, earlier, null);
+  }
+
+  /** The same with the help of a key index. */
+  public Resolution(
+      FileWorkers workers,
+      TableView source,
+      @Nullable Snapshot snapshot,
+      Ledger earlier,
+      @Nullable KeyIndex index) {
+    this(
+        workers,
+        source,
+        snapshot,
+        earlier,
+        index,
+        location -> false,
+        new SourceManifests(
+            workers, source, earlier.listing(), wholeManifests(source, earlier.hidden())));
   }
 
   private Resolution(
@@ -58,32 +78,47 @@ public final class Resolution {
       TableView source,
       @Nullable Snapshot snapshot,
       Ledger earlier,
-      Function<ManifestFile, List<? extends Listed>> entries) {
+      @Nullable KeyIndex index,
+      Predicate<String> isAlsoLive,
+      SourceManifests manifests) {
     this.workers = workers;
     this.source = source;
     this.specs = source.specs();
     this.earlier = earlier;
-    this.manifests = new SourceManifests(workers, source, earlier.listing(), entries);
+    this.manifests = manifests;
     this.listing = manifests.list(snapshot);
 
     this.progress = new DeleteProgress(specs, listing, earlier);
     DeletedRows rows = new DeletedRows(workers, source);
     this.files = resolve(listing, progress, rows);
+    rows.find(index, isAlsoLive.or(files::containsKey));
     this.soleDeletes = rows.soleDeletes();
   }
 
   /**
    * Resolves some of the current snapshot's data files, with no earlier run to build on.
    *
+   * @param isLive whether the snapshot has a data file at this location
    * @param entries gives those of a manifest's entries that count. With a data file it must give
    *     every delete file that may apply to it
    */
   public static Resolution ofSome(
       FileWorkers workers,
       TableView source,
+      KeyIndex index,
+      Predicate<String> isLive,
       Function<ManifestFile, List<? extends Listed>> entries) {
+    SourceManifests manifests =
+        new SourceManifests(workers, source, Ledger.EMPTY.listing(), entries);
+    index.checkedEntries().forEach(manifests::trust);
     return new Resolution(
-        workers, source, source.metadata().currentSnapshot(), Ledger.EMPTY, entries);
+        workers,
+        source,
+        source.metadata().currentSnapshot(),
+        Ledger.EMPTY,
+        index,
+        isLive,
+        manifests);
   }
 
   public TableView table() {
@@ -98,8 +133,11 @@ public final class Resolution {
   /** Resolves an earlier snapshot. Unlike time travel, it reads by the current schema. */
   public Map<String, SourceFile> filesAt(Snapshot snapshot) {
     SnapshotListing then = manifests.list(snapshot);
-    return resolve(
-        then, new DeleteProgress(specs, then, earlier), new DeletedRows(workers, source));
+    DeletedRows rows = new DeletedRows(workers, source);
+    Map<String, SourceFile> resolved =
+        resolve(then, new DeleteProgress(specs, then, earlier), rows);
+    rows.find(null, resolved::containsKey);
+    return resolved;
   }
 
   /** Returns null unless this entry, with its sequence number, is among the deletes applied. */
@@ -210,14 +248,12 @@ public final class Resolution {
               done ? step.removed() : step.removed().clone(),
               step.removedEarlier());
       if (!done) {
-        rows.ask(file.file(), step.unread(), file.removed());
+        rows.ask(entry, file.file(), step.unread(), file.removed());
       }
       if (resolved.put(entry.location(), file) != null) {
         throw file.file().listedTwice();
       }
     }
-
-    rows.find();
     return resolved;
   }
 

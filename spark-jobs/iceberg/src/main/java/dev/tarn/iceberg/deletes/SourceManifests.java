@@ -2,6 +2,7 @@ package dev.tarn.iceberg.deletes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.iceberg.deletes.keys.KeySearch;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.Range;
@@ -97,6 +98,10 @@ final class SourceManifests {
           Iterator<? extends Listed> files = requireNonNull(read.get(key)).iterator();
           known.forEach(entry -> remember(entry, files.next()));
         });
+  }
+
+  void trust(KeySearch.Checked checked) {
+    inspection.trust(checked);
   }
 
   List<String> warnings() {

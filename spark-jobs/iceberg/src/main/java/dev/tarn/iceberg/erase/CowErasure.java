@@ -109,7 +109,7 @@ final class CowErasure {
           verdict = judge(check);
           if (snapshots.mayDeleteFiles()) {
             history.predict(check, cow());
-            tally.deleted(new Sweep(folder()).deadFiles().size());
+            tally.deleted(new Sweep(folder()).deadFiles(true).size());
           }
           new FormerCowTables(run, cowTables, tally)
               .deleteFiles(name(), folder().withEarlierFolders());
@@ -155,7 +155,7 @@ final class CowErasure {
             // This follows old manifests, which the sweep would delete unread.
             history.deleteFiles(cow());
           }
-          List<String> dead = new Sweep(folder()).deadFiles();
+          List<String> dead = new Sweep(folder()).deadFiles(true);
           if (snapshots.mayDeleteFiles()) {
             tally.deleted(
                 UnlistedFiles.delete(

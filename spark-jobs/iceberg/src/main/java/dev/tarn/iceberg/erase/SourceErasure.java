@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.erasure.ErasureResult.BlockerKind;
 import dev.tarn.iceberg.convert.register.Pins;
+import dev.tarn.iceberg.deletes.index.IndexFolder;
 import dev.tarn.iceberg.erase.check.Baseline;
 import dev.tarn.iceberg.erase.check.HistoryCheck;
 import dev.tarn.iceberg.erase.check.Verdict;
@@ -19,6 +20,7 @@ import dev.tarn.iceberg.upkeep.TableUpkeep;
 import dev.tarn.iceberg.upkeep.UpkeepGoal;
 import dev.tarn.iceberg.upkeep.UpkeepReport;
 import dev.tarn.iceberg.upkeep.expiry.Expiry;
+import dev.tarn.iceberg.upkeep.expiry.UnlistedFiles;
 import dev.tarn.iceberg.upkeep.expiry.WriterProgress;
 import java.time.Duration;
 import java.util.HashSet;
@@ -100,6 +102,7 @@ final class SourceErasure {
     if (mayDeleteFiles()) {
       history.predict(check, source);
     }
+    tally.deleted(indexFiles().size());
     cows.all()
         .forEach(cow -> cow.predict(!check.isHeadClean() || !check.due().isEmpty(), cowTables));
     cows.deleteFilesOfDropped();
@@ -157,9 +160,17 @@ final class SourceErasure {
       // This follows old manifests. Tarn wrote some, which would otherwise go unread as dead
       // copies.
       history.deleteFiles(baseline.source());
+    }
+    // After the files that it was built from, so that no upkeep can build it again from those.
+    tally.deleted(UnlistedFiles.delete(indexFiles(), baseline.source().io()));
+    if (mayDeleteFiles()) {
       tally.deleted(DeadCopies.delete(catalog, baseline.source()));
     }
     return verdict;
+  }
+
+  private List<String> indexFiles() {
+    return IndexFolder.of(baseline.source().view()).files();
   }
 
   private void cleanCurrentSnapshot() {

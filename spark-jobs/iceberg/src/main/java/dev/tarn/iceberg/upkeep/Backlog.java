@@ -71,7 +71,7 @@ public final class Backlog {
         busy.add(Partition.of(file));
       }
       long rows = Math.max(0, file.rows() - Listed.rowsOf(deletes));
-      if (goal.mergeSmallFiles() && Merges.isSmall(file.bytes(), table.view().targetFileSize())) {
+      if (goal.isRoutine() && Merges.isSmall(file.bytes(), table.view().targetFileSize())) {
         small.add(new Merges.Candidate(file, rows, sizes.ofRows(file, rows), false));
       }
     }

@@ -3,6 +3,7 @@ package dev.tarn.iceberg.upkeep;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.deletes.Resolution;
+import dev.tarn.iceberg.deletes.index.KeyIndex;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
@@ -49,6 +50,7 @@ public final class TableUpkeep {
   private final Progress progress = new Progress();
   private final Set<String> warnings = new LinkedHashSet<>();
   private LoadedTable table;
+  private boolean hasIndex;
 
   /** How a pass ended. {@code shortfall} says what maxBytes left out. */
   private record Ending(boolean conflicted, @Nullable String shortfall) {}
@@ -68,8 +70,8 @@ public final class TableUpkeep {
       return UpkeepReport.unchanged(backlog.totals(), null);
     }
     try (FileWorkers workers = new FileWorkers(spark)) {
-      return new UpkeepPlan(table, resolve(workers, live, backlog::isIdle), live, goal, Set.of())
-          .forecast();
+      Resolution read = resolve(workers, UpkeepIndex.of(workers, table, 0), live, backlog::isIdle);
+      return new UpkeepPlan(table, read, live, goal, Set.of()).forecast();
     }
   }
 
@@ -104,6 +106,9 @@ public final class TableUpkeep {
         break;
       }
     }
+    if (hasIndex) {
+      tidyIndex(live);
+    }
     return progress.report(
         before, FileTotals.of(live), ending.conflicted() ? CONFLICTED : ending.shortfall());
   }
@@ -124,19 +129,17 @@ public final class TableUpkeep {
 
   private Ending pass(LiveFiles live, Predicate<Listed> isIdle, Set<String> unmerged) {
     try (FileWorkers workers = new FileWorkers(spark)) {
-      Resolution read = resolve(workers, live, isIdle);
-      UpkeepPlan plan =
-          new UpkeepPlan(
-              table,
-              read,
-              live,
-              goal.within(Math.max(0, goal.maxBytes() - progress.bytesSpent())),
-              unmerged);
+      KeyIndex index = UpkeepIndex.of(workers, table, goal.isRoutine() ? bytesLeft() : 0);
+      Resolution read = resolve(workers, index, live, isIdle);
+      progress.wrote(index.bytesWritten());
+      hasIndex |= index.sawFiles();
+      UpkeepPlan plan = new UpkeepPlan(table, read, live, goal.within(bytesLeft()), unmerged);
       SourceCommits commits = new SourceCommits(catalog, workers, table, read, manifests);
       try {
         return new Ending(!new Pass(workers, table, commits, progress).run(plan), plan.shortfall());
       } catch (SourceCommits.Overtaken | CommitFailedException e) {
         LOG.info("Cannot commit to {}: {}", table.name(), e.getMessage());
+        index.discard();
         return new Ending(true, null);
       }
     } catch (Exception e) {
@@ -148,13 +151,26 @@ public final class TableUpkeep {
     }
   }
 
-  private Resolution resolve(FileWorkers workers, LiveFiles live, Predicate<Listed> isIdle) {
+  private long bytesLeft() {
+    return Math.max(0, goal.maxBytes() - progress.bytesSpent());
+  }
+
+  private void tidyIndex(LiveFiles live) {
+    try (FileWorkers workers = new FileWorkers(spark)) {
+      UpkeepIndex.of(workers, table, 0).tidy(live.byLocation()::containsKey);
+    }
+  }
+
+  private Resolution resolve(
+      FileWorkers workers, KeyIndex index, LiveFiles live, Predicate<Listed> isIdle) {
     requireKnownPartitions(live);
     LoadedTable current = table;
     Resolution read =
         Resolution.ofSome(
             workers,
             current.view(),
+            index,
+            live.byLocation()::containsKey,
             manifest ->
                 manifests.entriesOf(manifest, current.view(), current.view().specs()).stream()
                     .filter(file -> !isIdle.test(file))

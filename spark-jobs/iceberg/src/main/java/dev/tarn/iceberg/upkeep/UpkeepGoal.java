@@ -6,12 +6,13 @@ import java.util.Set;
 /**
  * What upkeep is to make of one table.
  *
+ * @param isRoutine whether it also merges small files, and builds a key index
  * @param alsoRewrite the locations of data files to rewrite even if they have lost no row. A copy
  *     has only the columns of the current schema
  * @param maxBytes the most that may be written
  */
 public record UpkeepGoal(
-    DeletePolicy deletes, boolean mergeSmallFiles, Set<String> alsoRewrite, long maxBytes) {
+    DeletePolicy deletes, boolean isRoutine, Set<String> alsoRewrite, long maxBytes) {
 
   public UpkeepGoal {
     alsoRewrite = Set.copyOf(alsoRewrite);
@@ -28,6 +29,6 @@ public record UpkeepGoal(
   }
 
   UpkeepGoal within(long bytes) {
-    return new UpkeepGoal(deletes, mergeSmallFiles, alsoRewrite, bytes);
+    return new UpkeepGoal(deletes, isRoutine, alsoRewrite, bytes);
   }
 }

@@ -162,7 +162,7 @@ final class UpkeepPlan {
       if (isDue) {
         alone.put(file.location(), one);
       }
-      if (goal.mergeSmallFiles()
+      if (goal.isRoutine()
           && !unmerged.contains(file.location())
           && Merges.isSmall(isDue ? bytesOf(List.of(one)) : entry.bytes(), target)) {
         small.add(one);

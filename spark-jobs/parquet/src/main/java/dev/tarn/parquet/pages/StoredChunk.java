@@ -25,15 +25,28 @@ public record StoredChunk(
     List<StoredPage> pages,
     @Nullable String writer) {
 
+  /** Picks data pages by the range of the chunk's values and nulls that they hold. */
+  public interface Filter {
+    Filter ALL = (from, to) -> true;
+
+    boolean wants(long fromSlot, long toSlot);
+  }
+
   static StoredChunk read(
-      SeekableInputStream in, ColumnChunkMetaData chunk, @Nullable String writer)
+      SeekableInputStream in, ColumnChunkMetaData chunk, @Nullable String writer, Filter filter)
       throws IOException {
     StoredPage dictionary = null;
     List<StoredPage> pages = new ArrayList<>();
     in.seek(chunk.getStartingPos());
     for (long slots = 0; slots < chunk.getValueCount(); ) {
-      StoredPage page = readPage(in, chunk);
+      StoredPage page = new StoredPage(Util.readPageHeader(in), ByteBuffer.allocate(0));
       PageType type = page.header().getType();
+      boolean holdsData = type == PageType.DATA_PAGE || type == PageType.DATA_PAGE_V2;
+      if (!holdsData || filter.wants(slots, slots + page.slots())) {
+        page = readPage(in, chunk, page.header());
+      } else {
+        in.seek(in.getPos() + page.header().getCompressed_page_size());
+      }
       if (type == PageType.DICTIONARY_PAGE) {
         if (dictionary != null) {
           throw damaged(chunk, "has two dictionaries");
@@ -47,9 +60,8 @@ public record StoredChunk(
     return new StoredChunk(chunk.getCodec(), dictionary, pages, writer);
   }
 
-  private static StoredPage readPage(SeekableInputStream in, ColumnChunkMetaData chunk)
-      throws IOException {
-    PageHeader header = Util.readPageHeader(in);
+  private static StoredPage readPage(
+      SeekableInputStream in, ColumnChunkMetaData chunk, PageHeader header) throws IOException {
     if (header.getCompressed_page_size() > chunk.getTotalSize()) {
       throw damaged(chunk, "has a page that is larger than its chunk");
     }

@@ -50,7 +50,12 @@ public final class StoredFile implements Closeable {
   }
 
   public StoredChunk read(ColumnChunkMetaData chunk) throws IOException {
-    return StoredChunk.read(in, chunk, reader.getFileMetaData().getCreatedBy());
+    return read(chunk, StoredChunk.Filter.ALL);
+  }
+
+  /** A page that the filter does not want has an empty body. */
+  public StoredChunk read(ColumnChunkMetaData chunk, StoredChunk.Filter filter) throws IOException {
+    return StoredChunk.read(in, chunk, reader.getFileMetaData().getCreatedBy(), filter);
   }
 
   @Override

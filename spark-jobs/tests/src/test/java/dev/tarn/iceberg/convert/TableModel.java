@@ -25,6 +25,8 @@ import dev.tarn.iceberg.testing.Erasure;
 import dev.tarn.iceberg.testing.ForeignWriter;
 import dev.tarn.iceberg.testing.ForeignWriter.Lie;
 import dev.tarn.iceberg.testing.Gate;
+import dev.tarn.iceberg.testing.IndexFiles;
+import dev.tarn.iceberg.testing.IndexFiles.Damage;
 import dev.tarn.iceberg.testing.KeyType;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
@@ -65,6 +67,7 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -100,6 +103,7 @@ final class TableModel {
     PURGE_COW(1),
     TAG_COW(2),
     LOSE_LEDGER(1),
+    DAMAGE_INDEX(4),
     UPKEEP(6),
     UPKEEP_OVERTAKEN(6),
     ERASE(5),
@@ -132,8 +136,8 @@ final class TableModel {
   private static final String LEAVE_OUT = "--exclude_columns=";
   private static final Pattern NAME = Pattern.compile("name-\\d+;");
 
-  private final Lake lake = new Lake(TestCatalog.SMALL_REST);
-  private final Source source = new Source(lake, "t");
+  private final Lake lake;
+  private final Source source;
   private final Map<Long, Map<Long, String>> rowsBySnapshot = new HashMap<>();
   private final Map<Method, List<String>> published = new EnumMap<>(Method.class);
 
@@ -142,6 +146,7 @@ final class TableModel {
   /** The pairs that began with another method, and are now synced by MIRROR. */
   private final Set<Method> turned = EnumSet.noneOf(Method.class);
 
+  private final Set<Method> purged = EnumSet.noneOf(Method.class);
   private final TagModel tags = new TagModel();
   private final Random sampling;
 
@@ -151,6 +156,10 @@ final class TableModel {
   private long nextName;
 
   TableModel(int choice) {
+    // By default, tables of this size have no key index.
+    Lake plain = new Lake(TestCatalog.SMALL_REST);
+    lake = choice % 4 == 0 ? plain : plain.indexingEveryKey();
+    source = new Source(lake, "t");
     sampling = new Random(choice);
     create(new Random(choice));
   }
@@ -191,6 +200,7 @@ final class TableModel {
       case COMPACT_COW -> compactCow(method, choice);
       case PURGE_COW -> purge(method);
       case TAG_COW -> tag(method, choice);
+      case DAMAGE_INDEX -> damageIndexes(choice);
       case LOSE_LEDGER -> loseLedger(method, choice);
       case UPKEEP -> upkeep(choice);
       case UPKEEP_OVERTAKEN -> upkeepOvertaken(choice);
@@ -504,7 +514,7 @@ final class TableModel {
       Statistics.label("syncs").collect(method, result.status());
       reached.add(SyncStep.PUBLISHED);
       checkTags(method, /* synced= */ true);
-      checkLeftOut(lake.load(cowName(method)), flags);
+      checkLeftOut(method, flags);
     } catch (Crash crash) {
       Statistics.label("syncs").collect(method, "died after " + crashAfter);
     }
@@ -513,7 +523,8 @@ final class TableModel {
     }
   }
 
-  private static void checkLeftOut(Table cow, List<String> flags) {
+  private void checkLeftOut(Method pair, List<String> flags) {
+    Table cow = lake.load(cowName(pair));
     if (flags.stream().anyMatch(flag -> flag.startsWith(LEAVE_OUT))) {
       for (String column : FIXED_COLUMNS) {
         assertThat(cow.schema().findField(column) == null)
@@ -524,6 +535,10 @@ final class TableModel {
     if (cow.schema().findField("name") == null
         && (flags.contains("--retain=0s") || flags.contains("--retain_count=0"))
         && cow.refs().keySet().stream().noneMatch(ref -> ref.startsWith("user"))) {
+      // The owner's purge of an earlier table leaves Tarn's own files, and a sync says to do this.
+      if (purged.remove(pair)) {
+        lake.dropLeftovers(cowName(pair), "t");
+      }
       assertThat(StoredBytes.matches(NAME, cow.location())).as("after %s", flags).isEmpty();
       Statistics.label("columns").collect("no byte is left");
     }
@@ -839,6 +854,17 @@ final class TableModel {
     }
   }
 
+  private void damageIndexes(Random choice) {
+    for (TableIdentifier table : lake.catalog.listTables(lake.identifier("t").namespace())) {
+      IndexFiles index = new IndexFiles(lake.catalog.loadTable(table));
+      if (!index.all().isEmpty()) {
+        Damage damage = pick(List.of(Damage.values()), choice);
+        Statistics.label("damaged indexes").collect(damage);
+        index.damage(pick(index.all(), choice), damage, choice);
+      }
+    }
+  }
+
   private void loseLedger(Method method, Random choice) {
     if (published.containsKey(method)) {
       Table cow = lake.load(cowName(method));
@@ -878,6 +904,7 @@ final class TableModel {
     published.remove(method);
     changes.remove(method);
     turned.remove(method);
+    purged.add(method);
   }
 
   private static String[] withNames(Method method, List<String> flags) {

@@ -58,7 +58,7 @@ public final class Lake {
   public final String catalogName;
   public final Namespace schema;
   private final TestCatalog kind;
-  private final SparkSession session;
+  final SparkSession session;
 
   /** What its jobs may reach. */
   public Scopes scopes = Scopes.ALL;
@@ -119,6 +119,11 @@ public final class Lake {
     return new Lake(this, kind, sessionWith("spark.tarn.deleteKeyMemory", "1k"));
   }
 
+  /** The same schema, for jobs that index the keys of even the smallest table. */
+  public Lake indexingEveryKey() {
+    return new Lake(this, kind, sessionWith("spark.tarn.keyIndexAbove", "1"));
+  }
+
   /** The same schema, for upkeep that commits after each batch of files. */
   public Lake committingOften() {
     return new Lake(this, kind, sessionWith("spark.tarn.upkeepCommitInterval", "0s"));
@@ -131,7 +136,7 @@ public final class Lake {
     JavaConverters.mapAsJavaMap(session.conf().getAll())
         .forEach(
             (key, value) -> {
-              if (key.startsWith(prefix)) {
+              if (key.startsWith(prefix) || key.startsWith("spark.tarn.")) {
                 own.conf().set(key, value);
               }
             });

@@ -188,7 +188,7 @@ public record Source(Lake lake, String name) {
 
   /** Syncs with a pause, for the test to act or to crash, after each step. */
   public ConversionResult syncInSteps(Method method, Consumer<SyncStep> pause, String... flags) {
-    return SteppedSync.run(spec(method, flags), name, pause);
+    return SteppedSync.run(lake.session, spec(method, flags), name, pause);
   }
 
   /** Syncs, and runs the action once, after the step. */

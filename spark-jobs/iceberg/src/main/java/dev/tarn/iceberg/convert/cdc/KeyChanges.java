@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +27,10 @@ final class KeyChanges implements Serializable {
   record Fault(ErrorCode code, int input, int position) implements Serializable {}
 
   /** With {@code listRows} false it only counts, and looks for bad keys. */
-  static KeyChanges ofBucket(Iterable<byte[]> chunks, boolean listRows) {
+  static KeyChanges ofBucket(Iterator<byte[]> chunks, boolean listRows) {
     Map<Digest, List<Entry>> byKey = new HashMap<>();
-    for (byte[] chunk : chunks) {
-      for (ByteBuffer in = ByteBuffer.wrap(chunk); in.hasRemaining(); ) {
+    while (chunks.hasNext()) {
+      for (ByteBuffer in = ByteBuffer.wrap(chunks.next()); in.hasRemaining(); ) {
         Entry entry = Entry.read(in);
         byKey.computeIfAbsent(entry.key(), key -> new ArrayList<>(1)).add(entry);
       }

@@ -53,7 +53,7 @@ public final class Publisher {
   }
 
   /** Commits and returns the new snapshot. Fails if another was committed since the run began. */
-  public Snapshot publish(SnapshotContent content, String mergeKey) {
+  public Snapshot publish(SnapshotContent content, String mergeKey, Map<String, String> noted) {
     Ledger ledger =
         LedgerChain.write(
             base.name(), content.ledger(), newMetadataFile("ledger.json.gz"), base.io());
@@ -61,7 +61,7 @@ public final class Publisher {
     LoadedTable current = loadUnmoved();
     TableMetadata before = current.metadata();
     long snapshotId = SnapshotIdGeneratorUtil.generateSnapshotID();
-    TableMetadata updated = withSnapshot(before, snapshotId, content, mergeKey, ledger);
+    TableMetadata updated = withSnapshot(before, snapshotId, content, mergeKey, ledger, noted);
     Snapshot snapshot = updated.snapshot(snapshotId);
     if (before.currentSnapshot() == null) {
       writeTableNote();
@@ -151,7 +151,8 @@ public final class Publisher {
       long snapshotId,
       SnapshotContent content,
       String mergeKey,
-      Ledger ledger) {
+      Ledger ledger,
+      Map<String, String> noted) {
     Succession succession = Succession.of(base);
     Manifests diff =
         new Manifests(
@@ -179,6 +180,7 @@ public final class Publisher {
     summary.put("operation", operationOf(succession, diff));
     List<Listed> own = content.all().stream().filter(file -> base.owns(file.location())).toList();
     summary.putAll(markerOf(content, own, ledger, mergeKey).toSummary());
+    summary.putAll(noted);
     summary.putAll(base.columns().toSummary());
     summary.putAll(sizesOf(own, manifests, listBytes, ledger.storedBytes()).toSummary());
     if (placement.tag() != null) {

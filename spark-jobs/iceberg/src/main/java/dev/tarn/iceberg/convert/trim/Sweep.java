@@ -1,9 +1,11 @@
 package dev.tarn.iceberg.convert.trim;
 
+import dev.tarn.iceberg.convert.cow.CowIndex;
 import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.RunFiles.Note;
 import dev.tarn.iceberg.convert.cow.RunFiles.Stamp;
+import dev.tarn.iceberg.deletes.index.IndexFolder;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
@@ -37,7 +39,7 @@ public final class Sweep {
 
   /**
    * Deletes what dead runs left, and this run's note. With {@code always}, it lists the folder even
-   * if no note says that a run died.
+   * if no note says that a run died, and deletes the key index too.
    */
   public void afterSync(Ownership ownership, boolean always) {
     try {
@@ -52,7 +54,7 @@ public final class Sweep {
               .filter(obsolete)
               .anyMatch(note -> !note.location().equals(run.runNote()));
       if ((always || runsDied) && deletable) {
-        TableFiles.delete(deadFiles(), cow.io());
+        TableFiles.delete(deadFiles(always || !CowIndex.isKept(cow)), cow.io());
       }
       deleteNotes(obsolete);
     } catch (RuntimeException | FSError e) {
@@ -61,14 +63,19 @@ public final class Sweep {
     }
   }
 
-  /** Lists the files that runs wrote, and that no snapshot lists or can come to list. */
-  public List<String> deadFiles() {
+  /**
+   * Lists the files that runs wrote, and that no snapshot lists or can come to list. Those of the
+   * key index count only {@code withIndex}.
+   */
+  public List<String> deadFiles(boolean withIndex) {
     Set<String> neverCreated = folder.neverCreated();
     Set<String> listed = History.fileNames(cow.metadata(), cow.io());
     return files(
         (name, stamp) ->
             neverCreated.contains(stamp.table())
-                || (canNoLongerPublish(stamp) && !listed.contains(name)));
+                || (IndexFolder.isIndexFile(name)
+                    ? withIndex && stamp.table().equals(run.table())
+                    : canNoLongerPublish(stamp) && !listed.contains(name)));
   }
 
   /** Lists the files that runs wrote for the tables with these ids. */

@@ -91,7 +91,12 @@ public final class KeyJoin implements Serializable {
             input.file().location(),
             () ->
                 KeyReader.open(
-                    table.get(), columns, input.file(), input.slice(), input.index() == DELETE));
+                    table.get(),
+                    columns,
+                    input.file(),
+                    input.slice(),
+                    input.index() == DELETE,
+                    null));
     return Iterators.concat(
         new AbstractIterator<Iterator<Tuple2<Integer, byte[]>>>() {
           @Override

@@ -16,17 +16,24 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.InputFile;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Reads the keys of a data file or an equality delete, and no other column. */
 final class KeyReader {
   private KeyReader() {}
 
-  /** Each batch overwrites the one before. */
+  /** Each batch overwrites the one before. With {@code only}, it may pass over the other rows. */
   static CloseableIterable<Keys> open(
-      Table table, KeyColumns columns, ListedFile file, Slice slice, boolean isDelete) {
+      Table table,
+      KeyColumns columns,
+      ListedFile file,
+      Slice slice,
+      boolean isDelete,
+      @Nullable RoaringBitmap only) {
     FileFormat format = file.entry().format();
     if (format == FileFormat.PARQUET) {
-      StoredKeys keys = stored(table.io().newInputFile(file.location(), file.bytes()), slice);
+      StoredKeys keys = stored(table.io().newInputFile(file.location(), file.bytes()), slice, only);
       boolean selected = false;
       try {
         selected =
@@ -47,9 +54,9 @@ final class KeyReader {
     return CloseableIterable.combine(() -> ofRows(rows.iterator(), columns), rows);
   }
 
-  private static StoredKeys stored(InputFile file, Slice slice) {
+  private static StoredKeys stored(InputFile file, Slice slice, @Nullable RoaringBitmap only) {
     try {
-      return new StoredKeys(new StoredFile(file, slice));
+      return new StoredKeys(new StoredFile(file, slice), only);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

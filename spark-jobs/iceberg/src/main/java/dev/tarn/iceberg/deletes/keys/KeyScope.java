@@ -36,10 +36,12 @@ public record KeyScope(String id, KeyColumns columns, List<ListedFile> deletes)
   /**
    * Looks up the file's keys among the scope's deleted keys, which each executor loads once.
    *
+   * @param only the rows that can match, or null if any can
    * @param budget the bytes that those may take, or 0 for each core's share of an eighth of the
    *     heap
    */
-  public Hits hitsIn(ListedFile file, SharedTable table, long budget) {
+  public Hits hitsIn(
+      ListedFile file, @Nullable RoaringBitmap only, SharedTable table, long budget) {
     Loaded loaded =
         table.cached(
             id, () -> load(table.get(), budget), all -> all.keys == null ? 0 : all.keys.bytes());
@@ -49,7 +51,7 @@ public record KeyScope(String id, KeyColumns columns, List<ListedFile> deletes)
     }
     long sequence = requireNonNull(file.sequence());
     RoaringBitmap positions = new RoaringBitmap();
-    keysOf(file, table.get(), false)
+    keysOf(file, table.get(), false, only)
         .forEachRemaining(keys -> addHits(keys, deleted, sequence, positions));
     return new Hits(positions, loaded.keyLength());
   }
@@ -69,7 +71,7 @@ public record KeyScope(String id, KeyColumns columns, List<ListedFile> deletes)
     DeletedKeys deleted = new DeletedKeys();
     for (ListedFile delete : deletes) {
       long sequence = requireNonNull(delete.sequence());
-      for (Iterator<Keys> batches = keysOf(delete, table, true); batches.hasNext(); ) {
+      for (Iterator<Keys> batches = keysOf(delete, table, true, null); batches.hasNext(); ) {
         Keys keys = batches.next();
         for (int i = 0; i < keys.count(); i++) {
           deleted.add(keys.array(), keys.offset(i), keys.length(i), sequence);
@@ -82,8 +84,9 @@ public record KeyScope(String id, KeyColumns columns, List<ListedFile> deletes)
     return new Loaded(deleted, deleted.meanLength());
   }
 
-  private Iterator<Keys> keysOf(ListedFile file, Table table, boolean isDelete) {
+  private Iterator<Keys> keysOf(
+      ListedFile file, Table table, boolean isDelete, @Nullable RoaringBitmap only) {
     return new FileIterator<>(
-        file.location(), () -> KeyReader.open(table, columns, file, Slice.WHOLE, isDelete));
+        file.location(), () -> KeyReader.open(table, columns, file, Slice.WHOLE, isDelete, only));
   }
 }

@@ -2,6 +2,8 @@ package dev.tarn.iceberg.deletes.keys;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import dev.tarn.parquet.pages.Codecs;
 import dev.tarn.parquet.pages.PageContent;
 import dev.tarn.parquet.pages.PageDecoder;
@@ -10,7 +12,6 @@ import dev.tarn.parquet.pages.PlainValues;
 import dev.tarn.parquet.pages.StoredChunk;
 import dev.tarn.parquet.pages.StoredPage;
 import java.io.IOException;
-import java.util.Iterator;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
 import org.apache.iceberg.shaded.org.apache.parquet.io.ParquetDecodingException;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -22,7 +23,7 @@ final class StoredColumn implements StoredKeys.Column {
   private final PrimitiveTypeName type;
   private final PageDecoder decoder;
   private final @Nullable PageDictionary dictionary;
-  private final Iterator<StoredPage> pages;
+  private final PeekingIterator<StoredPage> pages;
   private PageContent page;
   private PlainValues values;
   private int slot;
@@ -34,7 +35,7 @@ final class StoredColumn implements StoredKeys.Column {
     this.decoder = new PageDecoder(column, chunk.codec(), codecs);
     this.dictionary =
         chunk.dictionary() == null ? null : decoder.decodeDictionary(chunk.dictionary());
-    this.pages = chunk.pages().iterator();
+    this.pages = Iterators.peekingIterator(chunk.pages().iterator());
     this.page = new PageContent(column);
     this.values = page.values();
   }
@@ -52,6 +53,21 @@ final class StoredColumn implements StoredKeys.Column {
       keys.addNumber(values.intAt(value++));
     } else {
       keys.addBytes(values.bytesAt(value++));
+    }
+  }
+
+  @Override
+  public void skip(int rows) throws IOException {
+    int left = rows;
+    if (left >= page.slots() - slot) {
+      left -= page.slots() - slot;
+      while (pages.hasNext() && pages.peek().slots() <= left) {
+        left -= pages.next().slots();
+      }
+      nextPage();
+    }
+    for (; left > 0; left--) {
+      value += page.isNull(slot++) ? 0 : 1;
     }
   }
 

@@ -8,6 +8,7 @@ import dev.tarn.iceberg.table.rows.StoredField;
 import dev.tarn.iceberg.table.rows.StoredField.Kind;
 import dev.tarn.parquet.Utf8;
 import dev.tarn.parquet.pages.Codecs;
+import dev.tarn.parquet.pages.StoredChunk;
 import dev.tarn.parquet.pages.StoredFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Takes keys of the usual types straight from Parquet's pages, with no row in between. Each batch
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredKeys extends AbstractIterator<Keys> implements Closeable {
   private final StoredFile file;
+  private final @Nullable RoaringBitmap only;
   private final Codecs codecs = new Codecs(CompressionCodecName.UNCOMPRESSED, null);
   private final Iterator<BlockMetaData> rowGroups;
   private final List<Origin> origins = new ArrayList<>();
@@ -44,14 +47,19 @@ final class StoredKeys extends AbstractIterator<Keys> implements Closeable {
   /** Gives one column's part of each key of a row group. */
   interface Column {
     void addTo(Keys keys) throws IOException;
+
+    /** Passes over rows, without decoding a page that has no others. A row must follow them. */
+    default void skip(int rows) throws IOException {}
   }
 
   private interface Origin {
     Column in(BlockMetaData rowGroup) throws IOException;
   }
 
-  StoredKeys(StoredFile file) {
+  /** With {@code only}, it gives the keys of just those rows. */
+  StoredKeys(StoredFile file, @Nullable RoaringBitmap only) {
     this.file = file;
+    this.only = only;
     this.rowGroups = file.reader().getRowGroups().iterator();
   }
 
@@ -109,18 +117,23 @@ final class StoredKeys extends AbstractIterator<Keys> implements Closeable {
   @Override
   protected @Nullable Keys computeNext() {
     try {
-      while (position == end && rowGroups.hasNext()) {
+      while (!wants(position, end) && rowGroups.hasNext()) {
         start(rowGroups.next());
       }
-      return position == end ? endOfData() : nextBatch();
+      return wants(position, end) ? nextBatch() : endOfData();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
+  private boolean wants(long from, long to) {
+    return from < to && (only == null || only.intersects(from, to));
+  }
+
   private void start(BlockMetaData rowGroup) throws IOException {
-    if (rowGroup.getRowCount() > 0) {
-      position = Math.toIntExact(rowGroup.getRowIndexOffset());
+    long first = rowGroup.getRowIndexOffset();
+    if (wants(first, first + rowGroup.getRowCount())) {
+      position = Math.toIntExact(first);
       end = Math.toIntExact(position + rowGroup.getRowCount());
       columns = new Column[origins.size()];
       for (int i = 0; i < columns.length; i++) {
@@ -134,11 +147,23 @@ final class StoredKeys extends AbstractIterator<Keys> implements Closeable {
         Iterables.find(
             rowGroup.getColumns(),
             other -> other.getPath().equals(ColumnPath.get(column.getPath())));
-    return new StoredColumn(column, file.read(chunk), codecs);
+    StoredChunk pages =
+        only == null
+            ? file.read(chunk)
+            : file.read(chunk, (from, to) -> wants(position + from, position + to));
+    return new StoredColumn(column, pages, codecs);
   }
 
   private Keys nextBatch() throws IOException {
     int rows = Math.min(Keys.MAX_COUNT, end - position);
+    if (only != null) {
+      int next = (int) only.nextValue(position);
+      for (Column column : columns) {
+        column.skip(next - position);
+      }
+      position = next;
+      rows = 1;
+    }
     keys.startAt(position);
     for (int row = 0; row < rows; row++) {
       for (Column column : columns) {

@@ -150,11 +150,11 @@ record LiveRows(FileWorkers workers, TableView source, Collection<SourceFile> fi
   }
 
   /** Returns the indexes of the files that have a row in the bucket which is not live. */
-  private static Set<Integer> filesWithOthers(Iterable<byte[]> chunks) {
+  private static Set<Integer> filesWithOthers(Iterator<byte[]> chunks) {
     Set<Digest> live = new HashSet<>();
     Multimap<Digest, Integer> others = ArrayListMultimap.create();
-    for (byte[] chunk : chunks) {
-      ByteBuffer in = ByteBuffer.wrap(chunk);
+    while (chunks.hasNext()) {
+      ByteBuffer in = ByteBuffer.wrap(chunks.next());
       for (int index = in.getInt(); in.hasRemaining(); ) {
         Digest row = new Digest(in.getLong(), in.getLong());
         if (index == LIVE) {

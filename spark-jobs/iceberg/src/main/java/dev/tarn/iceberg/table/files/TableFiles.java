@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -125,17 +127,22 @@ public final class TableFiles {
 
   /** Every file below a folder, or none if the storage cannot list. */
   public static List<String> list(String folder, FileIO io) {
-    List<String> locations = new ArrayList<>();
+    return new ArrayList<>(sizes(folder, io).keySet());
+  }
+
+  /** The same with their sizes. */
+  public static Map<String, Long> sizes(String folder, FileIO io) {
+    Map<String, Long> sizes = new LinkedHashMap<>();
     try {
       if (io instanceof SupportsPrefixOperations listing) {
-        listing.listPrefix(folder + "/").forEach(file -> locations.add(file.location()));
+        listing.listPrefix(folder + "/").forEach(file -> sizes.put(file.location(), file.size()));
       }
     } catch (UncheckedIOException e) {
       if (!(e.getCause() instanceof FileNotFoundException)) {
         throw e;
       }
     }
-    return locations;
+    return sizes;
   }
 
   public static Set<String> missing(Collection<String> locations, FileIO io) {
@@ -192,9 +199,15 @@ public final class TableFiles {
 
   /** Returns the results in the order of the items. */
   public static <T, R> List<R> mapInParallel(List<T> items, Function<T, R> action) {
+    return mapInParallel(items, ThreadPools.getWorkerPool(), action);
+  }
+
+  public static <T, R> List<R> mapInParallel(
+      List<T> items, Executor threads, Function<T, R> action) {
     Map<Integer, R> results = new ConcurrentSkipListMap<>();
     inParallel(
         IntStream.range(0, items.size()).boxed().toList(),
+        threads,
         i -> results.put(i, action.apply(items.get(i))));
     return List.copyOf(results.values());
   }
@@ -204,6 +217,10 @@ public final class TableFiles {
   }
 
   private static <T> void inParallel(Collection<T> items, Consumer<T> action) {
+    inParallel(items, ThreadPools.getWorkerPool(), action);
+  }
+
+  private static <T> void inParallel(Collection<T> items, Executor threads, Consumer<T> action) {
     if (items.size() <= 1) {
       items.forEach(action);
       return;
@@ -211,10 +228,7 @@ public final class TableFiles {
     // Iceberg's Tasks would wait for the pool in steps of 10 ms.
     CompletableFuture<?>[] actions =
         items.stream()
-            .map(
-                item ->
-                    CompletableFuture.runAsync(
-                        () -> action.accept(item), ThreadPools.getWorkerPool()))
+            .map(item -> CompletableFuture.runAsync(() -> action.accept(item), threads))
             .toArray(CompletableFuture<?>[]::new);
     try {
       CompletableFuture.allOf(actions).join();

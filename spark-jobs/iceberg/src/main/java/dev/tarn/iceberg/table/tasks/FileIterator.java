@@ -9,7 +9,10 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
-/** Iterates over a file in a task. It names the file in failures, and always closes it. */
+/**
+ * Iterates over a file, and names it in failures. It closes the file at its end, and in a task also
+ * when the task ends.
+ */
 public final class FileIterator<T> extends AbstractIterator<T> {
   private final String location;
   private final Supplier<CloseableIterable<T>> open;
@@ -25,8 +28,10 @@ public final class FileIterator<T> extends AbstractIterator<T> {
   protected @Nullable T computeNext() {
     try {
       if (items == null) {
-        TaskCompletionListener close = task -> close();
-        TaskContext.get().addTaskCompletionListener(close);
+        TaskContext task = TaskContext.get();
+        if (task != null) {
+          task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
+        }
         file = open.get();
         items = file.iterator();
       }
@@ -34,6 +39,7 @@ public final class FileIterator<T> extends AbstractIterator<T> {
         return items.next();
       }
     } catch (RuntimeException e) {
+      close();
       throw TableFailure.inFile(location, e);
     }
     close();

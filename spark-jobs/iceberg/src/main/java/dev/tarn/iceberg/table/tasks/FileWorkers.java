@@ -1,18 +1,24 @@
 package dev.tarn.iceberg.table.tasks;
 
 import dev.tarn.driver.TaskData;
+import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToLongFunction;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.spark.source.SerializableTableWithSize;
 import org.apache.iceberg.util.BinPacking;
@@ -21,6 +27,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.CollectionAccumulator;
@@ -34,6 +41,17 @@ public final class FileWorkers implements AutoCloseable {
   private static final long MAX_TASK_BYTES = 128 << 20;
   private static final long MAX_BATCH_BYTES = 64 << 20;
   private static final long TASKS_PER_CORE = 4;
+
+  /** The driver reads this much in less time than a Spark job takes to start. */
+  private static final long DRIVER_BYTES = 1 << 20;
+
+  private static final int DRIVER_FILES = 16;
+
+  /** More threads than cores, since they wait for an object store. */
+  private static final ExecutorService DRIVER_THREADS =
+      Executors.newFixedThreadPool(
+          DRIVER_FILES,
+          new BasicThreadFactory.Builder().namingPattern("tarn-read-%d").daemon(true).build());
 
   private final SparkSession session;
   private final JavaSparkContext spark;
@@ -106,29 +124,59 @@ public final class FileWorkers implements AutoCloseable {
     return results;
   }
 
-  /** Scatters chunks of each file to buckets, and returns one result per bucket that got any. */
+  /** Like {@link #map}, for a task that only reads. A few small files are read by the driver. */
+  public <F extends Serializable, R> List<R> read(
+      List<F> files, ToLongFunction<F> bytes, Task<F, R> task) {
+    return isLittle(files, bytes) ? mapOnDriver(files, task) : map(files, bytes, task);
+  }
+
+  /** Whether the driver had better read these files itself. */
+  public static <F> boolean isLittle(List<F> files, ToLongFunction<F> bytes) {
+    return files.size() <= DRIVER_FILES && files.stream().mapToLong(bytes).sum() <= DRIVER_BYTES;
+  }
+
+  /** Runs the task on the driver's own threads, and returns the results in order. */
+  public static <F, R> List<R> mapOnDriver(List<F> files, Task<F, R> task) {
+    return TableFiles.mapInParallel(
+        files,
+        DRIVER_THREADS,
+        file -> {
+          try {
+            return task.apply(file);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  /** Streams chunks of each file to buckets, and returns one result per bucket that got any. */
   public <F extends Serializable, R> List<R> shuffle(
       List<F> files,
       ToLongFunction<F> bytes,
       int buckets,
       Task<F, Iterator<Tuple2<Integer, byte[]>>> scatter,
-      Task<Iterable<byte[]>, R> gather) {
+      Task<Iterator<byte[]>, R> gather) {
     List<R> results = new ArrayList<>();
     if (!files.isEmpty()) {
-      scattered(files, bytes, scatter)
-          .groupByKey(buckets)
-          .map(bucket -> TaskData.pack(List.of(gather.apply(bucket._2()))))
-          .collect()
-          .forEach(packed -> results.addAll(TaskData.unpack(packed)));
+      JavaRDD<byte[]> gathered =
+          scattered(files, bytes, scatter)
+              .partitionBy(new HashPartitioner(buckets))
+              .values()
+              .mapPartitions(
+                  chunks ->
+                      chunks.hasNext()
+                          ? List.of(TaskData.pack(List.of(gather.apply(chunks)))).iterator()
+                          : Collections.emptyIterator());
+      gathered.collect().forEach(packed -> results.addAll(TaskData.unpack(packed)));
+      gathered.rdd().cleanShuffleDependencies(false);
     }
     return results;
   }
 
   /**
-   * Like {@link #shuffle}, but streams each bucket, for those that do not fit in memory. A task
-   * first reads the chunks that are addressed to its bucket number, and then those addressed to
-   * that plus {@code buckets}. Returns the union of the positions that the tasks found for each
-   * file index.
+   * Like {@link #shuffle}, but a task first reads the chunks that are addressed to its bucket
+   * number, and then those addressed to that plus {@code buckets}. Returns the union of the
+   * positions that the tasks found for each file index.
    */
   public <F extends Serializable> Map<Integer, RoaringBitmap> join(
       List<F> files,

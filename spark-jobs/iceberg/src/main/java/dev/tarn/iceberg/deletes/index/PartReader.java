@@ -1,0 +1,85 @@
+package dev.tarn.iceberg.deletes.index;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.tarn.parquet.pages.Bytes;
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.IOUtil;
+import org.apache.iceberg.io.SeekableInputStream;
+
+/** Reads single buckets of a part, and checks each against its checksum. */
+final class PartReader implements Closeable {
+  /** Each takes about 60 kB for 2M rows. */
+  private static final Cache<Part, byte[]> DIRECTORIES =
+      CacheBuilder.newBuilder()
+          .maximumWeight(Runtime.getRuntime().maxMemory() / 32)
+          .weigher((Part part, byte[] directory) -> directory.length + 256)
+          .softValues()
+          .build();
+
+  private final Buckets buckets;
+  private final Part part;
+  private final SeekableInputStream in;
+  private final Bytes entries = new Bytes();
+
+  /** Takes the entries of a bucket. */
+  interface Entries {
+    void accept(long code, int row);
+  }
+
+  PartReader(FileIO io, String folder, Buckets buckets, Part part) {
+    this.buckets = buckets;
+    this.part = part;
+    this.in = io.newInputFile(folder + "/" + part.name(), part.bytes(buckets)).newStream();
+  }
+
+  /** Buckets are best read in ascending order, since an object store's stream skips ahead. */
+  void read(int bucket, Entries action) throws IOException {
+    byte[] directory = directory();
+    int at = (bucket & (buckets.perPart() - 1)) * Part.DIRECTORY_ENTRY_BYTES;
+    int start = at == 0 ? 0 : (int) Bytes.longAt(directory, at - Part.DIRECTORY_ENTRY_BYTES);
+    long endAndChecksum = Bytes.longAt(directory, at);
+    int length = (int) endAndChecksum - start;
+    if (length == 0) {
+      return;
+    }
+    entries.size = 0;
+    // The numbers are read eight bytes at a time.
+    entries.extend(length + Long.BYTES);
+    read(directory.length + start, entries.array, length, (int) (endAndChecksum >>> Integer.SIZE));
+    for (int entry = 0; entry < length; entry += part.entryBytes()) {
+      action.accept(
+          buckets.codeOf(bucket, part.lowestRest() + numberAt(entry, part.restBytes())),
+          (int) numberAt(entry + part.restBytes(), part.rowBytes()));
+    }
+  }
+
+  private long numberAt(int offset, int bytes) {
+    return entries.longAt(offset) & (-1L >>> (Long.SIZE - Byte.SIZE * bytes));
+  }
+
+  private byte[] directory() throws IOException {
+    byte[] directory = DIRECTORIES.getIfPresent(part);
+    if (directory == null) {
+      directory = new byte[buckets.perPart() * Part.DIRECTORY_ENTRY_BYTES];
+      read(0, directory, directory.length, part.checksum());
+      DIRECTORIES.put(part, directory);
+    }
+    return directory;
+  }
+
+  private void read(long position, byte[] into, int length, int checksum) throws IOException {
+    in.seek(position);
+    IOUtil.readFully(in, into, 0, length);
+    if (Part.checksumOf(into, 0, length) != checksum) {
+      throw new IOException(part.name() + " has a wrong checksum");
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

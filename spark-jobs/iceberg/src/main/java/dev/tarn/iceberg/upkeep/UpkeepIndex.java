@@ -1,0 +1,35 @@
+package dev.tarn.iceberg.upkeep;
+
+import dev.tarn.iceberg.deletes.index.IndexRules;
+import dev.tarn.iceberg.deletes.index.KeyIndex;
+import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.tasks.FileWorkers;
+import dev.tarn.iceberg.upkeep.commit.UpkeepFiles;
+import dev.tarn.iceberg.upkeep.expiry.Expiry;
+import java.util.Set;
+
+/** The key index that upkeep keeps in a table's own folder. */
+final class UpkeepIndex {
+  /** A larger backlog suggests that upkeep is too rare for an index to pay. */
+  private static final long ROWS_PER_DELETED_KEY = 100;
+
+  /** An index may then take about a quarter of maxBytes. */
+  private static final long BUDGET_PER_ROW = 40;
+
+  private UpkeepIndex() {}
+
+  /** It grows only if that fits in {@code maxBytes}. */
+  static KeyIndex of(FileWorkers workers, LoadedTable table, long maxBytes) {
+    boolean mayGrow = Expiry.isAllowed(table.metadata());
+    IndexRules.Growth growth =
+        (deletedKeys, rows) ->
+            mayGrow
+                && deletedKeys * ROWS_PER_DELETED_KEY <= rows
+                && rows * BUDGET_PER_ROW <= maxBytes;
+    return new KeyIndex(
+        workers,
+        table.view(),
+        table.view(),
+        new IndexRules(false, UpkeepFiles.prefix(table), Set.of(), growth));
+  }
+}
