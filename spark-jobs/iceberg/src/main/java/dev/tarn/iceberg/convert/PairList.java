@@ -60,7 +60,8 @@ final class PairList {
                 .map(spec.options()::forEntry)
                 .filter(SyncOptions::ofSchema)
                 .map(SyncOptions::pair)
-                .toList());
+                .toList(),
+            spec.options().verify());
     this.lost = new LostSources(catalogs, seen);
     this.earlier = new EarlierCowTables(seen, spec, entries);
     this.unknownColumns = new UnknownColumns(seen);

@@ -7,8 +7,10 @@ import dev.tarn.iceberg.convert.cow.ColumnChoice;
 import dev.tarn.iceberg.convert.cow.FormerName;
 import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.convert.cow.ReplacedSources;
+import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.ParsedMetadata;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import java.util.List;
@@ -48,10 +50,12 @@ public final class SeenTables {
 
   private final LakeCatalogs catalogs;
   private final List<PairOptions> lists;
+  private final boolean verifies;
   private final Map<TableName, Optional<Seen>> tables = new ConcurrentHashMap<>();
   private final Map<String, List<String>> listings = new ConcurrentHashMap<>();
 
-  public SeenTables(LakeCatalogs catalogs, List<PairOptions> ofEntries) {
+  public SeenTables(LakeCatalogs catalogs, List<PairOptions> ofEntries, boolean verifies) {
+    this.verifies = verifies;
     this.catalogs = catalogs;
     this.lists = ofEntries.stream().filter(PairOptions::choosesColumns).distinct().toList();
   }
@@ -64,7 +68,8 @@ public final class SeenTables {
 
   /** Loads the table, and leaves it for its sync. Null if the name holds no Iceberg table. */
   public @Nullable LoadedTable load(TableName name) {
-    LoadedTable table = catalogs.get(name.catalog()).find(name);
+    LakeCatalog catalog = catalogs.get(name.catalog());
+    LoadedTable table = verifies ? catalog.find(name) : ParsedMetadata.find(catalog, name);
     if (table != null) {
       catalogs.recent().add(table);
     }

@@ -6,6 +6,7 @@ import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -29,6 +30,7 @@ public final class LakeCatalog {
   private static final Logger LOG = LoggerFactory.getLogger(LakeCatalog.class);
 
   private final Catalog catalog;
+  private final long openedAt = System.nanoTime();
 
   /** A table to create. The catalog assigns new field ids, and a location if that is null. */
   public record NewTable(
@@ -41,6 +43,10 @@ public final class LakeCatalog {
   /** For a caller that paces its own requests, and so must not have them repeated. */
   public Catalog unwrapped() {
     return catalog;
+  }
+
+  Duration age() {
+    return Duration.ofNanos(System.nanoTime() - openedAt);
   }
 
   public Commits commits() {

@@ -23,9 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class LakeCatalogs implements AutoCloseable {
   private static final String PREFIX = "spark.sql.catalog.";
 
+  private record Connection(KeptConnections.Settings settings, LakeCatalog catalog) {}
+
   private final SparkSession spark;
   private final Scopes scopes;
-  private final Map<String, LakeCatalog> open = new ConcurrentHashMap<>();
+  private final Map<String, Connection> open = new ConcurrentHashMap<>();
   private final RecentTables recent = new RecentTables();
 
   public LakeCatalogs(SparkSession spark, Scopes scopes) {
@@ -39,7 +41,14 @@ public final class LakeCatalogs implements AutoCloseable {
   }
 
   public LakeCatalog get(String name) {
-    return open.computeIfAbsent(name, absent -> connect(name, Map.of()));
+    return open.computeIfAbsent(name, this::takeOrConnect).catalog();
+  }
+
+  private Connection takeOrConnect(String name) {
+    KeptConnections.Settings settings = new KeptConnections.Settings(name, spark.conf().getAll());
+    SparkSession.setActiveSession(spark);
+    LakeCatalog kept = KeptConnections.take(settings);
+    return new Connection(settings, kept == null ? connect(name, Map.of()) : kept);
   }
 
   public RecentTables recent() {
@@ -142,6 +151,7 @@ public final class LakeCatalogs implements AutoCloseable {
 
   @Override
   public void close() {
-    open.values().forEach(LakeCatalog::close);
+    open.values().forEach(each -> KeptConnections.keepOrClose(each.settings(), each.catalog()));
+    open.clear();
   }
 }
