@@ -7,6 +7,7 @@ import dev.tarn.client.ApiException;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.SyncStatus;
 import dev.tarn.e2e.Lake;
+import dev.tarn.e2e.TarnProcess;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -46,6 +47,7 @@ record Latency(Rig rig) {
     for (int round = 0; round < WARM_ROUNDS; round++) {
       warm.time(round, () -> expectNoWork(Lake.request(schema, "t")));
     }
+    assertThat(TarnProcess.CLASS_ARCHIVE).isDirectoryContaining("glob:**.jsa");
     int warmDrivers = rig.tarn.drivers().size();
     for (int round = Timings.WARM_UP; round < Timings.ROUNDS; round++) {
       submit.time(
@@ -69,7 +71,7 @@ record Latency(Rig rig) {
       await().until(() -> rig.tarn.drivers().size() <= warmDrivers);
     }
     Report.compare("An unchanged table, driver warm", warm, submit, 20);
-    Report.compare("An unchanged table, driver cold", cold, submit, 1 / 1.15);
+    Report.compare("An unchanged table, driver cold", cold, submit, 2);
   }
 
   private void expectNoWork(ConversionRequest request) throws ApiException {

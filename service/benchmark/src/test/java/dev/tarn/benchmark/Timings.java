@@ -1,5 +1,8 @@
 package dev.tarn.benchmark;
 
+import static org.awaitility.Awaitility.await;
+
+import dev.tarn.e2e.TarnProcess;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,6 +23,10 @@ final class Timings {
   private final List<Double> seconds = new ArrayList<>();
 
   static double of(Work work) throws Exception {
+    // After a driver's first job, the service may be making a class archive.
+    await()
+        .until(
+            () -> ProcessHandle.current().descendants().noneMatch(TarnProcess::makesClassArchive));
     long start = System.nanoTime();
     work.run();
     return (System.nanoTime() - start) / 1e9;

@@ -41,6 +41,10 @@ import org.awaitility.Awaitility;
 public final class TarnProcess implements AutoCloseable {
   public static final Path INSTALL = Path.of(System.getProperty("tarn.install")).normalize();
   static final String JVM_ARGS = System.getProperty("tarn.jvm.args");
+
+  /** Shared, or every service would make its own. */
+  public static final Path CLASS_ARCHIVE = INSTALL.resolveSibling("class-archive");
+
   static final String TOKEN = "e2e-admin-token";
 
   private static final HttpClient HTTP =
@@ -98,6 +102,8 @@ public final class TarnProcess implements AutoCloseable {
                 home.toString(),
                 "TARN_PORT",
                 String.valueOf(port),
+                "TARN_CLASS_ARCHIVE",
+                CLASS_ARCHIVE.toString(),
                 "JAVA_OPTS",
                 JVM_ARGS));
     builder.environment().putAll(environment);
@@ -243,7 +249,12 @@ public final class TarnProcess implements AutoCloseable {
     return process
         .children()
         .filter(child -> child.info().commandLine().orElse("").contains("java"))
+        .filter(child -> !makesClassArchive(child))
         .toList();
+  }
+
+  public static boolean makesClassArchive(ProcessHandle process) {
+    return process.info().commandLine().orElse("").contains(".jsa.tmp");
   }
 
   /** A connection to the embedded Postgres. */

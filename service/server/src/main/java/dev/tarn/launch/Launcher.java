@@ -35,7 +35,8 @@ record Launcher(
     ServiceAddress address,
     JobJars jars,
     Clusters clusters,
-    ClusterDrivers clusterDrivers) {
+    ClusterDrivers clusterDrivers,
+    QuickStarts quickStarts) {
   Process launch(Launch launch) throws IOException {
     Engine engine = launch.engine();
     String launchToken = launch.token();
@@ -74,6 +75,10 @@ record Launcher(
     } else if (StandaloneSecrets.isStandaloneCluster(engine)) {
       StandaloneSecrets.withhold(submit);
       propertiesFile = privateCopy(submit.file(), driverId);
+    }
+    if (quickStarts.prepare(driverId, engine, submit)) {
+      // Spark would copy the jar for its local executor.
+      jar = SparkLauncher.NO_RESOURCE;
     }
 
     SparkLauncher launcher =

@@ -1,14 +1,17 @@
 package dev.tarn.driver;
 
 import dev.tarn.contract.driver.Secrets;
+import java.lang.reflect.InvocationTargetException;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /** Starts Spark with what the jobs need on top of the engine's settings. */
 final class Sessions {
   private static final String REDACTION = "spark.redaction.regex";
+  private static final String CLASSIC_SESSION = "org.apache.spark.sql.classic.SparkSession";
 
   private Sessions() {}
 
@@ -32,6 +35,19 @@ final class Sessions {
     JobPlugin.all().forEach(plugin -> plugin.prepare(conf));
     conf.set(
         REDACTION, Secrets.REGEX + (conf.contains(REDACTION) ? "|" + conf.get(REDACTION) : ""));
-    return SparkSession.builder().config(conf).getOrCreate();
+    return getOrCreate(conf);
+  }
+
+  /** Spark 4's own builder finds this class by Scala's reflection, which is slow to start. */
+  private static SparkSession getOrCreate(SparkConf conf) {
+    try {
+      Object builder = Class.forName(CLASSIC_SESSION).getMethod("builder").invoke(null);
+      builder.getClass().getMethod("config", SparkConf.class).invoke(builder, conf);
+      return (SparkSession) builder.getClass().getMethod("getOrCreate").invoke(builder);
+    } catch (InvocationTargetException e) {
+      return ExceptionUtils.rethrow(e.getCause());
+    } catch (ReflectiveOperationException onSpark3) {
+      return SparkSession.builder().config(conf).getOrCreate();
+    }
   }
 }

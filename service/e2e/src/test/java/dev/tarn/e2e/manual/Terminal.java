@@ -1,6 +1,7 @@
 package dev.tarn.e2e.manual;
 
 import dev.tarn.e2e.Command;
+import dev.tarn.e2e.TarnProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ final class Terminal {
             "TERMINAL_START", startFolder.toString(),
             "TERMINAL_STATE", Files.createTempFile(scratch, "state", ".sh").toString(),
             "TARN_HOME", tarnHome.toString(),
+            "TARN_CLASS_ARCHIVE", TarnProcess.CLASS_ARCHIVE.toString(),
             "TMPDIR", scratch.toString());
   }
 
