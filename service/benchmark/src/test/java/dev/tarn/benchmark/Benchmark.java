@@ -26,6 +26,7 @@ public final class Benchmark {
     parts.put("schema", rig -> new ManyTables(rig).twoChanged());
     parts.put("ingest", rig -> new Stores(rig).firstIngest());
     parts.put("conversion-growth", rig -> new ManyTables(rig).growth());
+    parts.put("partitions", rig -> new Partitions(rig).run());
     // Each of these syncs copies the whole table, which 200 times over would fill a disk.
     parts.put("history-rewrite", rig -> new LongHistory(rig, Deletes.REWRITE, 5).times());
     parts.put("history-positions", rig -> new LongHistory(rig, Deletes.POSITIONS, null).times());

@@ -100,7 +100,9 @@ final class DeleteScopes {
   }
 
   List<Delete> of(FileEntry file) {
-    return among(global, file);
+    return global.isEmpty() && byPartition.isEmpty() && byDataFile.isEmpty()
+        ? List.of()
+        : among(global, file);
   }
 
   /** How many of the deletes apply to any of these files. */

@@ -4,7 +4,9 @@ import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.table.files.DriverCache;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
@@ -37,7 +39,7 @@ public final class LedgerChain {
     try {
       return hold(
           table,
-          LedgerChange.applyAll(
+          ledgerIn(
               TableFiles.mapInParallel(locations, file -> LedgerFile.read(io.newInputFile(file)))));
     } catch (LedgerFile.Damaged | NotFoundException e) {
       LOG.warn("Cannot read the ledger of {}, so nothing is reused: {}", table, e.getMessage());
@@ -48,18 +50,33 @@ public final class LedgerChain {
   /** Writes one file, and returns the ledger with the files that now make it up. */
   public static Ledger write(TableName table, Ledger ledger, String location, FileIO io) {
     List<LedgerFile> kept = new ArrayList<>(reusableParts(ledger, location, io));
-    Ledger before = LedgerChange.applyAll(kept);
-    LedgerChange change = LedgerChange.between(before, ledger);
+    LedgerChange change = LedgerChange.between(ledgerIn(kept, table), ledger);
+    Deque<LedgerChange> merged = new ArrayDeque<>(List.of(change));
     long weight = change.weight();
-    int count = kept.size();
     while (!kept.isEmpty() && kept.get(kept.size() - 1).change().weight() <= GROWTH * weight) {
-      weight += kept.remove(kept.size() - 1).change().weight();
+      merged.addFirst(kept.remove(kept.size() - 1).change());
+      weight += merged.getFirst().weight();
     }
-    if (kept.size() < count) {
-      change = LedgerChange.between(LedgerChange.applyAll(kept), ledger);
+    if (merged.size() > 1) {
+      // A key may be written as gone only if a kept file has it, since it names a file.
+      change =
+          merged.stream().allMatch(one -> one.gone().count() == 0)
+              ? LedgerChange.between(Ledger.EMPTY, LedgerChange.applyAll(List.copyOf(merged)))
+              : LedgerChange.between(ledgerIn(kept), ledger);
     }
+
     kept.add(LedgerFile.write(change, io.newOutputFile(location)));
     return hold(table, ledger.storedIn(List.copyOf(kept)));
+  }
+
+  private static Ledger ledgerIn(List<LedgerFile> parts, TableName table) {
+    Ledger held = DriverCache.get(table, Ledger.class);
+    return held != null && held.parts().equals(parts) ? held : ledgerIn(parts);
+  }
+
+  private static Ledger ledgerIn(List<LedgerFile> parts) {
+    return LedgerChange.applyAll(parts.stream().map(LedgerFile::change).toList())
+        .storedIn(List.copyOf(parts));
   }
 
   private static List<LedgerFile> reusableParts(Ledger ledger, String next, FileIO io) {

@@ -50,35 +50,35 @@ record LedgerChange(
 
   static LedgerChange between(Ledger before, Ledger now) {
     SnapshotListing listing = now.listing();
+    Difference<List<FileEntry>> manifests =
+        Difference.of(before.listing().manifests(), listing.manifests());
+    Difference<FileState> files = Difference.of(before.files(), now.files());
+    Difference<Rewrite> rewrites = Difference.of(before.rewrites(), now.rewrites());
     return new LedgerChange(
         FORMAT,
         System.currentTimeMillis(),
-        new SnapshotListing(
-            listing.schemaId(),
-            listing.columns(),
-            changed(before.listing().manifests(), listing.manifests())),
-        changed(before.files(), now.files()),
-        List.copyOf(changed(before.rewrites(), now.rewrites()).values()),
+        new SnapshotListing(listing.schemaId(), listing.columns(), manifests.put()),
+        files.put(),
+        List.copyOf(rewrites.put().values()),
         without(now.onceShared(), before.onceShared()),
         now.hidden(),
         new Gone(
-            without(before.listing().manifests().keySet(), listing.manifests().keySet()),
-            without(before.files().keySet(), now.files().keySet()),
-            without(before.rewrites().keySet(), now.rewrites().keySet()),
+            manifests.gone(),
+            files.gone(),
+            rewrites.gone(),
             without(before.onceShared(), now.onceShared())));
   }
 
-  /** Returns the ledger that these files make up. */
-  static Ledger applyAll(List<LedgerFile> parts) {
-    if (parts.isEmpty()) {
+  /** Returns the ledger that these changes make up. */
+  static Ledger applyAll(List<LedgerChange> changes) {
+    if (changes.isEmpty()) {
       return Ledger.EMPTY;
     }
     Map<String, List<FileEntry>> manifests = new LinkedHashMap<>();
     Map<String, FileState> files = new HashMap<>();
     Map<String, Rewrite> rewrites = new LinkedHashMap<>();
     Set<String> onceShared = new HashSet<>();
-    for (LedgerFile part : parts) {
-      LedgerChange change = part.change();
+    for (LedgerChange change : changes) {
       change.gone.manifests().forEach(manifests::remove);
       change.gone.files().forEach(files::remove);
       change.gone.rewrites().forEach(rewrites::remove);
@@ -88,14 +88,14 @@ record LedgerChange(
       change.rewrites.forEach(rewrite -> rewrites.put(rewrite.key(), rewrite));
       onceShared.addAll(change.onceShared);
     }
-    LedgerChange last = parts.get(parts.size() - 1).change();
+    LedgerChange last = changes.get(changes.size() - 1);
     return new Ledger(
         new SnapshotListing(last.listing.schemaId(), last.listing.columns(), manifests),
         files,
         rewrites,
         onceShared,
         last.hidden,
-        parts);
+        List.of());
   }
 
   /** How many records it has. Even an empty change takes a file, and so counts as one. */
@@ -108,15 +108,20 @@ record LedgerChange(
         + gone.count();
   }
 
-  private static <V> Map<String, V> changed(Map<String, V> before, Map<String, V> now) {
-    Map<String, V> changed = new LinkedHashMap<>();
-    now.forEach(
-        (key, value) -> {
-          if (!Objects.equals(value, before.get(key))) {
-            changed.put(key, value);
-          }
-        });
-    return changed;
+  private record Difference<V>(Map<String, V> put, Set<String> gone) {
+    static <V> Difference<V> of(Map<String, V> before, Map<String, V> now) {
+      Map<String, V> put = new LinkedHashMap<>();
+      int inBoth = 0;
+      for (Map.Entry<String, V> entry : now.entrySet()) {
+        V then = before.get(entry.getKey());
+        inBoth += then == null ? 0 : 1;
+        if (!Objects.equals(entry.getValue(), then)) {
+          put.put(entry.getKey(), entry.getValue());
+        }
+      }
+      return new Difference<>(
+          put, inBoth == before.size() ? Set.of() : without(before.keySet(), now.keySet()));
+    }
   }
 
   private static Set<String> without(Set<String> these, Set<String> others) {

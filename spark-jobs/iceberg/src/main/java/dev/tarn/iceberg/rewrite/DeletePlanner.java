@@ -42,12 +42,15 @@ final class DeletePlanner {
     int before = changed.size();
     for (int i = 0; i < unit.selections().size(); i++) {
       RowSelection selection = unit.selections().get(i);
+      if (selection.removed().isEmpty()) {
+        continue;
+      }
       ListedDelete delete = earlier.get(selection.file().location());
       if (delete != null && unit.isUnchanged(i)) {
         unchanged
             .computeIfAbsent(delete.location(), location -> new ArrayList<>())
             .add(new Unchanged(selection, delete));
-      } else if (!selection.removed().isEmpty()) {
+      } else {
         changed.add(selection);
       }
     }

@@ -1,7 +1,5 @@
 package dev.tarn.iceberg.rewrite;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.iceberg.deletes.Ledger.Input;
 import dev.tarn.iceberg.deletes.Ledger.Rewrite;
 import dev.tarn.iceberg.deletes.Resolution;
@@ -10,13 +8,15 @@ import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /**
  * Decides what happens to each data file, or to its copy from an earlier run. A file that has lost
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class FilePlanner {
   private final DeletePolicy policy;
   private final Resolution source;
-  private final Map<String, ListedFile> listed = new HashMap<>();
+  private Map<String, ListedFile> listed = Map.of();
   private final List<RewriteUnit> units = new ArrayList<>();
   private final DeletePlanner deletes;
 
@@ -43,36 +43,52 @@ public final class FilePlanner {
   /**
    * Builds on the copies and delete files of the run that wrote the resolution's earlier ledger.
    *
-   * @param data the data files that that run published, as {@code deleteFiles} are its delete files
-   * @param reusable the ids of the copies and delete files that may be listed again
+   * @param published the data files and delete files that that run published
+   * @param reusable tests for the copies and delete files that may be listed again
    */
-  public FilePlanner reusing(
-      List<ListedFile> data, List<ListedDelete> deleteFiles, Set<String> reusable) {
-    data.forEach(file -> listed.put(file.location(), file));
-    deletes.reuse(deleteFiles, delete -> reusable.contains(delete.id()));
-    for (Rewrite rewrite : source.earlier().rewrites().values()) {
-      if (reusable.containsAll(rewrite.outputs())) {
-        List<ListedFile> copies =
-            rewrite.outputs().stream().map(copy -> requireNonNull(listed.get(copy))).toList();
-        Stream.ofNullable(RewriteUnit.of(rewrite, copies, source)).forEach(units::add);
+  public FilePlanner reusing(List<Listed> published, Predicate<Listed> reusable) {
+    listed = new HashMap<>(2 * published.size());
+    List<ListedDelete> deleteFiles = new ArrayList<>();
+    for (Listed file : published) {
+      if (file instanceof ListedFile data) {
+        listed.put(data.location(), data);
+      } else {
+        deleteFiles.add((ListedDelete) file);
       }
     }
+    deletes.reuse(deleteFiles, reusable);
+    source.earlier().rewrites().values().forEach(rewrite -> reuse(rewrite, reusable));
     return this;
+  }
+
+  private void reuse(Rewrite rewrite, Predicate<Listed> reusable) {
+    List<ListedFile> copies = new ArrayList<>(rewrite.outputs().size());
+    for (String location : rewrite.outputs()) {
+      ListedFile copy = listed.get(location);
+      if (copy == null || !reusable.test(copy)) {
+        return;
+      }
+      copies.add(copy);
+    }
+    RewriteUnit unit = RewriteUnit.of(rewrite, copies, source);
+    if (unit != null) {
+      units.add(unit);
+    }
   }
 
   /** Plans a target that lists the source's files where they are. The target may be the source. */
   public RewritePlan sharingFiles(boolean mergeSmallFiles) {
-    List<RewriteUnit> untouched = planRewritesAndCopies(mergeSmallFiles);
     List<SourceFile> unlisted = new ArrayList<>();
-    for (RewriteUnit unit : untouched) {
-      SourceFile file = unit.sources().get(0);
+    for (SourceFile file : planRewritesAndCopies(mergeSmallFiles)) {
       ListedFile known = source.isListedAsBefore(file) ? listed.get(file.location()) : null;
       if (known == null) {
         unlisted.add(file);
       } else {
         kept.add(known);
       }
-      planDeleteFile(unit);
+      if (file.hasLostRows()) {
+        planDeleteFile(RewriteUnit.of(file));
+      }
     }
     kept.addAll(source.withStatistics(unlisted));
     return plan();
@@ -80,8 +96,7 @@ public final class FilePlanner {
 
   /** Plans a target that lists a byte-for-byte copy of each source file. */
   public RewritePlan copyingFiles(boolean mergeSmallFiles) {
-    List<SourceFile> files =
-        planRewritesAndCopies(mergeSmallFiles).stream().map(unit -> unit.sources().get(0)).toList();
+    List<SourceFile> files = planRewritesAndCopies(mergeSmallFiles);
     Iterator<ListedFile> whole = source.withStatistics(files).iterator();
     for (SourceFile file : files) {
       groups.add(FileGroup.copying(whole.next(), file.removed()));
@@ -92,8 +107,7 @@ public final class FilePlanner {
 
   /** Plans a target that lists a copy of each source file, with only the columns that it has. */
   public RewritePlan projectingFiles(boolean mergeSmallFiles) {
-    for (RewriteUnit unit : planRewritesAndCopies(mergeSmallFiles)) {
-      SourceFile file = unit.sources().get(0);
+    for (SourceFile file : planRewritesAndCopies(mergeSmallFiles)) {
       groups.add(FileGroup.projecting(file.file(), file.removed()));
       applied.add(file);
     }
@@ -101,22 +115,29 @@ public final class FilePlanner {
   }
 
   /** Plans rewrites and reused copies, and returns the source files that are neither. */
-  private List<RewriteUnit> planRewritesAndCopies(boolean mergeSmallFiles) {
-    Set<SourceFile> copied = new HashSet<>();
+  private List<SourceFile> planRewritesAndCopies(boolean mergeSmallFiles) {
+    Set<SourceFile> copied = Collections.newSetFromMap(new IdentityHashMap<>(units.size()));
     units.forEach(unit -> copied.addAll(unit.sources()));
-    source.files().values().stream()
-        .filter(file -> !copied.contains(file))
-        .forEach(file -> units.add(RewriteUnit.of(file)));
+    List<SourceFile> untouched = new ArrayList<>();
+    for (SourceFile file : source.files().values()) {
+      if (copied.contains(file)) {
+        continue;
+      }
+      if (mergeSmallFiles || policy.rewrites(file.rows(), file.rows() - file.liveRows())) {
+        units.add(RewriteUnit.of(file));
+      } else {
+        untouched.add(file);
+      }
+    }
     if (mergeSmallFiles) {
       SmallFiles.bins(units, source.table().targetFileSize(), policy).forEach(this::rewrite);
       units.removeIf(unit -> applied.contains(unit.sources().get(0)));
     }
-    List<RewriteUnit> untouched = new ArrayList<>();
     for (RewriteUnit unit : units) {
       if (policy.rewrites(unit.rows(), unit.lost())) {
         rewrite(List.of(unit));
       } else if (unit.copy() == null) {
-        untouched.add(unit);
+        untouched.add(unit.sources().get(0));
       } else {
         reused.add(unit.copy());
         unit.selections().forEach(selection -> kept.add(selection.file()));

@@ -9,8 +9,8 @@ import dev.tarn.iceberg.deletes.SourceFile;
 import dev.tarn.iceberg.table.files.ListedFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -29,15 +29,47 @@ record RewriteUnit(
     @Nullable Rewrite copy) {
 
   static RewriteUnit of(SourceFile file) {
+    RoaringBitmap removedThen = file.removedEarlier();
     return new RewriteUnit(
         List.of(file),
         List.of(RowSelection.of(file)),
-        Stream.ofNullable(file.removedEarlier()).toList(),
+        removedThen == null ? List.of() : List.of(removedThen),
         null);
   }
 
   /** Returns null unless the copies hold every row that their source files have now. */
   static @Nullable RewriteUnit of(Rewrite earlier, List<ListedFile> copies, Resolution source) {
+    RewriteUnit whole = ofWholeCopy(earlier, copies, source);
+    return whole != null ? whole : ofAnyCopies(earlier, copies, source);
+  }
+
+  /** Most files of a mirror have one copy with all of their rows, so no position needs mapping. */
+  private static @Nullable RewriteUnit ofWholeCopy(
+      Rewrite earlier, List<ListedFile> copies, Resolution source) {
+    Input input = earlier.inputs().get(0);
+    SourceFile file = source.files().get(input.location());
+    RoaringBitmap removedThen = file == null ? null : file.removedEarlier();
+    if (file == null
+        || removedThen == null
+        || earlier.inputs().size() != 1
+        || copies.size() != 1
+        || copies.get(0).rows() != file.rows()
+        || !requireNonNullElse(input.leftOut(), removedThen).isEmpty()) {
+      return null;
+    }
+    return new RewriteUnit(
+        List.of(file),
+        List.of(RowSelection.ofTarget(copies.get(0), file.removed())),
+        List.of(removedThen),
+        input.leftOut() == null && file.hasLostRows()
+            ? new Rewrite(
+                List.of(new Input(file.location(), new RoaringBitmap())), earlier.outputs())
+            : earlier);
+  }
+
+  private static @Nullable RewriteUnit ofAnyCopies(
+      Rewrite earlier, List<ListedFile> copies, Resolution source) {
+
     List<SourceFile> sources = new ArrayList<>();
     List<Input> inputs = new ArrayList<>();
     CopyPositions now = new CopyPositions(copies);
@@ -70,17 +102,24 @@ record RewriteUnit(
   }
 
   long rows() {
-    return selections.stream().mapToLong(selection -> selection.file().rows()).sum();
+    return sum(selection -> selection.file().rows());
   }
 
   long lost() {
-    return selections.stream()
-        .mapToLong(selection -> selection.removed().getLongCardinality())
-        .sum();
+    return sum(selection -> selection.removed().getLongCardinality());
   }
 
   long bytes() {
-    return selections.stream().mapToLong(selection -> selection.file().bytes()).sum();
+    return sum(selection -> selection.file().bytes());
+  }
+
+  // Every sync asks this of every file, for which a stream is too slow.
+  private long sum(ToLongFunction<RowSelection> figure) {
+    long sum = 0;
+    for (RowSelection selection : selections) {
+      sum += figure.applyAsLong(selection);
+    }
+    return sum;
   }
 
   /** Returns what a new copy is made from: the source file, or a merged copy instead of many. */

@@ -161,7 +161,7 @@ class SavedStateTest {
   @ParameterizedTest
   @EnumSource(names = {"REGISTER", "MIRROR"})
   void aSyncWritesOnlyItsChangesAndAWarmDriverReadsNoneOfThemAgain(Method method) {
-    Source source = partitions(30);
+    Source source = partitions(50);
     source.sync(method, "--deletes=VECTORS", "--retain_count=1");
     String whole = ledgerOf(source).get(0);
     List<String> manifests =

@@ -34,10 +34,19 @@ public final class CowFiles {
 
   /** Returns its data files and delete files. */
   public List<Listed> of(Snapshot snapshot) {
-    return manifests.list(snapshot.allManifests(cow.io()), draft(), draft().specs());
+    return manifests.list(
+        snapshot.allManifests(cow.io()).stream().filter(CowFiles::hasLiveFiles).toList(),
+        draft(),
+        draft().specs());
   }
 
   public List<? extends Listed> in(ManifestFile manifest) {
-    return manifests.entriesOf(manifest, draft(), draft().specs());
+    return hasLiveFiles(manifest)
+        ? manifests.entriesOf(manifest, draft(), draft().specs())
+        : List.of();
+  }
+
+  private static boolean hasLiveFiles(ManifestFile manifest) {
+    return manifest.hasAddedFiles() || manifest.hasExistingFiles();
   }
 }

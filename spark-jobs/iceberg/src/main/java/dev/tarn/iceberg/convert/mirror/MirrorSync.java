@@ -29,7 +29,7 @@ public record MirrorSync(SyncRun run, boolean upToDate) implements SyncMethod {
     LeftOut leftOut = run.base().columns().leftOut();
     // The run may read an earlier snapshot than the head, which was checked with the options.
     leftOut.requirePossible(run.source());
-    FilePlanner planner = run.plannerReusing(source, this::stillListed);
+    FilePlanner planner = run.plannerReusing(source, this::noLongerListed);
     boolean merges = run.base().options().mergeSmallFiles();
     return leftOut.isAny() ? planner.projectingFiles(merges) : planner.copyingFiles(merges);
   }
@@ -38,12 +38,15 @@ public record MirrorSync(SyncRun run, boolean upToDate) implements SyncMethod {
    * Reuses only files that are still listed. Iceberg's expiry deletes a file that the owner's
    * compaction replaced, even if a later snapshot lists it again.
    */
-  private List<Listed> stillListed(List<Listed> own) {
+  private Set<String> noLongerListed(List<Listed> published) {
     Snapshot head = requireNonNull(run.base().table().head());
     if (SyncMarker.of(head) != null) {
-      return own;
+      return Set.of();
     }
     Set<String> listed = run.listed().of(head).stream().map(Listed::id).collect(Collectors.toSet());
-    return own.stream().filter(file -> listed.contains(file.id())).toList();
+    return published.stream()
+        .map(Listed::id)
+        .filter(id -> !listed.contains(id))
+        .collect(Collectors.toSet());
   }
 }

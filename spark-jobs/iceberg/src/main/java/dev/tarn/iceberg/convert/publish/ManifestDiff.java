@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.tarn.iceberg.table.files.Listed;
+import dev.tarn.iceberg.table.files.TableFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -22,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -39,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * sequence number.
  */
 final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
-  private static final int MIN_CAPACITY = 500;
+  private static final int MIN_CAPACITY = 1000;
   private static final int MAX_SMALL_MANIFESTS = 8;
 
   /** What differs between data files and delete files. */
@@ -52,15 +54,31 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
     F adopt(L file, @Nullable Long firstRowId);
   }
 
+  /** The entries to write for one spec. */
+  private final class Entries {
+    final List<Consumer<ManifestWriter<F>>> live = new ArrayList<>();
+    final List<Consumer<ManifestWriter<F>>> deleted = new ArrayList<>();
+
+    /** Many deleted entries get manifests of their own, which no later sync has to read. */
+    List<List<Consumer<ManifestWriter<F>>>> byManifest(int capacity) {
+      return live.size() + deleted.size() <= capacity
+          ? List.of(Stream.concat(live.stream(), deleted.stream()).toList())
+          : Stream.concat(
+                  Lists.partition(live, capacity).stream(),
+                  Lists.partition(deleted, 4 * capacity).stream())
+              .toList();
+    }
+  }
+
   private final Kind<L, F> kind;
   private final FileAdopter adopter;
   private final SnapshotSummary.Builder changes;
 
-  private final Map<Integer, List<Consumer<ManifestWriter<F>>>> entriesBySpec = new TreeMap<>();
+  private final Map<Integer, Entries> entriesBySpec = new TreeMap<>();
   private final Supplier<OutputFile> newFile;
   private final Map<String, Long> addedRowIds = new HashMap<>();
+  private final List<L> added = new ArrayList<>();
   private boolean plainAppend = true;
-  private boolean changed;
 
   ManifestDiff(
       Kind<L, F> kind,
@@ -83,26 +101,42 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
     List<ManifestFile> manifests = new ArrayList<>();
     for (ManifestFile manifest : current) {
       List<L> listed = kind.read().apply(manifest);
+      List<@Nullable L> staying = new ArrayList<>(listed.size());
       boolean keep =
           !listed.isEmpty()
               && !(dropsDeleted && manifest.hasDeletedFiles())
-              && !merged.contains(manifest)
-              && listed.stream().allMatch(file -> isListedAs(file, unlisted.get(file.id())));
-      if (keep) {
-        manifests.add(manifest);
-      }
+              && !merged.contains(manifest);
       for (L file : listed) {
         L stays = unlisted.remove(file.id());
-        if (stays == null) {
-          delete(file);
-        } else if (!keep) {
-          carryOver(file, stays, manifest.snapshotId());
-        }
+        staying.add(stays);
+        keep = keep && isListedAs(file, stays);
+      }
+      if (keep) {
+        manifests.add(manifest);
+      } else {
+        rewrite(manifest, listed, staying);
       }
     }
+
     unlisted.values().forEach(this::add);
-    entriesBySpec.forEach((specId, entries) -> manifests.addAll(write(specId, entries, capacity)));
+    manifests.addAll(write(capacity));
     return manifests;
+  }
+
+  private void rewrite(ManifestFile manifest, List<L> listed, List<@Nullable L> staying) {
+    for (int i = 0; i < listed.size(); i++) {
+      L stays = staying.get(i);
+      if (stays == null) {
+        delete(listed.get(i));
+      } else {
+        carryOver(listed.get(i), stays, manifest.snapshotId());
+      }
+    }
+  }
+
+  /** The files that the parent does not list. */
+  List<L> added() {
+    return added;
   }
 
   /** Whether no file was deleted. */
@@ -112,17 +146,21 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
 
   /** Whether a file was added or deleted. */
   boolean hasChanged() {
-    return changed;
+    return !plainAppend || !added.isEmpty();
   }
 
   // A wanted file without a row id or sequence number keeps those that it is listed with. The spec
   // must match too, because a delete file applies only to data files of its own spec.
   private boolean isListedAs(L listed, @Nullable L wanted) {
     return wanted != null
-        && wanted.rows() == listed.rows()
+        && adopter.specOf(wanted).specId() == listed.spec().specId()
+        && (wanted.equals(listed) || hasSameEntry(listed, wanted));
+  }
+
+  private static boolean hasSameEntry(Listed listed, Listed wanted) {
+    return wanted.rows() == listed.rows()
         && wanted.bytes() == listed.bytes()
-        && adopter.specOf(wanted).specId() == listed.entry().specId()
-        && (wanted.equals(listed) || boundsOf(wanted.entry()).equals(boundsOf(listed.entry())))
+        && boundsOf(wanted.entry()).equals(boundsOf(listed.entry()))
         && isUnsetOrSame(wanted.entry().firstRowId(), listed.entry().firstRowId())
         && isUnsetOrSame(wanted.sequence(), listed.sequence());
   }
@@ -176,7 +214,7 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
   private void add(L wanted) {
     F file = kind.adoption().adopt(wanted, wanted.entry().firstRowId());
     Long sequence = wanted.sequence();
-    changed = true;
+    added.add(wanted);
     if (file instanceof DataFile data) {
       changes.addedFile(adopter.specOf(wanted), data);
     } else {
@@ -208,40 +246,49 @@ final class ManifestDiff<L extends Listed, F extends ContentFile<F>> {
     F file = kind.adoption().adopt(listed, listed.entry().firstRowId()).copyWithoutStats();
     long sequence = requireNonNull(listed.sequence());
     plainAppend = false;
-    changed = true;
     changes.deletedFile(adopter.specOf(listed), file);
-    queue(file, writer -> writer.delete(file, sequence, listed.entry().fileSequenceNumber()));
+    entriesFor(file)
+        .deleted
+        .add(writer -> writer.delete(file, sequence, listed.entry().fileSequenceNumber()));
   }
 
   private void queue(F file, Consumer<ManifestWriter<F>> entry) {
-    entriesBySpec.computeIfAbsent(file.specId(), id -> new ArrayList<>()).add(entry);
+    entriesFor(file).live.add(entry);
   }
 
-  private List<ManifestFile> write(
-      int specId, List<Consumer<ManifestWriter<F>>> entries, int capacity) {
-    List<ManifestFile> written = new ArrayList<>();
-    for (List<Consumer<ManifestWriter<F>>> some : Lists.partition(entries, capacity)) {
-      try {
-        written.add(write(adopter.metadata().spec(specId), some, newFile.get()));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return written;
+  private Entries entriesFor(F file) {
+    return entriesBySpec.computeIfAbsent(file.specId(), id -> new Entries());
+  }
+
+  private List<ManifestFile> write(int capacity) {
+    List<Supplier<ManifestFile>> writes = new ArrayList<>();
+    entriesBySpec.forEach(
+        (specId, entries) -> {
+          PartitionSpec spec = adopter.metadata().spec(specId);
+          for (List<Consumer<ManifestWriter<F>>> some : entries.byManifest(capacity)) {
+            OutputFile file = newFile.get();
+            writes.add(() -> write(spec, some, file));
+          }
+        });
+    return TableFiles.mapInParallel(writes, Supplier::get);
   }
 
   private ManifestFile write(
-      PartitionSpec spec, List<Consumer<ManifestWriter<F>>> entries, OutputFile file)
-      throws IOException {
+      PartitionSpec spec, List<Consumer<ManifestWriter<F>>> entries, OutputFile file) {
+
     OutputFile draft = addedRowIds.isEmpty() ? file : new InMemoryOutputFile(file.location());
     ManifestWriter<F> writer = kind.newManifest().apply(spec, draft);
-    try (writer) {
-      entries.forEach(entry -> entry.accept(writer));
+    try {
+      try (writer) {
+        entries.forEach(entry -> entry.accept(writer));
+      }
+      ManifestFile manifest = writer.toManifestFile();
+      if (!addedRowIds.isEmpty()) {
+        AddedLineage.write(draft.toInputFile(), file, manifest, addedRowIds);
+      }
+      return manifest;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    ManifestFile manifest = writer.toManifestFile();
-    if (!addedRowIds.isEmpty()) {
-      AddedLineage.write(draft.toInputFile(), file, manifest, addedRowIds);
-    }
-    return manifest;
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.ManifestFile;
@@ -72,6 +73,11 @@ final class Manifests {
     return adopter.metadata();
   }
 
+  /** The data files and delete files that the parent does not list. */
+  List<Listed> added() {
+    return Stream.<Listed>concat(data.added().stream(), deletes.added().stream()).toList();
+  }
+
   /** Whether the snapshot only adds data files. */
   boolean isPlainAppend() {
     return data.isPlainAppend() && !deletes.hasChanged();
@@ -82,7 +88,9 @@ final class Manifests {
     Map<String, String> summary = new LinkedHashMap<>(changes.build());
     BiConsumer<String, Number> put = (name, total) -> summary.put(name, total.toString());
     put.accept(SnapshotSummary.TOTAL_RECORDS_PROP, Listed.rowsOf(content.files()));
-    put.accept(SnapshotSummary.TOTAL_FILE_SIZE_PROP, Listed.bytesOf(content.all()));
+    put.accept(
+        SnapshotSummary.TOTAL_FILE_SIZE_PROP,
+        Listed.bytesOf(content.files()) + Listed.bytesOf(content.deletes()));
     put.accept(SnapshotSummary.TOTAL_DATA_FILES_PROP, content.files().size());
     put.accept(SnapshotSummary.TOTAL_DELETE_FILES_PROP, content.deletes().size());
     put.accept(SnapshotSummary.TOTAL_POS_DELETES_PROP, Listed.rowsOf(content.deletes()));

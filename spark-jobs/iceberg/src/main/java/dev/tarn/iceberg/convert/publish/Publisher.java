@@ -19,9 +19,9 @@ import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
@@ -182,7 +182,8 @@ public final class Publisher {
     summary.putAll(markerOf(content, own, ledger, mergeKey).toSummary());
     summary.putAll(noted);
     summary.putAll(base.columns().toSummary());
-    summary.putAll(sizesOf(own, manifests, listBytes, ledger.storedBytes()).toSummary());
+    summary.putAll(
+        sizesOf(own, diff.added(), manifests, listBytes, ledger.storedBytes()).toSummary());
     if (placement.tag() != null) {
       summary.put(Snapshots.FOR_TAG, placement.tag());
     }
@@ -199,17 +200,23 @@ public final class Publisher {
   }
 
   private SnapshotSizes sizesOf(
-      List<Listed> ownFiles, List<ManifestFile> manifests, long listBytes, long ledgerBytes) {
-    Map<String, Long> sizes = new HashMap<>(2 * ownFiles.size());
-    ownFiles.forEach(file -> sizes.put(file.location(), file.entry().fileSizeInBytes()));
-    manifests.forEach(manifest -> sizes.put(manifest.path(), manifest.length()));
+      List<Listed> own,
+      List<Listed> added,
+      List<ManifestFile> manifests,
+      long listBytes,
+      long ledgerBytes) {
     String prefix = base.files().prefix();
-    long own = listBytes;
-    long added = listBytes;
-    for (Map.Entry<String, Long> file : sizes.entrySet()) {
-      own += file.getValue();
-      added += file.getKey().contains(prefix) ? file.getValue() : 0;
+    Predicate<String> isNew = file -> TableFiles.fileName(file).startsWith(prefix);
+    List<Listed> written =
+        added.stream()
+            .filter(file -> base.owns(file.location()) && isNew.test(file.location()))
+            .toList();
+    long ownBytes = listBytes + Listed.storedBytesOf(own);
+    long addedBytes = listBytes + Listed.storedBytesOf(written);
+    for (ManifestFile manifest : manifests) {
+      ownBytes += manifest.length();
+      addedBytes += isNew.test(manifest.path()) ? manifest.length() : 0;
     }
-    return new SnapshotSizes(own, added, ledgerBytes);
+    return new SnapshotSizes(ownBytes, addedBytes, ledgerBytes);
   }
 }

@@ -10,6 +10,7 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.TableMetadata;
@@ -77,6 +78,8 @@ public record SnapshotContent(
   }
 
   public List<Listed> all() {
-    return Stream.<Listed>concat(files.stream(), deletes.stream()).toList();
+    List<Listed> all = new ArrayList<>(files);
+    all.addAll(deletes);
+    return all;
   }
 }

@@ -92,14 +92,17 @@ final class PinCoverage {
       return content;
     }
     if (earlier.wasRead()) {
-      Set<String> listed = new HashSet<>(earlier.onceShared());
-      listed.addAll(Listed.locationsOf(Listed.only(ListedFile.class, run.listed().of(parent))));
+      List<ListedFile> before = Listed.only(ListedFile.class, run.listed().of(parent));
+      Set<String> listed = new HashSet<>(2 * before.size());
+      listed.addAll(earlier.onceShared());
+      before.forEach(file -> listed.add(file.location()));
+      // The content's pins protect the source files that it lists itself.
+      content.files().forEach(file -> listed.remove(file.location()));
       listed.removeIf(base::owns);
       if (held.containsAll(listed)) {
 
-        content.files().forEach(file -> listed.remove(file.location()));
         return content
-            .with(content.ledger().withOnceShared(listed))
+            .with(content.ledger().withOnceShared(Set.copyOf(listed)))
             .with(content.pins().with(new ParentFiles.Covered()));
       }
     }

@@ -17,6 +17,7 @@ import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The REGISTER method: the CoW table lists the source's data files, and its own copies of those
@@ -57,7 +58,7 @@ public final class RegisterSync implements SyncMethod {
     FilePlanner planner =
         compactsSource()
             ? new FilePlanner(source, base.deletes())
-            : run.plannerReusing(source, this::stillThere);
+            : run.plannerReusing(source, this::missing);
     return planner.sharingFiles(base.options().mergeSmallFiles());
   }
 
@@ -80,10 +81,16 @@ public final class RegisterSync implements SyncMethod {
     return run.options().compactSource();
   }
 
-  private List<Listed> stillThere(List<Listed> own) {
-    Set<String> gone =
-        isIntact() ? Set.of() : TableFiles.missing(Set.copyOf(Listed.locationsOf(own)), base.io());
-    return own.stream().filter(file -> !gone.contains(file.location())).toList();
+  private Set<String> missing(List<Listed> published) {
+    if (isIntact()) {
+      return Set.of();
+    }
+    List<Listed> own = published.stream().filter(file -> base.owns(file.location())).toList();
+    Set<String> gone = TableFiles.missing(Set.copyOf(Listed.locationsOf(own)), base.io());
+    return own.stream()
+        .filter(file -> gone.contains(file.location()))
+        .map(Listed::id)
+        .collect(Collectors.toSet());
   }
 
   /** Whether nobody has written to the CoW table or removed its pins since the last sync. */

@@ -74,7 +74,7 @@ public final class RunWriter {
   public void requirePresent(List<Listed> files) {
     Set<String> own = Set.copyOf(writers.written());
     TableFiles.requirePresent(
-        Listed.locationsOf(files).stream().distinct().filter(own::contains).toList(), cow.io());
+        Listed.locationsOf(files).stream().filter(own::contains).distinct().toList(), cow.io());
   }
 
   /** Keeps {@link #discard} off the files written so far, because the source may list them now. */

@@ -11,13 +11,11 @@ import dev.tarn.iceberg.rewrite.FilePlanner;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.Listed;
-import dev.tarn.iceberg.table.files.ListedDelete;
-import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
  * What one attempt at a sync works with.
@@ -67,18 +65,18 @@ public record SyncRun(
   /**
    * Returns a planner that reuses the last sync's copies and delete files.
    *
-   * @param reusable picks those of the CoW table's own files that may be listed again
+   * @param lost gives the ids of those of the last sync's files that may not be listed again
    */
-  public FilePlanner plannerReusing(Resolution source, UnaryOperator<List<Listed>> reusable) {
+  public FilePlanner plannerReusing(Resolution source, Function<List<Listed>, Set<String>> lost) {
     FilePlanner planner = new FilePlanner(source, base.deletes());
     if (!source.earlier().wasRead()) {
       return planner;
     }
     List<Listed> last = listed.of(requireNonNull(base.lastPublished()));
-    List<Listed> own = last.stream().filter(file -> base.owns(file.location())).toList();
+    Set<String> unusable = lost.apply(last);
     return planner.reusing(
-        Listed.only(ListedFile.class, last),
-        Listed.only(ListedDelete.class, last),
-        reusable.apply(own).stream().map(Listed::id).collect(Collectors.toSet()));
+        last,
+        file ->
+            base.owns(file.location()) && (unusable.isEmpty() || !unusable.contains(file.id())));
   }
 }

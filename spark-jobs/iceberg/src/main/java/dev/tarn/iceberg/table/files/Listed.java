@@ -1,7 +1,8 @@
 package dev.tarn.iceberg.table.files;
 
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,7 +59,13 @@ public sealed interface Listed permits ListedFile, ListedDelete {
 
   /** Returns the data files, or the delete files. */
   static <L extends Listed> List<L> only(Class<L> kind, List<? extends Listed> files) {
-    return files.stream().filter(kind::isInstance).map(kind::cast).toList();
+    List<L> some = new ArrayList<>(files.size());
+    for (Listed file : files) {
+      if (kind.isInstance(file)) {
+        some.add(kind.cast(file));
+      }
+    }
+    return some;
   }
 
   static long rowsOf(Collection<? extends Listed> files) {
@@ -71,9 +78,14 @@ public sealed interface Listed permits ListedFile, ListedDelete {
 
   /** Returns the size of the whole files, counting each Puffin file once. */
   static long storedBytesOf(Collection<? extends Listed> files) {
-    Map<String, Long> sizes = new HashMap<>();
-    files.forEach(file -> sizes.put(file.location(), file.entry().fileSizeInBytes()));
-    return sizes.values().stream().mapToLong(Long::longValue).sum();
+    Set<String> counted = new HashSet<>();
+    long bytes = 0;
+    for (Listed file : files) {
+      if (file instanceof ListedFile || counted.add(file.location())) {
+        bytes += file.entry().fileSizeInBytes();
+      }
+    }
+    return bytes;
   }
 
   static List<String> locationsOf(Collection<? extends Listed> files) {

@@ -149,7 +149,7 @@ class MirrorTest {
     source.assertCowMatches();
     mirror.removeOrphans();
 
-    assertThat(source.append(11, 12).sync(MIRROR).filesRewritten()).isEqualTo(4);
+    assertThat(source.inNewDriver().append(11, 12).sync(MIRROR).filesRewritten()).isEqualTo(4);
   }
 
   @Test
