@@ -3,6 +3,7 @@ package dev.tarn.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.client.ApiException;
+import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Deletes;
 import dev.tarn.client.model.Method;
@@ -111,10 +112,11 @@ final class Partitions {
     }
 
     private void sync() throws ApiException {
-      ConversionResult result =
-          rig.convert(
-                  Lake.request(schema, name).cowTable(cow).method(method).deletes(Deletes.VECTORS))
-              .get(0);
+      ConversionRequest request =
+          Lake.request(schema, name).method(method).deletes(Deletes.VECTORS);
+      request.getSyncs().get(0).cowTable(cow);
+      ConversionResult result = rig.convert(request).get(0);
+
       assertThat(result.getStatus()).isEqualTo(SyncStatus.SYNCED);
       assertThat(result.getRowCount()).isEqualTo(rows);
     }
