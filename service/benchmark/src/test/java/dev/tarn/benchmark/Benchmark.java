@@ -33,6 +33,10 @@ public final class Benchmark {
     parts.put("history-vectors", rig -> new LongHistory(rig, Deletes.VECTORS, null).times());
     parts.put("retention", rig -> new LongHistory(rig, Deletes.VECTORS, 5).retained());
     parts.put("key-growth", rig -> new ManyKeys(rig).growth());
+    parts.put("index", rig -> new KeyIndexes(rig).growth(10, false, 1.3));
+    parts.put("index-strings", rig -> new KeyIndexes(rig).growth(10, true, 1.3));
+    parts.put("index-first", rig -> new KeyIndexes(rig).firstSync());
+    parts.put("index-opens", rig -> new KeyIndexes(rig).filesOpened());
     parts.put("string-keys", rig -> new ManyKeys(rig).strings());
     parts.put("s3", S3Requests::run);
     parts.put("upkeep", rig -> new Upkeeps(rig).besideTheProcedure());
@@ -54,6 +58,8 @@ public final class Benchmark {
     parts.put("lists", rig -> new TableLists(rig).run());
 
     List<String> chosen = args.length == 0 ? List.copyOf(parts.keySet()) : List.of(args);
+    // It takes 12 GB of disk, so it runs only when it is named.
+    parts.put("index-300m", rig -> new KeyIndexes(rig).growth(100, false, 2));
     if (!parts.keySet().containsAll(chosen)) {
       throw new IllegalArgumentException(
           "Cannot run " + chosen + ": the parts are " + parts.keySet());

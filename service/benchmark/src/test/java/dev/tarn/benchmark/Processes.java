@@ -1,5 +1,9 @@
 package dev.tarn.benchmark;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.ArrayList;
+import jdk.jfr.consumer.RecordingFile;
 import dev.tarn.e2e.Command;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,11 +25,32 @@ final class Processes {
   /** After a full collection. */
   static long liveHeap(ProcessHandle jvm) throws IOException {
     String histogram =
-        Command.run(
-                Map.of(), List.of(tool("jcmd"), String.valueOf(jvm.pid()), "GC.class_histogram"))
-            .expect(0)
-            .strip();
+jcmd(jvm, "GC.class_histogram").strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+
+  /** The paths of the files that these JVMs read during the work. */
+  static Set<String> filesRead(List<ProcessHandle> jvms, Timings.Work work) throws Exception {
+    for (ProcessHandle jvm : jvms) {
+      jcmd(jvm, "JFR.start", "name=reads", "+jdk.FileRead#enabled=true", "+jdk.FileRead#threshold=0ms");
+    }
+    work.run();
+    Set<String> paths = new HashSet<>();
+    for (ProcessHandle jvm : jvms) {
+      Path recording = Files.createTempFile("reads", ".jfr");
+      jcmd(jvm, "JFR.stop", "name=reads", "filename=" + recording);
+      RecordingFile.readAllEvents(recording).stream()
+          .filter(event -> event.getEventType().getName().equals("jdk.FileRead"))
+          .forEach(event -> paths.add(event.getString("path")));
+      Files.delete(recording);
+    }
+    return paths;
+  }
+
+  private static String jcmd(ProcessHandle jvm, String... command) throws IOException {
+    List<String> line = new ArrayList<>(List.of(tool("jcmd"), String.valueOf(jvm.pid())));
+    line.addAll(List.of(command));
+    return Command.run(Map.of(), line).expect(0);
   }
 
   static long residentBytes(ProcessHandle process) throws IOException {

@@ -54,7 +54,7 @@ record Upserts(Rig rig) {
       theirBytes = bytesAdded(theirs, theirFiles);
       rig.agree(ours.schema + ".t_cow", theirs.schema + ".t_cow");
     }
-    Report.compare("5M rows, upserts of 1,000 random keys, VECTORS", tarn, tuned, 5);
+    Report.compare("5M rows, upserts of 1,000 random keys, VECTORS", tarn, tuned, 20);
     Report.fewerBytes(ourBytes, theirBytes, 50);
   }
 

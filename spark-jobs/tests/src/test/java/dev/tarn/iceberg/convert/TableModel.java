@@ -103,7 +103,6 @@ final class TableModel {
     PURGE_COW(1),
     TAG_COW(2),
     LOSE_LEDGER(1),
-    DAMAGE_INDEX(4),
     UPKEEP(6),
     UPKEEP_OVERTAKEN(6),
     ERASE(5),
@@ -200,7 +199,6 @@ final class TableModel {
       case COMPACT_COW -> compactCow(method, choice);
       case PURGE_COW -> purge(method);
       case TAG_COW -> tag(method, choice);
-      case DAMAGE_INDEX -> damageIndexes(choice);
       case LOSE_LEDGER -> loseLedger(method, choice);
       case UPKEEP -> upkeep(choice);
       case UPKEEP_OVERTAKEN -> upkeepOvertaken(choice);
@@ -403,6 +401,7 @@ final class TableModel {
   }
 
   private Upkeep anyUpkeep(Random choice) {
+    maybeDamageIndex(source.table());
     // Beside the small target no file is merged, and a run has many parts.
     source
         .table()
@@ -493,6 +492,9 @@ final class TableModel {
 
   private void sync(Method method, List<String> flags, SyncStep crashAfter) {
     untagIfItMustStartAnew(method);
+    if (exists(method)) {
+ maybeDamageIndex(lake.load(cowName(method)));
+}
     Set<SyncStep> reached = new HashSet<>();
     try {
       ConversionResult result =
@@ -854,14 +856,12 @@ final class TableModel {
     }
   }
 
-  private void damageIndexes(Random choice) {
-    for (TableIdentifier table : lake.catalog.listTables(lake.identifier("t").namespace())) {
-      IndexFiles index = new IndexFiles(lake.catalog.loadTable(table));
-      if (!index.all().isEmpty()) {
-        Damage damage = pick(List.of(Damage.values()), choice);
-        Statistics.label("damaged indexes").collect(damage);
-        index.damage(pick(index.all(), choice), damage, choice);
-      }
+  private void maybeDamageIndex(Table table) {
+    IndexFiles index = new IndexFiles(table);
+    if (!index.all().isEmpty() && sampling.nextInt(3) == 0) {
+      Damage damage = pick(List.of(Damage.values()), sampling);
+      Statistics.label("damaged indexes").collect(damage);
+      index.damage(pick(index.all(), sampling), damage, sampling);
     }
   }
 

@@ -10,7 +10,10 @@ import java.util.Set;
  * @param hidden the fields of which the index may hold nothing
  */
 public record IndexRules(boolean startsAnew, String prefix, Set<Integer> hidden, Growth growth) {
-  /** Decides whether a search is worth indexing the files that the index lacks. */
+  /**
+   * Decides whether a search is worth indexing the files that the index lacks. Each file counts as
+   * 16,384 rows more than it has, for opening it.
+   */
   public interface Growth {
     boolean isWorthIt(long deletedKeys, long rows);
   }

@@ -64,7 +64,7 @@ public final class KeyIndex {
     for (Lookup lookup : Lookup.among(searches, leastRows)) {
       if (!isHidden(lookup.key.columns().ids()) && list()) {
         coverageOf(lookup, isLive).forEach(covered -> answer(lookup, covered.segment()));
-        if (rules.growth().isWorthIt(lookup.deletedKeys(), lookup.rows())) {
+        if (rules.growth().isWorthIt(lookup.deletedKeys(), lookup.cost())) {
           grow(lookup, coverageOf(lookup, isLive), leastRows / STEPS);
         }
       }

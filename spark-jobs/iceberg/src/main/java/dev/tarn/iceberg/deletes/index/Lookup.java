@@ -37,7 +37,7 @@ final class Lookup {
   private final List<KeyScope> scopes = new ArrayList<>();
   private final Map<String, Integer> scopeNumbers = new HashMap<>();
   private final Map<IndexedFile, Question> uncovered = new LinkedHashMap<>();
-  private long rows;
+  private long cost;
   private @Nullable Probes probes;
 
   private record Question(KeySearch search, List<Integer> scopes) {}
@@ -75,9 +75,9 @@ final class Lookup {
     return scopes.stream().mapToLong(scope -> Listed.rowsOf(scope.deletes())).sum();
   }
 
-  /** The rows of all files that are searched. */
-  long rows() {
-    return rows;
+  /** What a scan of all its files would cost, in rows. */
+  long cost() {
+    return cost;
   }
 
   /** The files that no segment has covered so far. */
@@ -112,7 +112,7 @@ final class Lookup {
   }
 
   private boolean hasFewKeys() {
-    return deletedKeys() <= Math.min(MAX_KEYS, Math.max(FEW_KEYS, rows / ROWS_PER_KEY));
+    return deletedKeys() <= Math.min(MAX_KEYS, Math.max(FEW_KEYS, cost / ROWS_PER_KEY));
   }
 
   private void narrow(Question question, int firstRow, SegmentSearch.Matches matches) {
@@ -140,7 +140,7 @@ final class Lookup {
     IndexedFile file = IndexedFile.of(search);
     if (!uncovered.containsKey(file)) {
       uncovered.put(file, new Question(search, new ArrayList<>()));
-      rows += file.rows();
+      cost += costOf(search);
     }
     requireNonNull(uncovered.get(file)).scopes.add(scopeNumbers.get(scope.id()));
   }
