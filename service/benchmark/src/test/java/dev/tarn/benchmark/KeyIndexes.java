@@ -1,10 +1,10 @@
 package dev.tarn.benchmark;
 
-import dev.tarn.client.model.ConversionRequest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.client.model.Method;
 import java.util.List;
 import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the key index saves, and what it costs. */
 record KeyIndexes(Rig rig) {
@@ -75,7 +75,8 @@ record KeyIndexes(Rig rig) {
     }
     table.agree();
     Report.row(
-        "One upsert after %,d commits of random keys: the most data files opened".formatted(COMMITS),
+        "One upsert after %,d commits of random keys: the most data files opened"
+            .formatted(COMMITS),
         most,
         "",
         "",

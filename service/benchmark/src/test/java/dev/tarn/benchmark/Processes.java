@@ -1,16 +1,16 @@
 package dev.tarn.benchmark;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.ArrayList;
-import jdk.jfr.consumer.RecordingFile;
 import dev.tarn.e2e.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import jdk.jfr.consumer.RecordingFile;
 
 /** What a process uses. All but the heap come from Linux's /proc. */
 final class Processes {
@@ -24,15 +24,19 @@ final class Processes {
 
   /** After a full collection. */
   static long liveHeap(ProcessHandle jvm) throws IOException {
-    String histogram =
-jcmd(jvm, "GC.class_histogram").strip();
+    String histogram = jcmd(jvm, "GC.class_histogram").strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
   }
 
   /** The paths of the files that these JVMs read during the work. */
   static Set<String> filesRead(List<ProcessHandle> jvms, Timings.Work work) throws Exception {
     for (ProcessHandle jvm : jvms) {
-      jcmd(jvm, "JFR.start", "name=reads", "+jdk.FileRead#enabled=true", "+jdk.FileRead#threshold=0ms");
+      jcmd(
+          jvm,
+          "JFR.start",
+          "name=reads",
+          "+jdk.FileRead#enabled=true",
+          "+jdk.FileRead#threshold=0ms");
     }
     work.run();
     Set<String> paths = new HashSet<>();

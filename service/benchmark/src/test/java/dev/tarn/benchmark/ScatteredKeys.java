@@ -1,28 +1,27 @@
 package dev.tarn.benchmark;
 
-import java.io.IOException;
-import dev.tarn.e2e.Lake;
-import dev.tarn.client.model.Method;
-import org.apache.spark.sql.Encoders;
-import org.apache.iceberg.catalog.TableIdentifier;
-import scala.Tuple2;
-import java.util.Map;
-import java.util.HashMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.client.ApiException;
-import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Deletes;
+import dev.tarn.client.model.Method;
+import dev.tarn.e2e.Lake;
 import dev.tarn.samples.TableWriter;
 import java.io.File;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
+import scala.Tuple2;
 
 /** A table whose keys are hashes, so that every file's bounds admit every key. */
 final class ScatteredKeys {
@@ -58,7 +57,8 @@ final class ScatteredKeys {
         CREATE TABLE lake.%s.base USING iceberg AS
         SELECT CAST(xxhash64(id) AS %s) AS id, xxhash64(id, 1) %% 100000 AS customer, round(rand(1) * 500, 2) AS amount,
                substr(sha1(CAST(id AS STRING)), 1, 16) AS note FROM range(0, %d, 1, %d)"""
-            .formatted(schema, isText ? "STRING" : "LONG", rows, Math.max(1, rows / ROWS_PER_FILE)));
+            .formatted(
+                schema, isText ? "STRING" : "LONG", rows, Math.max(1, rows / ROWS_PER_FILE)));
     return new ScatteredKeys(rig, rows, isText, rig.load(schema, "base"));
   }
 
@@ -71,14 +71,23 @@ final class ScatteredKeys {
   void upsert(int count) {
     TableWriter writer = new TableWriter(rig.load(schema, "t"));
     String note = "commit " + ++commits;
-    List<Long> ids = random.longs(0, rows).distinct().limit(count).mapToObj(row -> XXH64.hashLong(row, SEED)).toList();
+    List<Long> ids =
+        random
+            .longs(0, rows)
+            .distinct()
+            .limit(count)
+            .mapToObj(row -> XXH64.hashLong(row, SEED))
+            .toList();
     ids.forEach(id -> lastCommits.put(id, note));
-    writer.upsert("id", ids.stream().map(id -> writer.row(isText ? id.toString() : id, 0L, 1.0, note)).toList());
+    writer.upsert(
+        "id",
+        ids.stream().map(id -> writer.row(isText ? id.toString() : id, 0L, 1.0, note)).toList());
   }
 
   /** Every upsert replaces a row, so the count stays the same unless a delete was missed. */
   void sync(Method method) throws ApiException {
-    ConversionResult result = rig.convert(Lake.request(schema, "t").deletes(Deletes.VECTORS).method(method)).get(0);
+    ConversionResult result =
+        rig.convert(Lake.request(schema, "t").deletes(Deletes.VECTORS).method(method)).get(0);
     assertThat(result.getRowCount()).isEqualTo(rows);
   }
 
@@ -86,7 +95,10 @@ final class ScatteredKeys {
   void agree() {
     rig.catalog.invalidateTable(TableIdentifier.of(schema, "t_cow"));
     rig.spark
-        .createDataset(lastCommits.entrySet().stream().map(last -> new Tuple2<>(last.getKey(), last.getValue())).toList(),
+        .createDataset(
+            lastCommits.entrySet().stream()
+                .map(last -> new Tuple2<>(last.getKey(), last.getValue()))
+                .toList(),
             Encoders.tuple(Encoders.LONG(), Encoders.STRING()))
         .toDF("key", "last")
         .createOrReplaceTempView("upserts");
@@ -111,6 +123,9 @@ final class ScatteredKeys {
   /** The paths of the source's data files. */
   List<String> dataFiles() {
     rig.catalog.invalidateTable(TableIdentifier.of(schema, "t"));
-    return rig.spark.sql("SELECT substr(file_path, 6) FROM lake.%s.t.data_files".formatted(schema)).as(Encoders.STRING()).collectAsList();
+    return rig.spark
+        .sql("SELECT substr(file_path, 6) FROM lake.%s.t.data_files".formatted(schema))
+        .as(Encoders.STRING())
+        .collectAsList();
   }
 }

@@ -67,7 +67,6 @@ import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.catalog.SupportsNamespaces;
-import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
@@ -493,8 +492,8 @@ final class TableModel {
   private void sync(Method method, List<String> flags, SyncStep crashAfter) {
     untagIfItMustStartAnew(method);
     if (exists(method)) {
- maybeDamageIndex(lake.load(cowName(method)));
-}
+      maybeDamageIndex(lake.load(cowName(method)));
+    }
     Set<SyncStep> reached = new HashSet<>();
     try {
       ConversionResult result =
