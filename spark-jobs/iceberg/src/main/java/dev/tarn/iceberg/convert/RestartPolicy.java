@@ -59,9 +59,11 @@ final class RestartPolicy {
             CowVersion.of(catalogs.get(pair.target().catalog()).find(pair.target())));
   }
 
-  /** A mirror pins nothing, so the source's expiry can delete files while they are read. */
+  /**
+   * A mirror pins nothing, and another run may move a pin on. So the source's expiry can delete files while they are read.
+   */
   private boolean sourceWasExpired() {
-    if (lastBase == null || lastBase.method() == Method.REGISTER) {
+    if (lastBase == null) {
       return false;
     }
     TableMetadata then = lastBase.source().metadata();

@@ -165,6 +165,7 @@ final class PinCoverage {
       if (marker != null
           && marker.pins().parent() instanceof ParentFiles.Dropped dropped
           && parent != null
+          && !parent.pins().tags().equals(marker.pins().tags())
           && unmeasured.removeAll(parent.pins().tags())) {
         bytes += dropped.bytes();
       }

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.register;
 
+import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Supplier;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * table are never mistaken for those of the next table with its old name.
  */
 public final class Pins {
+  private static final String ON_SOURCE = "-source";
+
   private final LakeCatalog catalog;
   private final LoadedTable source;
   private final LoadedTable cow;
@@ -66,7 +69,7 @@ public final class Pins {
 
   Run newRun(long baseId) {
     String run = new PinName(nameHash, baseId, tableId).newPrefix();
-    return new Run(run + "-source", run + "-rewrite");
+    return new Run(run + ON_SOURCE, run + "-rewrite");
   }
 
   void pin(String tag, long snapshotId) {
@@ -95,13 +98,26 @@ public final class Pins {
   }
 
   /**
-   * Whether the marker's tags carry the table's present name, and no other run that has set a tag
-   * could still publish.
+   * Whether the marker's tags carry the table's present name, no run that failed has moved one on,
+   * and no other run that has set a tag could still publish.
    */
   boolean areCurrent(SyncMarker marker) {
+    String movable = movableOf(marker);
     return marker.pins().tags().stream().allMatch(tag -> SourceTags.matches(tag, this::hasTheName))
+        && (movable == null || Objects.equals(source.at(movable).headId(), marker.sourceSnapshotId()))
         && Sets.difference(own.get(), SourceTags.namedBy(cow.metadata())).stream()
             .noneMatch(tag -> mayPublish(tag, cow));
+  }
+
+  /** Returns the marker's tag if it has only one, on the snapshot that was read. */
+  @Nullable String movableOf(SyncMarker marker) {
+    List<String> tags = marker.pins().tags();
+    return tags.size() == 1
+            && tags.get(0).endsWith(ON_SOURCE)
+            && SourceTags.matches(tags.get(0), pin -> hasTheName(pin) && hasTheId(pin))
+            && SourceTags.areAllIn(source.metadata(), marker)
+        ? tags.get(0)
+        : null;
   }
 
   /** Whether the source has a tag that the CoW table may no longer need. */

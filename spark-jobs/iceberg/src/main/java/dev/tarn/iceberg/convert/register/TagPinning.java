@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.register;
 
+import org.apache.iceberg.Snapshot;
 import dev.tarn.iceberg.convert.cow.HeldPins;
 import dev.tarn.iceberg.convert.publish.SnapshotContent;
 import dev.tarn.iceberg.convert.sync.Pinning;
@@ -14,18 +15,38 @@ import java.util.List;
 import java.util.Set;
 
 /** Sets the tags of one REGISTER run on the source. */
-record TagPinning(SyncRun run, Pins pins, Pins.Run tags, boolean compactsSource)
-    implements Pinning {
+final class TagPinning implements Pinning {
+  private final SyncRun run;
+  private final Pins pins;
+  private final Pins.Run tags;
+  private final boolean compactsSource;
+
+  /** The tag on the snapshot that is read: this run's, or the one that it took over. */
+  private String onSource;
+
+  TagPinning(SyncRun run, Pins pins, Pins.Run tags, boolean compactsSource) {
+    this.run = run;
+    this.pins = pins;
+    this.tags = tags;
+    this.compactsSource = compactsSource;
+    this.onSource = tags.onSource();
+  }
+
+  @Override
+  public boolean compactsSource() {
+    return compactsSource;
+  }
+
   @Override
   public void pinSource() {
-    Long head = run.source().headId();
+    Snapshot head = run.source().head();
     if (!run.base().exists()) {
       // If this run dies, the note tells a later sync that the pin's table was never created.
       run.writer().writeRunNote();
     }
     try {
       if (head != null) {
-        pins.pin(tags.onSource(), head);
+        pin(head);
       }
     } catch (RuntimeException e) {
       TableFailure failure = TableFailure.of(e);
@@ -49,7 +70,7 @@ record TagPinning(SyncRun run, Pins pins, Pins.Run tags, boolean compactsSource)
     SnapshotContent content =
         compactsSource && !written.outputs().isEmpty()
             ? new Compaction(run, tags, source).commit(checked, written.outputs())
-            : checked.with(HeldPins.of(tags.onSource()));
+            : checked.with(HeldPins.of(onSource));
     if (run.base().named().dropsHistory()
         && pinsSnapshotRead(content)
         && source.files().values().stream().anyMatch(SourceFile::hasLostRows)) {
@@ -63,6 +84,7 @@ record TagPinning(SyncRun run, Pins pins, Pins.Run tags, boolean compactsSource)
     return PinCoverage.withParentCoverage(content, run, source.earlier(), held);
   }
 
+  /** A tag that was taken over stays where it is, since another run may rely on it there. */
   @Override
   public void release() {
     SourceTags.release(
@@ -71,7 +93,17 @@ record TagPinning(SyncRun run, Pins pins, Pins.Run tags, boolean compactsSource)
         List.of(tags.onSource(), tags.onRewrite()));
   }
 
+  private void pin(Snapshot head) {
+    // A compaction removes the tag on the snapshot that was read.
+    CurrentPin current = compactsSource ? null : CurrentPin.of(run.base(), pins);
+    if (current != null && current.moveTo(head, run.catalog())) {
+      onSource = current.tag();
+    } else {
+      pins.pin(onSource, head.snapshotId());
+    }
+  }
+
   private boolean pinsSnapshotRead(SnapshotContent content) {
-    return content.pins().tags().contains(tags.onSource());
+    return content.pins().tags().contains(onSource);
   }
 }
