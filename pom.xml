@@ -44,6 +44,8 @@
     <spark40.version>4.0.1</spark40.version>
     <spark35.version>3.5.5</spark35.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <!-- Newer than Hadoop's own, since Iceberg needs the apache5-client. -->
+    <aws.version>2.59.7</aws.version>
     <delta.version>4.4.1</delta.version>
     <delta3.version>3.3.3</delta3.version>
     <jackson2.version>2.21.2</jackson2.version>

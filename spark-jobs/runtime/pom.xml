@@ -13,11 +13,6 @@
   <packaging>pom</packaging>
   <description>The Spark home of the built-in engine</description>
 
-  <properties>
-    <!-- Newer than Hadoop's own, since Iceberg needs the apache5-client. -->
-    <aws.version>2.59.7</aws.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>

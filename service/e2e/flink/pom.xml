@@ -15,7 +15,6 @@
   <properties>
     <flink.version>2.1.1</flink.version>
     <hadoop.version>3.4.2</hadoop.version>
-    <aws.version>2.59.7</aws.version>
   </properties>
 
   <dependencies>

@@ -121,6 +121,18 @@ class ArchitectureTest {
         .check(JOBS);
   }
 
+  /** An engine may lack the SDK, and that class is loaded only for files on S3. */
+  @Test
+  void oneClassKnowsTheAwsSdk() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.S3Copy(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("software.amazon..", "org.apache.iceberg.aws..")
+        .check(JOBS);
+  }
+
   @Test
   void packagesFormNoCycle() {
     slices().matching("dev.(**)").should().beFreeOfCycles().check(JOBS);

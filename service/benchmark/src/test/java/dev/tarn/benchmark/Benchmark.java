@@ -39,6 +39,7 @@ public final class Benchmark {
     parts.put("index-opens", rig -> new KeyIndexes(rig).filesOpened());
     parts.put("string-keys", rig -> new ManyKeys(rig).strings());
     parts.put("s3", S3Requests::run);
+    parts.put("s3-mirror", S3Mirror::run);
     parts.put("upkeep", rig -> new Upkeeps(rig).besideTheProcedure());
     parts.put("upkeep-plan", rig -> new Upkeeps(rig).predictions());
     parts.put("upkeep-heap", rig -> new ManyKeys(rig).tenHeaps());

@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,6 +32,7 @@ final class SlowProxy implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
   private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
+  private final AtomicLong bytes = new AtomicLong();
   private volatile Duration delay = Duration.ZERO;
 
   SlowProxy(String endpoint) throws IOException {
@@ -45,6 +47,11 @@ final class SlowProxy implements AutoCloseable {
 
   String endpoint() {
     return "http://127.0.0.1:" + listener.getLocalPort();
+  }
+
+  /** All bytes so far, in both directions and with the headers. */
+  long bytes() {
+    return bytes.get();
   }
 
   /** Returns the requests that came during the work. Only those are delayed. */
@@ -65,7 +72,11 @@ final class SlowProxy implements AutoCloseable {
     inBackground(
         () -> {
           try (client) {
-            server.getInputStream().transferTo(client.getOutputStream());
+            InputStream in = server.getInputStream();
+            byte[] buffer = new byte[1 << 16];
+            for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+              pass(buffer, length, client);
+            }
           }
         });
   }
@@ -81,9 +92,14 @@ final class SlowProxy implements AutoCloseable {
           requests.add(new Request(line.group(1), line.group(2)));
           Thread.sleep(delay.toMillis());
         }
-        server.getOutputStream().write(buffer, 0, length);
+        pass(buffer, length, server);
       }
     }
+  }
+
+  private void pass(byte[] buffer, int length, Socket to) throws IOException {
+    bytes.addAndGet(length);
+    to.getOutputStream().write(buffer, 0, length);
   }
 
   private void inBackground(Timings.Work work) {

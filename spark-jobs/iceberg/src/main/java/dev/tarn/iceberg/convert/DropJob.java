@@ -15,6 +15,7 @@ import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.register.LeftoverPins;
 import dev.tarn.iceberg.convert.register.Pins;
 import dev.tarn.iceberg.convert.register.SourcePins;
+import dev.tarn.iceberg.convert.trim.DeadFirstSyncs;
 import dev.tarn.iceberg.convert.trim.TableFolder;
 import dev.tarn.iceberg.convert.trim.TableRemoval;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
@@ -93,10 +94,11 @@ public final class DropJob {
             new TableFolder(cow, RunFiles.of(cow)).withEarlierFolders(),
             pins.stream().map(Pins::leftovers).toList());
     if (spec.onlyLeftovers()) {
-      return deleteOnly(leftovers, catalog, "The table stays, and has no leftovers.");
+      return deleteOnly(leftovers, catalog, "The table stays, and has no leftovers.", List.of());
     }
     TableRemoval.drop(catalog, cow, ownership);
     pins.forEach(Pins::releaseAll);
+    DeadFirstSyncs.delete(new TableFolder(cow, RunFiles.of(cow)));
 
     if (!ownership.mayDeleteFiles(cow.metadata())) {
       notes.add("Its files stay, because it had gc.enabled=false.");
@@ -119,10 +121,22 @@ public final class DropJob {
         && pins.stream().allMatch(found -> found.tags().isEmpty())) {
       pins = pinsOnRenamed(catalog, source);
     }
+    List<TableFolder> folders = TableFolder.defaultsOf(catalog, spec.cowTable());
+    List<String> deleted = new ArrayList<>();
+    for (TableFolder folder : folders) {
+      if (DeadFirstSyncs.delete(folder)) {
+        deleted.add(
+            "The files of a first sync that did not finish were deleted from %s."
+                .formatted(folder.location()));
+      }
+    }
     return deleteOnly(
-        new Leftovers(TableFolder.defaultsOf(catalog, spec.cowTable()), pins),
+        new Leftovers(folders, pins),
         catalog,
-        "There is no such table, and no pin or file of it was found.");
+        deleted.isEmpty()
+            ? "There is no such table, and no pin or file of it was found."
+            : "There is no such table.",
+        deleted);
   }
 
   /** With the CoW table went its source's uuid, so only the tags tell which table that is. */
@@ -135,14 +149,19 @@ public final class DropJob {
     return Stream.ofNullable(renamed).map(pinsOn).toList();
   }
 
-  private ConversionResult deleteOnly(Leftovers leftovers, LakeCatalog catalog, String ifNone) {
+  private ConversionResult deleteOnly(
+      Leftovers leftovers, LakeCatalog catalog, String ifNone, List<String> deleted) {
     int before = leftovers.count();
     String note =
         before == 0 ? ifNone : leftovers.delete(catalog, spec.cowTable(), spec.onlyLeftovers());
 
     return result
         .leftovers(leftovers.describe())
-        .end(leftovers.count() == before ? SyncStatus.SKIPPED : SyncStatus.DROPPED, List.of(note));
+        .end(
+            leftovers.count() == before && deleted.isEmpty()
+                ? SyncStatus.SKIPPED
+                : SyncStatus.DROPPED,
+            Stream.concat(Stream.of(note), deleted.stream()).toList());
   }
 
   private static String resyncWarning(TableName source) {

@@ -60,7 +60,8 @@ final class RestartPolicy {
   }
 
   /**
-   * A mirror pins nothing, and another run may move a pin on. So the source's expiry can delete files while they are read.
+   * A mirror pins nothing, and another run may move a pin on. So the source's expiry can delete
+   * files while they are read.
    */
   private boolean sourceWasExpired() {
     if (lastBase == null) {

@@ -15,6 +15,7 @@ import dev.tarn.iceberg.deletes.index.KeyIndex;
 import dev.tarn.iceberg.rewrite.Counts;
 import dev.tarn.iceberg.rewrite.RewritePlan;
 import dev.tarn.iceberg.rewrite.WrittenFiles;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import java.util.function.Consumer;
@@ -24,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Writes, checks and publishes one snapshot of a CoW table. If that fails, it leaves nothing
- * behind.
+ * Writes, checks and publishes one snapshot of a CoW table. If that fails, it leaves nothing behind
+ * but a mirror's finished copies, which are up to {@link KeptCopies}.
  */
 record SnapshotBuild(
     SyncRun run, SyncMethod method, ResultBuilder result, Consumer<SyncStep> progress) {
@@ -68,13 +69,14 @@ record SnapshotBuild(
       progress.accept(SyncStep.SECURED);
 
       run.writer().requirePresent(content.all());
-      return new Built(
-          publisher.publish(content, method.mergeKey(), CowIndex.toSummary(keepsIndex)),
-          plan.counts().withBytesWritten(written.bytes()),
-          content.sourceCompacted());
+      Snapshot published =
+          publisher.publish(
+              content, method.mergeKey(), CowIndex.toSummary(keepsIndex), run.writer()::claimFiles);
+      run.writer().deleteReceipts();
+      return new Built(published, run.writer().countsOf(plan, written), content.sourceCompacted());
     } catch (Exception | FSError e) {
       if (!publisher.mayHaveLanded()) {
-        cleanUp(pinning, publisher, index);
+        cleanUp(pinning, publisher, index, TableFailure.of(e));
       }
       throw e;
     }
@@ -109,8 +111,9 @@ record SnapshotBuild(
   }
 
   /** A sync that fails every time must not pile up files or pins. */
-  private void cleanUp(Pinning pinning, Publisher publisher, KeyIndex index) {
+  private void cleanUp(Pinning pinning, Publisher publisher, KeyIndex index, TableFailure failure) {
     try {
+      run.writer().releaseClaims(failure);
       TableFiles.delete(publisher.written(), run.base().io());
       run.writer().discard();
       pinning.release();

@@ -58,6 +58,7 @@ final class TableSync {
   private final ScopeCheck scopes;
   private final ResultBuilder result;
   private final RestartPolicy restart;
+  private final KeptCopies kept;
   private SyncOptions options;
   private PairOptions lastOptions = PairOptions.NONE;
   private boolean republishes;
@@ -72,6 +73,7 @@ final class TableSync {
     this.scopes = new ScopeCheck(catalogs.scopes());
     this.result = ResultBuilder.of(pair);
     this.restart = new RestartPolicy(catalogs, pair);
+    this.kept = new KeptCopies(spark, pair);
   }
 
   /** See {@link dev.tarn.contract.conversion.LastOptions}. */
@@ -100,12 +102,18 @@ final class TableSync {
       try (FileWorkers workers = new FileWorkers(spark)) {
         scopes.ofPair(pair);
         ConversionResult idle = finishIfIdle(workers);
-        return idle != null ? idle : sync(turnIntoMirrorIfAsked(begin(workers)));
+        ConversionResult done = idle != null ? idle : sync(turnIntoMirrorIfAsked(begin(workers)));
+        kept.discard();
+        return done;
       } catch (Exception | FSError e) {
         // Spark throws checked exceptions that it does not declare.
         TableFailure failure = TableFailure.of(e);
+        if (failure.code() == ErrorCode.STORAGE_FULL) {
+          kept.discard();
+        }
         if (attempt == MAX_ATTEMPTS || !prepareRestart(failure)) {
-          return result.fail("sync " + pair.source(), restart.withFoldersIfDiskIsFull(failure));
+          return result.fail(
+              "sync " + pair.source(), kept.endWith(restart.withFoldersIfDiskIsFull(failure)));
         }
         LOG.info("Starting the sync of {} again: {}", pair.source(), failure.getMessage());
       }
@@ -133,7 +141,7 @@ final class TableSync {
       run.notes().addAll(tags.describe(options.dryRun()));
       return finishUpToDate(run, trim);
     }
-    SnapshotBuild build = new SnapshotBuild(run, method, result, progress);
+    SnapshotBuild build = new SnapshotBuild(kept.track(run), method, result, progress);
     noteLastingChanges(run);
     if (options.dryRun()) {
       run.notes().addAll(tags.describe(true));

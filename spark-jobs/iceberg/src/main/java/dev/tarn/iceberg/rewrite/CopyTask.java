@@ -24,6 +24,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.jspecify.annotations.Nullable;
 
@@ -73,9 +74,13 @@ record CopyTask(List<RowSelection> selections, Slice slice, boolean verbatim)
 
   private static Done copyBytes(Table table, ListedFile file, Destination to) throws IOException {
     OutputFile copy = to.newFile(file, file.entry().format());
-    try (InputStream in = table.io().newInputFile(file.location(), file.bytes()).newStream();
-        OutputStream out = copy.create()) {
-      org.apache.commons.io.IOUtils.copy(in, out, (int) Math.min(BUFFER_BYTES, file.bytes() + 1));
+    InputFile original = table.io().newInputFile(file.location(), file.bytes());
+    if (!ServerCopy.copy(original, copy, to.prefix())) {
+      // A copy on the server that timed out may have landed all the same.
+      try (InputStream in = original.newStream();
+          OutputStream out = copy.createOrOverwrite()) {
+        org.apache.commons.io.IOUtils.copy(in, out, (int) Math.min(BUFFER_BYTES, file.bytes() + 1));
+      }
     }
     return new Done(file.at(copy.location()).entry(), List.of(new Tally(file.rows(), 0)));
   }

@@ -16,6 +16,17 @@ public record Counts(
     return new Counts(reused, rewritten, bytes, deleteFiles, null, null);
   }
 
+  /** For copies that stand for this many rewritten files, and that an earlier run wrote. */
+  public Counts reusing(long copies, long rewritten, long bytes) {
+    return new Counts(
+        filesReused + copies,
+        filesRewritten - rewritten,
+        bytesWritten - bytes,
+        deleteFilesApplied,
+        rowsUpserted,
+        rowsDeleted);
+  }
+
   public Counts withBytesWritten(long bytes) {
     return new Counts(
         filesReused, filesRewritten, bytes, deleteFilesApplied, rowsUpserted, rowsDeleted);

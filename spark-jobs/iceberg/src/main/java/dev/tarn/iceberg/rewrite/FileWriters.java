@@ -23,6 +23,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.spark.SparkSQLProperties;
 import org.apache.spark.util.CollectionAccumulator;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Writes the new files of a plan, in Spark tasks. No row is shuffled. */
@@ -41,6 +42,7 @@ public final class FileWriters {
   private final CollectionAccumulator<String> written;
   private boolean mayHaveMissedFiles;
   private boolean splitsToUseCores = true;
+  private @Nullable CopyJournal journal;
 
   /** The name of each new file starts with the prefix. */
   public FileWriters(FileWorkers workers, TableView source, String prefix) {
@@ -53,6 +55,12 @@ public final class FileWriters {
   /** Splits only files far over the target size, even if cores then idle. */
   public FileWriters keepingFilesWhole() {
     splitsToUseCores = false;
+    return this;
+  }
+
+  /** Takes over the copies that the journal has, and records the new ones in it. */
+  public FileWriters resumingFrom(CopyJournal earlier) {
+    journal = earlier;
     return this;
   }
 
@@ -117,7 +125,16 @@ public final class FileWriters {
     }
     SharedTable from = workers.share(source);
     Destination to = destination(target);
-    return inTasks(copies, CopyTask::bytes, copy -> copy.run(from, to));
+    FileWorkers.Task<CopyTask, CopyTask.Done> task = copy -> copy.run(from, to);
+    if (journal == null) {
+      return inTasks(copies, CopyTask::bytes, task);
+    }
+    mayHaveMissedFiles = true;
+    List<CopyTask.Done> done =
+        new ResumedCopies(workers, journal)
+            .run(copies, ResumedCopies.settingsOf(source, target, compression()), task);
+    mayHaveMissedFiles = false;
+    return done;
   }
 
   private List<ListedDelete> writePositions(List<RowSelection> deletedRows, TableView target) {

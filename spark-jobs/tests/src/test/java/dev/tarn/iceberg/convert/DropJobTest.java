@@ -1,7 +1,6 @@
 package dev.tarn.iceberg.convert;
 
 import static dev.tarn.contract.conversion.Method.CDC;
-import static dev.tarn.contract.conversion.Method.MIRROR;
 import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.DROPPED;
 import static dev.tarn.contract.conversion.SyncStatus.SKIPPED;
@@ -71,14 +70,18 @@ class DropJobTest {
     assertThat(lake.convert(method).of("t").status()).isEqualTo(SYNCED);
   }
 
-  @Test
-  void sparesTheFilesOfAFirstSyncThatMayYetPublish() {
-    source.crashAfter(MIRROR, SyncStep.CHECKED);
-    List<Path> written = Contents.onDisk(source.table().location() + "_cow");
+  @ParameterizedTest
+  @EnumSource(names = {"MIRROR", "CDC"})
+  void aFirstSyncWhoseFilesItDeletesStartsAgain(Method method) {
+    Runnable drop =
+        () -> {
+          assertThat(lake.drop("t_cow", "t").of("t").status()).isEqualTo(DROPPED);
+          assertThat(Contents.onDisk(source.table().location() + "_cow")).isEmpty();
+        };
 
-    lake.drop("t_cow", "t");
+    assertThat(source.syncAround(method, SyncStep.SECURED, drop).status()).isEqualTo(SYNCED);
 
-    assertThat(Contents.onDisk(source.table().location() + "_cow")).isNotEmpty().isEqualTo(written);
+    source.assertCowMatches();
   }
 
   @Test

@@ -5,6 +5,12 @@ import org.apache.iceberg.rest.responses.ErrorResponse;
 
 /** Stands in front of the REST test server for one schema, as a proxy or another product would. */
 public interface Gate {
+  Gate NO_STAGING =
+      (request, server) ->
+          request.body().contains("\"stage-create\":true")
+              ? Reply.error(400, "BadRequestException", "Stage create is not supported")
+              : server.get();
+
   Reply answer(Request request, Supplier<Reply> server);
 
   record Request(String method, String uri, String body, String ifNoneMatch) {

@@ -31,8 +31,14 @@ public record RunFiles(String folder, String table, String name, long base, Stri
   /** Replaces the name in the note of a table whose files Tarn may not delete. */
   private static final String ANY_NAME = "mirror";
 
+  /** Begins the name in a note that gives a staged table's files to the table whose id follows. */
+  private static final String ADOPTED_BY = "to";
+
+  private static final String CLAIM = "claim";
+  private static final String CLOSED = "closed";
+
   private static final Pattern STAMP =
-      Pattern.compile("tarn-(\\p{XDigit}{12})-(\\d+)-\\p{XDigit}{8}");
+      Pattern.compile("tarn-(\\p{XDigit}{12})-(\\d+)-(\\p{XDigit}{8})");
   private static final Pattern NOTE = Pattern.compile("(\\p{XDigit}{12})-(\\w+)(?:-(\\d+)-\\w+)?");
 
   /** The table and the base sequence number of the run that wrote a file. */
@@ -42,7 +48,12 @@ public record RunFiles(String folder, String table, String name, long base, Stri
    * A run's note says that the run is under way or died. A table's note has no {@code base}, and
    * says that the table was last synced under the name.
    */
-  public record Note(String location, String table, String name, @Nullable Long base) {}
+  public record Note(String location, String table, String name, @Nullable Long base) {
+    /** The id of the table that may list the files which are named after {@code table}. */
+    public String owner() {
+      return name.startsWith(ADOPTED_BY) ? name.substring(ADOPTED_BY.length()) : table;
+    }
+  }
 
   public static RunFiles of(LoadedTable cow) {
     return new RunFiles(
@@ -79,9 +90,33 @@ public record RunFiles(String folder, String table, String name, long base, Stri
     return stamp.lookingAt() ? new Stamp(stamp.group(1), Long.parseLong(stamp.group(2))) : null;
   }
 
+  /** Returns the run that wrote a file, if that was under this name. Null if no run wrote it. */
+  public @Nullable RunFiles runOf(String location) {
+    Matcher stamp = STAMP.matcher(TableFiles.fileName(location));
+    return stamp.lookingAt()
+        ? new RunFiles(folder, stamp.group(1), name, Long.parseLong(stamp.group(2)), stamp.group(3))
+        : null;
+  }
+
   /** Returns the prefix of the names of this run's files. */
   public String prefix() {
-    return "tarn-%s-%s-%s-".formatted(table, base, run);
+    return basePrefix() + run + "-";
+  }
+
+  /** Returns the prefix that this run shares with all others on the same version of the table. */
+  public String basePrefix() {
+    return "tarn-" + table + "-" + base + "-";
+  }
+
+  public String receiptFile(int number) {
+    return receiptsFolder() + "/" + prefix() + number + ".jsonl";
+  }
+
+  /** The receipt files of all runs. */
+  public List<String> receiptFiles(FileIO io) {
+    return TableFiles.list(receiptsFolder(), io).stream()
+        .map(file -> receiptsFolder() + "/" + TableFiles.fileName(file))
+        .toList();
   }
 
   public String metadataFile(String suffix) {
@@ -90,6 +125,40 @@ public record RunFiles(String folder, String table, String name, long base, Stri
 
   public String runNote() {
     return note(name, base, run);
+  }
+
+  /** Marks that the run's files wait for a sweep, and that no other run may take them. */
+  public String closedNote() {
+    return note(name, base, CLOSED + run);
+  }
+
+  /** The same for all runs on a table that was only staged. */
+  public String closedNoteOf(String stagedTable) {
+    return new RunFiles(folder, stagedTable, name, 0, run).closedNote();
+  }
+
+  /** Replaces the run's note by {@link #closedNote}, and returns whether it could. */
+  public boolean close(FileIO io) {
+    write(closedNote(), io);
+    TableFiles.delete(List.of(runNote()), io);
+    return !io.newInputFile(runNote()).exists();
+  }
+
+  /** Marks that this run is committing copies of other runs on the same version of the table. */
+  public String claimNote() {
+    return note(name, base, CLAIM + run);
+  }
+
+  /** Marks that the files of a table that was only staged belong to this one. */
+  public String adoptionNote(String stagedTable) {
+    return notesFolder() + "/" + stagedTable + "-" + ADOPTED_BY + table;
+  }
+
+  /** Whether the note's run may publish this run's copies, or has done so. */
+  public boolean isClaimedBy(Note note) {
+    return note.table().equals(table)
+        && (!note.owner().equals(table)
+            || TableFiles.fileName(note.location()).contains("-" + base + "-" + CLAIM));
   }
 
   /** Marks the table's current snapshot as wrong. */
@@ -128,6 +197,10 @@ public record RunFiles(String folder, String table, String name, long base, Stri
     return Stream.of(parts)
         .map(String::valueOf)
         .collect(Collectors.joining("-", notesFolder() + "/" + table + "-", ""));
+  }
+
+  private String receiptsFolder() {
+    return folder + "/metadata/tarn-receipts";
   }
 
   private String notesFolder() {

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
@@ -52,8 +53,16 @@ public final class Publisher {
     this.dropsDeleted = dropsDeleted;
   }
 
-  /** Commits and returns the new snapshot. Fails if another was committed since the run began. */
-  public Snapshot publish(SnapshotContent content, String mergeKey, Map<String, String> noted) {
+  /**
+   * Commits and returns the new snapshot. Fails if another was committed since the run began.
+   *
+   * @param lastStep gives the metadata to commit, once the table's note is written
+   */
+  public Snapshot publish(
+      SnapshotContent content,
+      String mergeKey,
+      Map<String, String> noted,
+      UnaryOperator<TableMetadata> lastStep) {
     Ledger ledger =
         LedgerChain.write(
             base.name(), content.ledger(), newMetadataFile("ledger.json.gz"), base.io());
@@ -67,6 +76,7 @@ public final class Publisher {
       writeTableNote();
     }
 
+    updated = lastStep.apply(updated);
     mayHaveLanded = true;
     CommitOutcome outcome =
         base.exists()
@@ -205,7 +215,7 @@ public final class Publisher {
       List<ManifestFile> manifests,
       long listBytes,
       long ledgerBytes) {
-    String prefix = base.files().prefix();
+    String prefix = base.files().basePrefix();
     Predicate<String> isNew = file -> TableFiles.fileName(file).startsWith(prefix);
     List<Listed> written =
         added.stream()

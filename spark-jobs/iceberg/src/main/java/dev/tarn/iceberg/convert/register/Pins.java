@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.convert.register;
 
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Supplier;
@@ -14,6 +13,7 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.Fingerprint;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -104,7 +104,8 @@ public final class Pins {
   boolean areCurrent(SyncMarker marker) {
     String movable = movableOf(marker);
     return marker.pins().tags().stream().allMatch(tag -> SourceTags.matches(tag, this::hasTheName))
-        && (movable == null || Objects.equals(source.at(movable).headId(), marker.sourceSnapshotId()))
+        && (movable == null
+            || Objects.equals(source.at(movable).headId(), marker.sourceSnapshotId()))
         && Sets.difference(own.get(), SourceTags.namedBy(cow.metadata())).stream()
             .noneMatch(tag -> mayPublish(tag, cow));
   }

@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.convert.register;
 
-import org.apache.iceberg.Snapshot;
 import dev.tarn.iceberg.convert.cow.HeldPins;
 import dev.tarn.iceberg.convert.publish.SnapshotContent;
 import dev.tarn.iceberg.convert.sync.Pinning;
@@ -13,6 +12,7 @@ import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.Listed;
 import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.Snapshot;
 
 /** Sets the tags of one REGISTER run on the source. */
 final class TagPinning implements Pinning {

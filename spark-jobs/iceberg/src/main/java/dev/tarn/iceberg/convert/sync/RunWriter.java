@@ -3,12 +3,15 @@ package dev.tarn.iceberg.convert.sync;
 import dev.tarn.iceberg.convert.cow.CowFiles;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.RunFiles;
+import dev.tarn.iceberg.convert.resume.SyncJournal;
+import dev.tarn.iceberg.rewrite.Counts;
 import dev.tarn.iceberg.rewrite.FileGroup;
 import dev.tarn.iceberg.rewrite.FileWriters;
 import dev.tarn.iceberg.rewrite.GroupOutput;
 import dev.tarn.iceberg.rewrite.RewritePlan;
 import dev.tarn.iceberg.rewrite.RowSelection;
 import dev.tarn.iceberg.rewrite.WrittenFiles;
+import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.Listed;
@@ -17,8 +20,11 @@ import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import dev.tarn.iceberg.upkeep.commit.UpkeepFiles;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.iceberg.TableMetadata;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Writes the data and delete files of one run, and deletes them again if the run fails. */
@@ -30,13 +36,19 @@ public final class RunWriter {
   /** For compactSource. Its files are named as those of upkeep, so that an erasure finds them. */
   private final FileWriters inSource;
 
+  private final SyncJournal journal;
   private boolean noted;
+  private boolean keepsCopies;
 
   RunWriter(FileWorkers workers, CowTable cow, CowFiles listed) {
     this.cow = cow;
     this.listed = listed;
     this.writers = new FileWriters(workers, cow.source().view(), cow.files().prefix());
     this.inSource = new FileWriters(workers, cow.source().view(), UpkeepFiles.prefix(cow.source()));
+    this.journal = new SyncJournal(cow);
+    if (SyncJournal.suits(cow)) {
+      writers.resumingFrom(journal);
+    }
   }
 
   /** Writes the note that tells a later sync to clean up if this run dies. */
@@ -70,9 +82,25 @@ public final class RunWriter {
         listed.draft());
   }
 
-  /** Fails if this run wrote one of these files and it is gone. */
+  /** Returns the plan's counts, with the copies of earlier runs as reused. */
+  public Counts countsOf(RewritePlan plan, WrittenFiles written) {
+    Set<String> adopted = journal.adopted().locations();
+    Counts counts = plan.counts().withBytesWritten(written.bytes());
+    for (GroupOutput output : written.outputs()) {
+      List<ListedFile> taken =
+          output.files().stream().filter(file -> adopted.contains(file.location())).toList();
+      if (!taken.isEmpty()) {
+        int inputs = taken.size() == output.files().size() ? output.group().inputs().size() : 0;
+        counts = counts.reusing(taken.size(), inputs, Listed.bytesOf(taken));
+      }
+    }
+    return counts;
+  }
+
+  /** Fails if this run wrote or took over one of these files and it is gone. */
   public void requirePresent(List<Listed> files) {
-    Set<String> own = Set.copyOf(writers.written());
+    Set<String> own = new HashSet<>(writers.written());
+    own.addAll(journal.adopted().locations());
     TableFiles.requirePresent(
         Listed.locationsOf(files).stream().filter(own::contains).distinct().toList(), cow.io());
   }
@@ -82,16 +110,52 @@ public final class RunWriter {
     inSource.handOver();
   }
 
+  /** See {@link dev.tarn.iceberg.convert.resume.AdoptedCopies#claim}. */
+  public TableMetadata claimFiles(TableMetadata table) {
+    return journal.adopted().claim(table, !journal.offered().isEmpty());
+  }
+
+  /** Call this once the run has published. */
+  public void deleteReceipts() {
+    journal.offered().deleteReceipts();
+  }
+
+  /** Call this first after a failure, if the run has certainly not published. */
+  public void releaseClaims(TableFailure failure) {
+    journal.adopted().releaseClaims();
+    if (failure.code() == ErrorCode.VERIFY_FAILED
+        || isAnyUnreadable(journal.adopted().locations(), failure)) {
+      journal.adopted().reject();
+    }
+  }
+
+  /** Deletes the run's files, other than the finished copies that another run may take over. */
   public void discard() {
-    TableFiles.delete(writers.written(), cow.io());
+    journal.offered().offerFinished();
+    Set<String> kept = journal.offered().close();
+    keepsCopies = !kept.isEmpty();
+    TableFiles.delete(
+        writers.written().stream().filter(file -> !kept.contains(file)).toList(), cow.io());
     TableFiles.delete(inSource.written(), cow.source().io());
+  }
+
+  /** Whether {@link #discard} has left any. */
+  public boolean keepsCopies() {
+    return keepsCopies;
+  }
+
+  /** Deletes what {@link #discard} has left, unless another run has claimed it. */
+  public void discardKeptCopies(LakeCatalog catalog) {
+    if (keepsCopies && journal.offered().discard(catalog) && !writers.mayHaveMissedFiles()) {
+      TableFiles.delete(List.of(cow.files().runNote(), cow.files().closedNote()), cow.io());
+    }
   }
 
   /**
    * Call this last after a failure. The note stays if a later sync may still find files to delete.
    */
   public void deleteRunNote() {
-    if (noted && !writers.mayHaveMissedFiles()) {
+    if (noted && !keepsCopies && !writers.mayHaveMissedFiles()) {
       TableFiles.delete(List.of(cow.files().runNote()), cow.io());
     }
   }
@@ -104,9 +168,11 @@ public final class RunWriter {
             .filter(RowSelection::inTarget)
             .map(selection -> selection.file().location())
             .toList();
-    boolean damaged =
-        failure.code() == ErrorCode.FILES_UNREADABLE
-            && copies.stream().anyMatch(String.valueOf(failure.getMessage())::contains);
-    return damaged || !TableFiles.missing(copies, cow.io()).isEmpty();
+    return isAnyUnreadable(copies, failure) || !TableFiles.missing(copies, cow.io()).isEmpty();
+  }
+
+  private static boolean isAnyUnreadable(Collection<String> files, TableFailure failure) {
+    return failure.code() == ErrorCode.FILES_UNREADABLE
+        && files.stream().anyMatch(String.valueOf(failure.getMessage())::contains);
   }
 }

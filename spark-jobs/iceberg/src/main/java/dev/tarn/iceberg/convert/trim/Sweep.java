@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.trim;
 
+import dev.tarn.iceberg.convert.cow.AdoptedIds;
 import dev.tarn.iceberg.convert.cow.CowIndex;
 import dev.tarn.iceberg.convert.cow.Ownership;
 import dev.tarn.iceberg.convert.cow.RunFiles;
@@ -10,6 +11,7 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -44,11 +46,12 @@ public final class Sweep {
   public void afterSync(Ownership ownership, boolean always) {
     try {
       boolean deletable = ownership.mayDeleteFiles(cow.metadata());
-      String tableNote = run.tableNote(deletable);
-      writeIfMissing(tableNote);
+      Set<String> tableNotes = new HashSet<>(Set.of(run.tableNote(deletable)));
+      AdoptedIds.of(cow.metadata()).forEach(id -> tableNotes.add(run.adoptionNote(id)));
+      tableNotes.forEach(this::writeIfMissing);
       Set<String> neverCreated = folder.neverCreated();
       Predicate<Note> obsolete =
-          note -> neverCreated.contains(note.table()) || isObsolete(note, tableNote);
+          note -> neverCreated.contains(note.table()) || isObsolete(note, tableNotes);
       boolean runsDied =
           folder.notes.stream()
               .filter(obsolete)
@@ -72,15 +75,16 @@ public final class Sweep {
     Set<String> listed = History.fileNames(cow.metadata(), cow.io());
     return files(
         (name, stamp) ->
-            neverCreated.contains(stamp.table())
-                || (IndexFolder.isIndexFile(name)
-                    ? withIndex && stamp.table().equals(run.table())
-                    : canNoLongerPublish(stamp) && !listed.contains(name)));
+            IndexFolder.isIndexFile(name) && stamp.table().equals(run.table())
+                ? withIndex
+                : (neverCreated.contains(stamp.table()) || canNoLongerPublish(stamp))
+                    && !listed.contains(name));
   }
 
   /** Lists the files that runs wrote for the tables with these ids. */
   public List<String> filesOf(Set<String> tables) {
-    return files((name, stamp) -> tables.contains(stamp.table()));
+    Set<String> ids = folder.idsOf(tables);
+    return files((name, stamp) -> ids.contains(stamp.table()));
   }
 
   /** Deletes all files that runs wrote for these dropped tables. Returns whether it could. */
@@ -89,7 +93,8 @@ public final class Sweep {
     try {
       TableFiles.delete(filesOf(tables), cow.io());
       if (filesOf(tables).isEmpty()) {
-        deleteNotes(note -> tables.contains(note.table()));
+        Set<String> ids = folder.idsOf(tables);
+        deleteNotes(note -> ids.contains(note.table()) || tables.contains(note.owner()));
         return true;
       }
     } catch (RuntimeException e) {
@@ -99,20 +104,20 @@ public final class Sweep {
   }
 
   private void writeIfMissing(String note) {
-    if (folder.notes.stream().map(Note::location).noneMatch(note::equals)) {
+    if (!folder.hasNote(note)) {
       RunFiles.write(note, cow.io());
     }
   }
 
-  private boolean isObsolete(Note note, String tableNote) {
-    return note.table().equals(run.table())
+  private boolean isObsolete(Note note, Set<String> tableNotes) {
+    return folder.ownIds.contains(note.table())
         && (note.base() == null
-            ? !note.location().equals(tableNote)
+            ? !tableNotes.contains(note.location())
             : note.base() < oldestLiveBase);
   }
 
   private boolean canNoLongerPublish(Stamp stamp) {
-    return stamp.table().equals(run.table()) && stamp.base() < oldestLiveBase;
+    return folder.ownIds.contains(stamp.table()) && stamp.base() < oldestLiveBase;
   }
 
   private List<String> files(BiPredicate<String, Stamp> unused) {

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.convert.trim;
 
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.convert.cow.AdoptedIds;
 import dev.tarn.iceberg.convert.cow.NumberedFolders;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.RunFiles.Note;
@@ -31,12 +32,18 @@ public final class TableFolder {
   final LoadedTable cow;
   final RunFiles run;
   final List<Note> notes = new ArrayList<>();
+
+  /** The ids in the names of the table's files. */
+  final Set<String> ownIds;
+
   private boolean wasRead;
 
   /** Reads the notes. If it cannot, they stay for the next sync. The table may be only staged. */
   public TableFolder(LoadedTable cow, RunFiles run) {
     this.cow = cow;
     this.run = run;
+    this.ownIds = AdoptedIds.of(cow.metadata());
+    ownIds.add(run.table());
     try {
       notes.addAll(run.notes(cow.io()));
       wasRead = true;
@@ -73,6 +80,30 @@ public final class TableFolder {
   /** Whether its notes could be listed. */
   public boolean wasRead() {
     return wasRead;
+  }
+
+  public boolean hasNote(String location) {
+    return notes.stream().map(Note::location).anyMatch(location::equals);
+  }
+
+  /** Returns the ids in the names of these tables' files, less any that another table may list. */
+  Set<String> idsOf(Set<String> tables) {
+    Set<String> ids = new TreeSet<>(tables);
+    List<Note> owning = notes.stream().filter(note -> note.base() == null).toList();
+    owning.stream()
+        .filter(note -> tables.contains(note.owner()))
+        .map(Note::table)
+        .forEach(ids::add);
+    owning.stream()
+        .filter(note -> !tables.contains(note.owner()))
+        .map(Note::table)
+        .forEach(ids::remove);
+    if (tables.contains(run.table())) {
+      ids.addAll(ownIds);
+    } else {
+      ids.removeAll(ownIds);
+    }
+    return ids;
   }
 
   /** Whether a run on the table's present version is under way, or died. */
@@ -138,7 +169,7 @@ public final class TableFolder {
     return notes.stream()
         .filter(having)
         .map(Note::table)
-        .filter(table -> !table.equals(run.table()))
+        .filter(table -> !ownIds.contains(table))
         .collect(Collectors.toCollection(TreeSet::new));
   }
 }

@@ -193,7 +193,7 @@ class CatalogFaultsTest {
     Gate gate =
         job == Job.FIRST_MIRROR_UNSTAGED
             ? (request, server) ->
-                faults.answer(request, () -> RealCatalogsTest.NO_STAGING.answer(request, server))
+                faults.answer(request, () -> Gate.NO_STAGING.answer(request, server))
             : faults;
     ConversionResult result;
     try (faults) {

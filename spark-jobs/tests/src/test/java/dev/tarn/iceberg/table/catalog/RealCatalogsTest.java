@@ -34,12 +34,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Catalogs that lack something, played by a gate in front of Iceberg's own REST handlers. */
 class RealCatalogsTest {
-  static final Gate NO_STAGING =
-      (request, server) ->
-          request.body().contains("\"stage-create\":true")
-              ? Reply.error(400, "BadRequestException", "Stage create is not supported")
-              : server.get();
-
   private static final Pattern SEQUENCE = Pattern.compile("\"sequence-number\":(\\d+)");
 
   private final Lake lake = new Lake(TestCatalog.REST);
@@ -56,7 +50,7 @@ class RealCatalogsTest {
                     || request.uri().contains("purgeRequested=false")
                     || (request.method().equals("DELETE") && !request.uri().contains("purge"))
                 ? Reply.error(400, "BadRequestException", "Not supported")
-                : NO_STAGING.answer(request, server);
+                : Gate.NO_STAGING.answer(request, server);
 
     source
         .lake()
@@ -85,7 +79,7 @@ class RealCatalogsTest {
         (request, server) ->
             request.isCommit()
                 ? Reply.error(400, "BadRequestException", "Field ids are the catalog's")
-                : NO_STAGING.answer(request, server);
+                : Gate.NO_STAGING.answer(request, server);
 
     assertThat(lake.behind(renumbering, () -> source.trySync(MIRROR)).errorCode())
         .isEqualTo("UNSUPPORTED_CATALOG");
@@ -123,7 +117,7 @@ class RealCatalogsTest {
             return Reply.error(
                 Integer.parseInt(lack.name().substring("TAGS_BY_".length())), "Refused", "No tags");
           }
-          return lack == Lack.STAGING ? NO_STAGING.answer(request, server) : server.get();
+          return lack == Lack.STAGING ? Gate.NO_STAGING.answer(request, server) : server.get();
         };
 
     ConversionResult result = limited.behind(gate, () -> source.trySync(REGISTER));

@@ -1,0 +1,2 @@
+/** Keeps the finished copies of a sync that dies or starts again, for the next one to publish. */
+package dev.tarn.iceberg.convert.resume;
