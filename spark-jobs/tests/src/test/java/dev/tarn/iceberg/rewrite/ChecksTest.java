@@ -139,8 +139,13 @@ class ChecksTest {
     assertThat(result.errorCode()).isEqualTo("VERIFY_FAILED");
     assertThat(result.message()).contains(fault);
     assertThat(Contents.metadataFile(source.cow())).isEqualTo(cow);
-    assertThat(source.table().refs()).isEqualTo(refs);
+    // The pin may have moved on.
+    assertThat(source.table().refs())
+        .containsOnlyKeys(refs.keySet())
+        .containsEntry("main", refs.get("main"));
     assertThat(Contents.unlisted(owner)).isEmpty();
+    source.expire();
+    Contents.assertWhole(source.cow());
     assertThat(source.sync(method).status()).isEqualTo(SYNCED);
   }
 

@@ -42,6 +42,7 @@ class KeptCopiesTest {
     assertThat(result)
         .extracting("status", "filesReused", "filesRewritten", "rowCount")
         .containsExactly(SYNCED, 3L, 1L, 19L);
+    Contents.assertWhole(source.cow());
     assertThat(Contents.unlisted(source.cow())).isEmpty();
     assertThat(Contents.mayHold(source.cow(), 3)).as("by the copies' bounds").hasSize(1);
     assertThat(lake.drop("t_cow").of("t").leftovers()).isEmpty();
