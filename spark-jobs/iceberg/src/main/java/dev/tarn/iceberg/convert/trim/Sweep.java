@@ -74,11 +74,13 @@ public final class Sweep {
     Set<String> neverCreated = folder.neverCreated();
     Set<String> listed = History.fileNames(cow.metadata(), cow.io());
     return files(
-        (name, stamp) ->
-            IndexFolder.isIndexFile(name) && stamp.table().equals(run.table())
-                ? withIndex
-                : (neverCreated.contains(stamp.table()) || canNoLongerPublish(stamp))
-                    && !listed.contains(name));
+        (name, stamp) -> {
+          if (IndexFolder.isIndexFile(name) && stamp.table().equals(run.table())) {
+            return withIndex;
+          }
+          return (neverCreated.contains(stamp.table()) || canNoLongerPublish(stamp))
+              && !listed.contains(name);
+        });
   }
 
   /** Lists the files that runs wrote for the tables with these ids. */
