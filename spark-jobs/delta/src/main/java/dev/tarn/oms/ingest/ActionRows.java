@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
@@ -19,6 +17,7 @@ import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -79,21 +78,17 @@ final class ActionRows {
     if (json.isMissingNode() || json.isNull()) {
       return null;
     }
+    if (type instanceof StringType) {
+      return text(json);
+    }
     if (type instanceof StructType struct) {
       return json.isObject() ? struct(json, struct.fields()) : null;
     }
     if (type instanceof MapType) {
-      Stream<UTF8String> keys =
-          json.properties().stream().map(entry -> UTF8String.fromString(entry.getKey()));
-      return json.isObject()
-          ? new ArrayBasedMapData(new GenericArrayData(keys.toArray()), texts(json))
-          : null;
+      return json.isObject() ? new ArrayBasedMapData(keys(json), texts(json)) : null;
     }
     if (type instanceof ArrayType) {
       return json.isArray() ? texts(json) : null;
-    }
-    if (type.equals(DataTypes.StringType)) {
-      return UTF8String.fromString(json.isValueNode() ? json.asText() : json.toString());
     }
     if (type.equals(DataTypes.BooleanType)) {
       return BOOLEANS.contains(json.asText()) ? json.asBoolean() : null;
@@ -116,11 +111,26 @@ final class ActionRows {
     return new GenericInternalRow(values);
   }
 
+  private static GenericArrayData keys(JsonNode object) {
+    Object[] keys = new Object[object.size()];
+    int next = 0;
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      keys[next++] = UTF8String.fromString(field.getKey());
+    }
+    return new GenericArrayData(keys);
+  }
+
   private static GenericArrayData texts(JsonNode container) {
-    return new GenericArrayData(
-        StreamSupport.stream(container.spliterator(), false)
-            .map(item -> convert(item, DataTypes.StringType))
-            .toArray());
+    @Nullable Object[] texts = new Object[container.size()];
+    int next = 0;
+    for (JsonNode item : container) {
+      texts[next++] = item.isNull() ? null : text(item);
+    }
+    return new GenericArrayData(texts);
+  }
+
+  private static UTF8String text(JsonNode json) {
+    return UTF8String.fromString(json.isValueNode() ? json.asText() : json.toString());
   }
 
   private static @Nullable Long number(JsonNode json) {

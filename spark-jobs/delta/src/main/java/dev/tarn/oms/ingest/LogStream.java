@@ -87,7 +87,9 @@ final class LogStream implements MicroBatchStream, SupportsTriggerAvailableNow {
     List<Read> reads = batch.plans().stream().flatMap(plan -> plan.reads().stream()).toList();
     ParquetTable raw = batch.raw().target();
     long total = reads.stream().mapToLong(read -> read.entry().size() + OPEN_COST).sum();
-    long perTask = Math.min(MAX_TASK, Math.max(MIN_TASK, total / parallelism + 1));
+    // With tasks of one size, in whole rounds, no core waits for the last of them.
+    long rounds = total / (MAX_TASK * parallelism) + 1;
+    long perTask = Math.max(MIN_TASK, total / (rounds * parallelism) + 1);
     List<Share> shares = new ArrayList<>();
     long size = perTask;
     for (Read read : reads) {

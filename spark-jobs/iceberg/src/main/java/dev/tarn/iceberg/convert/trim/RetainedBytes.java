@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.trim;
 
+import com.google.common.collect.MapMaker;
 import com.google.common.primitives.Longs;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.iceberg.convert.cow.CowProperties;
@@ -40,13 +41,17 @@ public final class RetainedBytes {
    */
   private static final String MEASURED = "tarn.added-bytes.";
 
+  /** A warm driver has the same object for a table that has not changed. */
+  private static final Map<TableMetadata, Long> METADATA_BYTES =
+      new MapMaker().weakKeys().makeMap();
+
   private RetainedBytes() {}
 
   public static long inOwnFolder(LoadedTable cow) {
     SnapshotSizes head = SnapshotSizes.of(cow.head());
     return ofSnapshots(cow.metadata(), cow.io(), new HashMap<>())
         + (head == null ? 0 : head.ledger())
-        + ofMetadataFiles(cow);
+        + METADATA_BYTES.computeIfAbsent(cow.metadata(), unmeasured -> ofMetadataFiles(cow));
   }
 
   /** Returns a warning if the table keeps more than twice its size, or null. */
