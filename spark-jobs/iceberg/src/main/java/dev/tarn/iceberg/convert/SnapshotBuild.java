@@ -55,7 +55,9 @@ record SnapshotBuild(
 
       run.writer().writeRunNote();
       Resolution source = resolve(index);
-      boolean keepsIndex = isMain && tidy(index, source);
+      if (isMain) {
+        deleteUnfit(index);
+      }
       RewritePlan plan = method.plan(source);
       TableView target = pinning.compactsSource() ? run.source().view() : run.listed().draft();
       WrittenFiles written = run.writer().write(plan, target);
@@ -71,8 +73,14 @@ record SnapshotBuild(
       run.writer().requirePresent(content.all());
       Snapshot published =
           publisher.publish(
-              content, method.mergeKey(), CowIndex.toSummary(keepsIndex), run.writer()::claimFiles);
+              content,
+              method.mergeKey(),
+              CowIndex.toSummary(isMain && index.mayHaveFiles()),
+              run.writer()::claimFiles);
       run.writer().deleteReceipts();
+      if (isMain) {
+        index.deleteUnused(source.files()::containsKey);
+      }
       return new Built(published, run.writer().countsOf(plan, written), content.sourceCompacted());
     } catch (Exception | FSError e) {
       if (!publisher.mayHaveLanded()) {
@@ -90,11 +98,12 @@ record SnapshotBuild(
     return new KeyIndex(run.workers(), run.source().view(), run.listed().draft(), rules);
   }
 
-  /** Returns whether an index is left. */
-  private boolean tidy(KeyIndex index, Resolution source) {
-    boolean mayExist =
-        index.sawFiles() || CowIndex.isKept(run.base().table()) || run.base().needsRebuild();
-    return mayExist && index.tidy(source.files()::containsKey);
+  /** This comes before the commit, so that no kill can leave the keys of a left-out column. */
+  private void deleteUnfit(KeyIndex index) {
+    if (CowIndex.isKept(run.base().table()) || run.base().needsRebuild()) {
+      index.open();
+    }
+    index.deleteUnfit();
   }
 
   private Resolution resolve(KeyIndex index) {

@@ -176,15 +176,13 @@ final class DeletedRows {
             file ->
                 new KeySearch(
                     file.file(),
-                    checked(file.entry()),
+                    new KeySearch.Entry(
+                        file.entry().partition(),
+                        file.entry().inspected(),
+                        file.entry().boundsHold()),
                     file.scopes().stream().map(scope -> requireNonNull(scopes.get(scope))).toList(),
                     file.removed()))
         .toList();
-  }
-
-  private static KeySearch.@Nullable Checked checked(FileEntry entry) {
-    String inspected = entry.inspected();
-    return inspected == null ? null : new KeySearch.Checked(inspected, entry.boundsHold());
   }
 
   private void join(Oversized all, SharedTable table) {

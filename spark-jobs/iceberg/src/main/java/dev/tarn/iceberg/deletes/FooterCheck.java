@@ -42,8 +42,10 @@ final class FooterCheck {
     this.earlier = earlier;
   }
 
-  void trust(KeySearch.Checked checked) {
-    right.put(checked.entry(), checked.boundsHold());
+  void trust(KeySearch.Entry entry) {
+    if (entry.inspected() != null) {
+      right.put(entry.inspected(), entry.boundsHold());
+    }
   }
 
   void inspect(List<? extends Listed> files) {

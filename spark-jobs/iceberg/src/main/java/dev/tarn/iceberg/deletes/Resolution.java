@@ -110,7 +110,7 @@ public final class Resolution {
       Function<ManifestFile, List<? extends Listed>> entries) {
     SourceManifests manifests =
         new SourceManifests(workers, source, Ledger.EMPTY.listing(), entries);
-    index.checkedEntries().forEach(manifests::trust);
+    index.entries().forEach(manifests::trust);
     return new Resolution(
         workers,
         source,

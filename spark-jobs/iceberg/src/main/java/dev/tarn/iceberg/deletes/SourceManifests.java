@@ -100,8 +100,8 @@ final class SourceManifests {
         });
   }
 
-  void trust(KeySearch.Checked checked) {
-    inspection.trust(checked);
+  void trust(KeySearch.Entry entry) {
+    inspection.trust(entry);
   }
 
   List<String> warnings() {

@@ -50,7 +50,7 @@ public final class TableUpkeep {
   private final Progress progress = new Progress();
   private final Set<String> warnings = new LinkedHashSet<>();
   private LoadedTable table;
-  private boolean hasIndex;
+  private @Nullable KeyIndex index;
 
   /** How a pass ended. {@code shortfall} says what maxBytes left out. */
   private record Ending(boolean conflicted, @Nullable String shortfall) {}
@@ -106,8 +106,8 @@ public final class TableUpkeep {
         break;
       }
     }
-    if (hasIndex) {
-      tidyIndex(live);
+    if (index != null && index.mayHaveFiles()) {
+      index.deleteUnused(live.byLocation()::containsKey);
     }
     return progress.report(
         before, FileTotals.of(live), ending.conflicted() ? CONFLICTED : ending.shortfall());
@@ -129,10 +129,10 @@ public final class TableUpkeep {
 
   private Ending pass(LiveFiles live, Predicate<Listed> isIdle, Set<String> unmerged) {
     try (FileWorkers workers = new FileWorkers(spark)) {
-      KeyIndex index = UpkeepIndex.of(workers, table, goal.isRoutine() ? bytesLeft() : 0);
+      index = UpkeepIndex.of(workers, table, goal.isRoutine() ? bytesLeft() : 0);
       Resolution read = resolve(workers, index, live, isIdle);
       progress.wrote(index.bytesWritten());
-      hasIndex |= index.sawFiles();
+      index.deleteUnfit();
       UpkeepPlan plan = new UpkeepPlan(table, read, live, goal.within(bytesLeft()), unmerged);
       SourceCommits commits = new SourceCommits(catalog, workers, table, read, manifests);
       try {
@@ -144,6 +144,9 @@ public final class TableUpkeep {
       }
     } catch (Exception e) {
       // Spark throws checked exceptions that it does not declare.
+      if (index != null) {
+        index.discard();
+      }
       if (TableFailure.of(e).code() == ErrorCode.UNAVAILABLE && wasExpired()) {
         return new Ending(true, null);
       }
@@ -153,12 +156,6 @@ public final class TableUpkeep {
 
   private long bytesLeft() {
     return Math.max(0, goal.maxBytes() - progress.bytesSpent());
-  }
-
-  private void tidyIndex(LiveFiles live) {
-    try (FileWorkers workers = new FileWorkers(spark)) {
-      UpkeepIndex.of(workers, table, 0).tidy(live.byLocation()::containsKey);
-    }
   }
 
   private Resolution resolve(

@@ -13,23 +13,17 @@ final class UpkeepIndex {
   /** A larger backlog suggests that upkeep is too rare for an index to pay. */
   private static final long ROWS_PER_DELETED_KEY = 100;
 
-  /** An index may then take about a quarter of maxBytes. */
+  /** The index may then take about a quarter of maxBytes. */
   private static final long BUDGET_PER_ROW = 40;
 
   private UpkeepIndex() {}
 
-  /** It grows only if that fits in {@code maxBytes}. */
   static KeyIndex of(FileWorkers workers, LoadedTable table, long maxBytes) {
-    boolean mayGrow = Expiry.isAllowed(table.metadata());
-    IndexRules.Growth growth =
-        (deletedKeys, rows) ->
-            mayGrow
-                && deletedKeys * ROWS_PER_DELETED_KEY <= rows
-                && rows * BUDGET_PER_ROW <= maxBytes;
+    long maxRows = Expiry.isAllowed(table.metadata()) ? maxBytes / BUDGET_PER_ROW : 0;
     return new KeyIndex(
         workers,
         table.view(),
         table.view(),
-        new IndexRules(false, UpkeepFiles.prefix(table), Set.of(), growth));
+        new IndexRules(false, UpkeepFiles.prefix(table), Set.of(), maxRows, ROWS_PER_DELETED_KEY));
   }
 }

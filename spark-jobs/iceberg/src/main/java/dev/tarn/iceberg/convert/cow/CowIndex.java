@@ -24,10 +24,11 @@ public final class CowIndex {
         keepsNothing || cow.needsRebuild(),
         cow.files().prefix(),
         cow.columns().leftOut().ids(),
-        (deletedKeys, rows) -> grows);
+        grows ? Long.MAX_VALUE : 0,
+        /* rowsPerKey= */ 0);
   }
 
-  /** Whether the table's last sync left an index. */
+  /** Whether the table's last sync may have left an index. */
   public static boolean isKept(LoadedTable cow) {
     Snapshot last = CowTable.lastPublished(cow);
     return last != null && last.summary().containsKey(KEY);

@@ -46,12 +46,12 @@ record Coverage(Segment segment, List<Integer> used) {
    * Picks the segments that a new one with these rows should take in. Segments thus differ in size
    * by a factor of four or more, and each row is written again a logarithmic number of times.
    */
-  static List<Coverage> toMerge(List<Coverage> all, long newRows) {
+  static List<Coverage> toMerge(List<Coverage> all, long newRows, long maxRows) {
     List<Coverage> merged = new ArrayList<>();
     long rows = newRows;
     for (Coverage one : all.stream().sorted(Comparator.comparingLong(Coverage::rows)).toList()) {
       if ((one.isWasteful() || (double) rows >= MERGE_SHARE * (double) one.rows())
-          && rows + one.rows() <= SegmentBuild.MAX_ROWS) {
+          && rows + one.rows() <= maxRows) {
         merged.add(one);
         rows += one.rows();
       }

@@ -8,17 +8,13 @@ import java.util.Set;
  * @param startsAnew whether it may use nothing of what is there
  * @param prefix of the names of the files that it writes
  * @param hidden the fields of which the index may hold nothing
+ * @param maxRows the most that it may write for one key
+ * @param rowsPerKey it writes only if a scan would cost this many rows for each deleted key
  */
-public record IndexRules(boolean startsAnew, String prefix, Set<Integer> hidden, Growth growth) {
-  /**
-   * Decides whether a search is worth indexing the files that the index lacks. Each file counts as
-   * 16,384 rows more than it has, for opening it.
-   */
-  public interface Growth {
-    boolean isWorthIt(long deletedKeys, long rows);
-  }
+public record IndexRules(
+    boolean startsAnew, String prefix, Set<Integer> hidden, long maxRows, long rowsPerKey) {
 
   public IndexRules withoutGrowth() {
-    return new IndexRules(startsAnew, prefix, hidden, (deletedKeys, rows) -> false);
+    return new IndexRules(startsAnew, prefix, hidden, 0, rowsPerKey);
   }
 }

@@ -4,16 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.deletes.keys.KeySearch;
 import dev.tarn.iceberg.table.files.ListedFile;
-import org.jspecify.annotations.Nullable;
 
 /** A data file as it was indexed. An entry that differs in any of this is indexed anew. */
 record IndexedFile(
-    String location,
-    int rows,
-    long bytes,
-    int specId,
-    long sequence,
-    KeySearch.@Nullable Checked checked) {
+    String location, int rows, long bytes, int specId, long sequence, KeySearch.Entry entry) {
   static IndexedFile of(KeySearch search) {
     ListedFile file = search.file();
     return new IndexedFile(
@@ -22,6 +16,6 @@ record IndexedFile(
         file.bytes(),
         file.spec().specId(),
         requireNonNull(file.sequence()),
-        search.checked());
+        search.entry());
   }
 }

@@ -1,20 +1,21 @@
 package dev.tarn.iceberg.deletes.index;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.tarn.iceberg.deletes.keys.KeySearch;
 import dev.tarn.iceberg.table.errors.TableFailure;
-import dev.tarn.iceberg.table.files.KeyColumns;
 import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.util.BinPacking;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +32,10 @@ public final class KeyIndex {
   /** New files are indexed once their scan costs that many rows, divided by this. */
   private static final long STEPS = 8;
 
+  /** The folders in which a build has failed. A lasting fault must not cost each sync a build. */
+  private static final Cache<String, Boolean> PAUSED =
+      CacheBuilder.newBuilder().expireAfterWrite(10, TimeUnit.MINUTES).build();
+
   private static final Logger LOG = LoggerFactory.getLogger(KeyIndex.class);
 
   private final FileWorkers workers;
@@ -38,9 +43,8 @@ public final class KeyIndex {
   private final TableView owner;
   private final IndexRules rules;
   private final IndexFolder folder;
-  private final Set<String> names = new HashSet<>();
-  private final List<Segment> segments = new ArrayList<>();
-  private boolean wasListed;
+  private @Nullable Segments segments;
+  private boolean wasOpened;
   private boolean wrote;
   private long bytesWritten;
 
@@ -53,6 +57,14 @@ public final class KeyIndex {
     this.folder = IndexFolder.of(owner);
   }
 
+  /** Lists the folder, once. Where the storage cannot list, nothing would be found again. */
+  public void open() {
+    if (!wasOpened && owner.io() instanceof SupportsPrefixOperations) {
+      wasOpened = true;
+      attempt("list", () -> segments = new Segments(folder, source, rules));
+    }
+  }
+
   /**
    * Narrows the searches that would be costly to scan.
    *
@@ -61,72 +73,122 @@ public final class KeyIndex {
   public void narrow(List<KeySearch> searches, Predicate<String> isLive) {
     long configured = workers.bytesSetting(LEAST_ROWS);
     long leastRows = configured > 0 ? configured : DEFAULT_LEAST_ROWS;
-    for (Lookup lookup : Lookup.among(searches, leastRows)) {
-      if (!isHidden(lookup.key.columns().ids()) && list()) {
-        coverageOf(lookup, isLive).forEach(covered -> answer(lookup, covered.segment()));
-        if (rules.growth().isWorthIt(lookup.deletedKeys(), lookup.cost())) {
-          grow(lookup, coverageOf(lookup, isLive), leastRows / STEPS);
+    for (Lookup lookup : Lookup.byKey(searches)) {
+      if (lookup.cost() >= leastRows
+          && Collections.disjoint(lookup.key.columns().ids(), rules.hidden())) {
+        open();
+        Segments known = segments;
+        if (known != null) {
+          coverageOf(lookup, known, isLive).forEach(one -> answer(lookup, one.segment(), known));
+          grow(lookup, coverageOf(lookup, known, isLive), leastRows / STEPS, known);
         }
       }
     }
   }
 
   /** The entries of the indexed files, whose footers need no second look. */
-  public Stream<KeySearch.Checked> checkedEntries() {
-    list();
-    return segments.stream()
+  public Stream<KeySearch.Entry> entries() {
+    open();
+    return Stream.ofNullable(segments)
+        .flatMap(known -> known.usable().stream())
         .flatMap(segment -> segment.files().stream())
-        .flatMap(file -> Stream.ofNullable(file.checked()));
+        .map(IndexedFile::entry);
   }
 
-  /** Whether this run has seen any file in the folder. */
-  public boolean sawFiles() {
-    return !names.isEmpty();
+  /** Whether the folder was opened, and not found empty. A delete may fail, so none counts. */
+  public boolean mayHaveFiles() {
+    return wasOpened && (segments == null || wrote || segments.hasFiles());
   }
 
   public long bytesWritten() {
     return bytesWritten;
   }
 
-  /** Deletes the files that are of no more use, and returns whether an index is left. */
-  public boolean tidy(Predicate<String> isLive) {
-    if (!list()) {
-      return false;
-    }
-    Set<String> unused = new HashSet<>(names);
-    List<Coverage> kept = Coverage.of(segments, isLive);
-    kept.forEach(covered -> covered.segment().fileNames().forEach(unused::remove));
-    attempt("tidy", () -> folder.delete(unused));
-    names.removeAll(unused);
-    return !kept.isEmpty();
+  /** Deletes the segments that are damaged, or that the rules forbid. */
+  public void deleteUnfit() {
+    tidy(Segments::deleteUnfit);
+  }
+
+  /** Deletes all that is of no more use. Call this once the run has succeeded. */
+  public void deleteUnused(Predicate<String> isLive) {
+    tidy(known -> known.deleteUnused(isLive));
   }
 
   /** Deletes what this run wrote. A run that failed may have read rows that are now erased. */
   public void discard() {
     if (wrote) {
-      folder.delete(
-          folder.names().stream().filter(name -> name.startsWith(rules.prefix())).toList());
+      tidy(known -> known.deleteWritten(rules.prefix(), /* evenIfUsable= */ true));
     }
   }
 
-  private void grow(Lookup lookup, List<Coverage> covered, long leastRows) {
+  private void tidy(Consumer<Segments> deletion) {
+    attempt("tidy", () -> Stream.ofNullable(segments).forEach(deletion));
+  }
+
+  private List<Coverage> coverageOf(Lookup lookup, Segments known, Predicate<String> isLive) {
+    String reading = Segment.readingOf(source, lookup.key.columns());
+    return Coverage.of(
+        known.usable().stream().filter(segment -> segment.reading().equals(reading)).toList(),
+        isLive);
+  }
+
+  private void answer(Lookup lookup, Segment segment, Segments known) {
+    // A delete file that cannot be read is no fault of the segment.
+    lookup.readKeys(workers, source);
+    if (attempt("read", () -> lookup.answerFrom(segment, workers, owner)) != null) {
+      known.reject(segment);
+    }
+  }
+
+  private void grow(Lookup lookup, List<Coverage> covered, long leastCost, Segments known) {
     List<KeySearch> files = lookup.uncovered();
-    boolean isDue =
-        (!files.isEmpty() && files.stream().mapToLong(Lookup::costOf).sum() >= leastRows)
-            || covered.stream().anyMatch(Coverage::isWasteful);
-    if (!isDue || covered.stream().anyMatch(one -> one.segment().crowded())) {
+    long rows = files.stream().mapToLong(KeyIndex::rowsOf).sum();
+    if (rows > rules.maxRows()
+        || lookup.deletedKeys() * rules.rowsPerKey() > lookup.cost()
+        || covered.stream().anyMatch(one -> one.segment().crowded())
+        || PAUSED.getIfPresent(folder.location()) != null) {
       return;
     }
-    List<List<KeySearch>> groups =
-        new BinPacking.ListPacker<KeySearch>(SegmentBuild.MAX_ROWS, 1, false)
-            .pack(files, KeyIndex::rowsOf);
-    if (groups.size() > 1) {
-      groups.forEach(group -> build(lookup, group, List.of()));
-    } else {
-      build(
-          lookup,
-          files,
-          Coverage.toMerge(covered, files.stream().mapToLong(KeyIndex::rowsOf).sum()));
+    List<Coverage> merged =
+        Coverage.toMerge(covered, rows, Math.min(rules.maxRows(), SegmentBuild.MAX_ROWS));
+    if (rows > SegmentBuild.MAX_ROWS) {
+      new BinPacking.ListPacker<KeySearch>(SegmentBuild.MAX_ROWS, 1, false)
+          .pack(files, KeyIndex::rowsOf)
+          .forEach(group -> build(lookup, group, List.of(), known));
+    } else if (files.stream().mapToLong(Lookup::costOf).sum() >= Math.max(1, leastCost)
+        || merged.stream().anyMatch(Coverage::isWasteful)) {
+      build(lookup, files, merged, known);
+    }
+  }
+
+  private void build(Lookup lookup, List<KeySearch> files, List<Coverage> merged, Segments known) {
+    lookup.readKeys(workers, source);
+    SegmentBuild build = new SegmentBuild();
+    merged.forEach(build::add);
+    files.forEach(build::add);
+    wrote = true;
+    TableFailure failure =
+        attempt(
+            "extend",
+            () -> {
+              Segment segment = build.run(workers, source, owner, lookup.key, rules.prefix());
+              known.add(segment);
+              merged.forEach(old -> known.supersede(old.segment()));
+              bytesWritten += segment.bytes();
+              answer(lookup, segment, known);
+            });
+    if (failure != null) {
+      String cause = String.valueOf(failure.getMessage());
+      List<Segment> damaged =
+          merged.stream()
+              .map(Coverage::segment)
+              .filter(old -> old.fileNames().anyMatch(cause::contains))
+              .toList();
+      damaged.forEach(known::reject);
+      if (damaged.isEmpty()) {
+        PAUSED.put(folder.location(), true);
+      }
+      tidy(all -> all.deleteWritten(rules.prefix(), /* evenIfUsable= */ false));
     }
   }
 
@@ -134,78 +196,19 @@ public final class KeyIndex {
     return search.file().rows();
   }
 
-  private void build(Lookup lookup, List<KeySearch> files, List<Coverage> merged) {
-    SegmentBuild build = new SegmentBuild();
-    merged.forEach(build::add);
-    files.forEach(build::add);
-    // They go even if the build fails, since one of them may be the cause.
-    merged.forEach(old -> segments.removeIf(old.segment()::isSameAs));
-    wrote = true;
-    attempt(
-        "extend",
-        () -> {
-          Segment segment = build.run(workers, source, owner, lookup.key, rules.prefix());
-          folder.write(segment);
-          segments.add(segment);
-          bytesWritten += segment.bytes();
-          answer(lookup, segment);
-        });
-    attempt("list", () -> names.addAll(folder.names()));
-  }
-
-  private void answer(Lookup lookup, Segment segment) {
-    if (!attempt("read", () -> lookup.answerFrom(segment, workers, source, owner))) {
-      segments.removeIf(segment::isSameAs);
-    }
-  }
-
-  private List<Coverage> coverageOf(Lookup lookup, Predicate<String> isLive) {
-    String reading = Segment.readingOf(source, lookup.key.columns());
-    return Coverage.of(
-        segments.stream().filter(segment -> segment.reading().equals(reading)).toList(), isLive);
-  }
-
-  /** Returns false if the folder cannot be listed, so that nothing in it would be found again. */
-  private boolean list() {
-    if (!wasListed && owner.io() instanceof SupportsPrefixOperations) {
-      wasListed = attempt("list", () -> names.addAll(folder.names()));
-      if (!rules.startsAnew()) {
-        folder.segmentsAmong(names).stream().filter(this::fits).forEach(segments::add);
-      }
-    }
-    return wasListed;
-  }
-
-  private boolean fits(Segment segment) {
-    try {
-      return !isHidden(segment.key())
-          && segment
-              .reading()
-              .equals(Segment.readingOf(source, KeyColumns.of(source, segment.key())));
-    } catch (TableFailure columnsAreGone) {
-      return false;
-    }
-  }
-
-  private boolean isHidden(List<Integer> key) {
-    return !Collections.disjoint(key, rules.hidden());
-  }
-
-  private boolean attempt(String verb, Runnable work) {
+  /** Returns the failure, if there was one. */
+  private @Nullable TableFailure attempt(String verb, Runnable work) {
     try {
       work.run();
-      return true;
+      return null;
     } catch (Exception | FSError e) {
       // Spark throws checked exceptions that it does not declare, and a cancel must get through.
       if (e instanceof InterruptedException || Thread.currentThread().isInterrupted()) {
         throw e;
       }
-      LOG.warn(
-          "Cannot {} the key index in {}: {}",
-          verb,
-          folder.location(),
-          TableFailure.of(e).getMessage());
-      return false;
+      TableFailure failure = TableFailure.of(e);
+      LOG.warn("Cannot {} the key index in {}: {}", verb, folder.location(), failure.getMessage());
+      return failure;
     }
   }
 }

@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
-/**
- * The searches on one key that are large enough for the index, until segments have answered them.
- */
+/** The searches on one key, until segments have answered them. */
 final class Lookup {
   /** Opening a file takes about as long as reading the keys of this many rows. */
   private static final long ROWS_PER_OPEN = 1 << 14;
@@ -46,17 +44,12 @@ final class Lookup {
     this.key = key;
   }
 
-  /** Takes the scopes whose scan would cost as much as {@code leastRows} rows, or more. */
-  static Collection<Lookup> among(List<KeySearch> searches, long leastRows) {
-    Map<String, Long> costs = new HashMap<>();
-    for (KeySearch search : searches) {
-      search.scans().forEach(scan -> costs.merge(scan.scope().id(), costOf(search), Long::sum));
-    }
+  static Collection<Lookup> byKey(List<KeySearch> searches) {
     Map<List<Integer>, Lookup> byKey = new HashMap<>();
     for (KeySearch search : searches) {
       for (KeySearch.Scan scan : search.scans()) {
         KeyScope scope = scan.scope();
-        if (search.file().rows() > 0 && requireNonNull(costs.get(scope.id())) >= leastRows) {
+        if (search.file().rows() > 0) {
           byKey
               .computeIfAbsent(
                   scope.columns().ids(), ids -> new Lookup(new KeyCodes(scope.columns())))
@@ -85,11 +78,19 @@ final class Lookup {
     return uncovered.values().stream().map(Question::search).toList();
   }
 
+  /** Reads the deleted keys, once, unless they are so many that a scan is quicker. */
+  void readKeys(FileWorkers workers, TableView source) {
+    if (probes == null
+        && deletedKeys() <= Math.min(MAX_KEYS, Math.max(FEW_KEYS, cost / ROWS_PER_KEY))) {
+      probes = Probes.read(workers, workers.share(source), key, scopes);
+    }
+  }
+
   /**
-   * Narrows the searches of the files that the segment covers. If there are so many deleted keys
-   * that a scan is quicker, it only notes that they are covered.
+   * Narrows the searches of the files that the segment covers. If no keys were read, it only notes
+   * that they are covered.
    */
-  void answerFrom(Segment segment, FileWorkers workers, TableView source, TableView owner) {
+  void answerFrom(Segment segment, FileWorkers workers, TableView owner) {
     SegmentSearch search = new SegmentSearch(key, segment.buckets());
     Map<Integer, Question> byFirstRow = new HashMap<>();
     int[] firstRows = segment.firstRows();
@@ -101,18 +102,11 @@ final class Lookup {
         byFirstRow.put(firstRows[place], question);
       }
     }
-    if (!byFirstRow.isEmpty() && !segment.crowded() && hasFewKeys()) {
-      if (probes == null) {
-        probes = Probes.read(workers, workers.share(source), key, scopes);
-      }
+    if (!byFirstRow.isEmpty() && !segment.crowded() && probes != null) {
       SegmentSearch.Matches matches = search.run(workers, owner, segment.parts(), probes);
       byFirstRow.forEach((firstRow, question) -> narrow(question, firstRow, matches));
     }
     segment.files().forEach(uncovered::remove);
-  }
-
-  private boolean hasFewKeys() {
-    return deletedKeys() <= Math.min(MAX_KEYS, Math.max(FEW_KEYS, cost / ROWS_PER_KEY));
   }
 
   private void narrow(Question question, int firstRow, SegmentSearch.Matches matches) {

@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.tarn.parquet.pages.Bytes;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.IOUtil;
@@ -71,8 +72,12 @@ final class PartReader implements Closeable {
   }
 
   private void read(long position, byte[] into, int length, int checksum) throws IOException {
-    in.seek(position);
-    IOUtil.readFully(in, into, 0, length);
+    try {
+      in.seek(position);
+      IOUtil.readFully(in, into, 0, length);
+    } catch (EOFException e) {
+      throw new IOException(part.name() + " is cut off", e);
+    }
     if (Part.checksumOf(into, 0, length) != checksum) {
       throw new IOException(part.name() + " has a wrong checksum");
     }

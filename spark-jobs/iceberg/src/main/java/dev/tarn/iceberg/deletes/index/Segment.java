@@ -39,10 +39,6 @@ record Segment(
             SchemaParser.toJson(key.schema())));
   }
 
-  boolean isSameAs(Segment other) {
-    return name.equals(other.name);
-  }
-
   long rows() {
     return files.stream().mapToLong(IndexedFile::rows).sum();
   }

@@ -10,12 +10,17 @@ import org.roaringbitmap.RoaringBitmap;
 /** The search for the rows that equality deletes remove from one data file. */
 public final class KeySearch {
   private final ListedFile file;
-  private final @Nullable Checked checked;
+  private final Entry entry;
   private final RoaringBitmap removed;
   private final List<Scan> scans = new ArrayList<>();
 
-  /** A manifest entry, by its fingerprint, that agrees with its file's footer. */
-  public record Checked(String entry, boolean boundsHold) {}
+  /**
+   * What the file's manifest entry adds to its description.
+   *
+   * @param inspected the entry's fingerprint, or null if the file contradicts it
+   */
+  public record Entry(
+      List<@Nullable String> partition, @Nullable String inspected, boolean boundsHold) {}
 
   /**
    * A read of the file's keys that is still needed.
@@ -25,10 +30,9 @@ public final class KeySearch {
   public record Scan(KeyScope scope, @Nullable RoaringBitmap only) implements Serializable {}
 
   /** The rows that are found without a scan are added to {@code removed}. */
-  public KeySearch(
-      ListedFile file, @Nullable Checked checked, List<KeyScope> scopes, RoaringBitmap removed) {
+  public KeySearch(ListedFile file, Entry entry, List<KeyScope> scopes, RoaringBitmap removed) {
     this.file = file;
-    this.checked = checked;
+    this.entry = entry;
     this.removed = removed;
     scopes.forEach(scope -> scans.add(new Scan(scope, null)));
   }
@@ -37,9 +41,8 @@ public final class KeySearch {
     return file;
   }
 
-  /** Null if the file contradicts its entry. */
-  public @Nullable Checked checked() {
-    return checked;
+  public Entry entry() {
+    return entry;
   }
 
   public List<Scan> scans() {

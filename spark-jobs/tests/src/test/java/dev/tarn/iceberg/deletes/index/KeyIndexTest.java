@@ -23,9 +23,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -56,6 +58,35 @@ class KeyIndexTest {
     long bytes = index.bytes();
     index.all().forEach(file -> index.damage(file, Damage.LOST, null));
     assertThat(retained - source.sync().retainedBytes()).isEqualTo(bytes).isPositive();
+  }
+
+  @Test
+  void manySmallPartitionsShareAnIndexThatOutlivesAFailedSync() {
+    Source source = lake.create("t");
+    source.table().updateSpec().addField(Expressions.bucket("id", 70)).commit();
+    source.append(0, 2000);
+    TableWriter writer = new TableWriter(source.table());
+    Consumer<Long> upsertFrom =
+        first ->
+            writer.upsert(
+                "id",
+                LongStream.range(first, first + 500)
+                    .mapToObj(id -> writer.row(id, "new"))
+                    .toList());
+    upsertFrom.accept(500L);
+    source.trySync(REGISTER, VECTORS, "--rewrite_above=1");
+    List<Path> files = new IndexFiles(source.cow()).all();
+    assertThat(files).hasSize(2);
+
+    upsertFrom.accept(600L);
+    Runnable fail =
+        () -> {
+          assertThat(new IndexFiles(source.cow()).all()).hasSize(4);
+          throw new IllegalStateException("A fault after the merge");
+        };
+    assertThat(source.syncAround(REGISTER, SyncStep.CHECKED, fail).message()).contains("A fault");
+    assertThat(new IndexFiles(source.cow()).all()).isEqualTo(files);
+    source.sync();
   }
 
   @Test
@@ -194,6 +225,13 @@ class KeyIndexTest {
     assertThat(new IndexFiles(source.table()).all()).isNotEmpty();
     assertThat(new IndexFiles(source.cow()).all()).isNotEmpty();
     assertThat(opened).isZero();
+
+    IndexFiles own = new IndexFiles(source.table());
+    Path part = own.all().get(1);
+    own.damage(part, Damage.CUT_OFF, null);
+    new TableWriter(source.table()).deleteByKey("id", List.of(7L, 11L, 102L, 333L, 512L));
+    upkeep.run();
+    assertThat(own.all()).hasSize(2).doesNotContain(part);
 
     new Erasure(source).run();
     assertThat(new IndexFiles(source.table()).all()).isEmpty();
