@@ -21,6 +21,7 @@ final class TagModel {
 
   private final Map<String, Long> onSource = new HashMap<>();
   private final Map<UUID, Map<String, Long>> lastSeen = new HashMap<>();
+  private final Map<UUID, Set<Integer>> lastColumns = new HashMap<>();
 
   /** Sets, moves or removes one of three tags. The snapshots are in the order of their commits. */
   void change(Table source, List<Long> snapshots, Random choice) {
@@ -54,13 +55,20 @@ final class TagModel {
     cow.refs().forEach((name, ref) -> now.put(name, ref.snapshotId()));
     now.keySet().removeIf(name -> !name.startsWith(PREFIX));
     Map<String, Long> before = lastSeen.getOrDefault(cow.uuid(), Map.of());
+    // A sync that leaves out a column removes the tags that show it, and may die before it sets
+    // them.
+    Set<Integer> columns = cow.schema().idToName().keySet();
+    boolean leftOutMore =
+        !columns.containsAll(lastColumns.getOrDefault(cow.uuid(), Set.of()))
+            && cow.currentSnapshot() != null
+            && cow.currentSnapshot().summary().containsKey("tarn.omitted-field-ids");
     Set<String> names = new HashSet<>(onSource.keySet());
     names.addAll(now.keySet());
     for (String name : names) {
       Long id = now.get(name);
       if (synced
           || (id == null
-              ? before.containsKey(name) && !lostHistory(cow, before.get(name))
+              ? before.containsKey(name) && !leftOutMore && !lostHistory(cow, before.get(name))
               : !id.equals(before.get(name)))) {
         assertThat(id).as("the tag %s of %s", name, cow).isNotNull();
         assertThat(onSource).as("the source of %s", cow).containsKey(name);
@@ -70,6 +78,7 @@ final class TagModel {
       }
     }
     lastSeen.put(cow.uuid(), now);
+    lastColumns.put(cow.uuid(), columns);
   }
 
   /** A clash of partition fields takes all snapshots, and their tags with them. */
