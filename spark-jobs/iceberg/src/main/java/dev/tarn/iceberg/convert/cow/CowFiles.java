@@ -3,7 +3,9 @@ package dev.tarn.iceberg.convert.cow;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ManifestCache;
 import dev.tarn.iceberg.table.files.TableView;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ public final class CowFiles {
   private final CowTable cow;
   private final ManifestCache manifests = new ManifestCache();
 
+  private final Map<Long, List<Listed>> bySnapshot = new HashMap<>();
   private @Nullable TableView draft;
 
   public CowFiles(CowTable cow) {
@@ -34,10 +37,13 @@ public final class CowFiles {
 
   /** Returns its data files and delete files. */
   public List<Listed> of(Snapshot snapshot) {
-    return manifests.list(
-        snapshot.allManifests(cow.io()).stream().filter(CowFiles::hasLiveFiles).toList(),
-        draft(),
-        draft().specs());
+    return bySnapshot.computeIfAbsent(
+        snapshot.snapshotId(),
+        unread ->
+            manifests.list(
+                snapshot.allManifests(cow.io()).stream().filter(CowFiles::hasLiveFiles).toList(),
+                draft(),
+                draft().specs()));
   }
 
   public List<? extends Listed> in(ManifestFile manifest) {

@@ -24,6 +24,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -187,8 +188,18 @@ public final class TableFiles {
     if (location.startsWith(folder) && location.startsWith("/", folder.length())) {
       return true;
     }
-    return (!folder.contains("/") || location.contains(fileName(folder)))
-        && comparable(location).startsWith(comparable(folder));
+    return !differInAName(location, folder) && comparable(location).startsWith(comparable(folder));
+  }
+
+  /** Whether the two first differ after their scheme, where neither has a slash or ends. */
+  private static boolean differInAName(String one, String other) {
+    int at = StringUtils.indexOfDifference(one, other);
+    int firstSlash = one.indexOf('/');
+    return firstSlash >= 0
+        && firstSlash < at
+        && at < Math.min(one.length(), other.length())
+        && one.charAt(at) != '/'
+        && other.charAt(at) != '/';
   }
 
   /** Normalises a location, so that two spellings of one folder are equal. */
