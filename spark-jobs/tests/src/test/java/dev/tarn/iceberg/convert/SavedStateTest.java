@@ -52,6 +52,11 @@ class SavedStateTest {
             .orElseThrow()
             .file()
             .location();
+    // REGISTER compares the last snapshot's manifest list with the new one, to move its pin.
+    List<String> expected =
+        method == REGISTER
+            ? List.of(mayBeHit, source.table().currentSnapshot().manifestListLocation())
+            : List.of(mayBeHit);
     source.upsert(5, "c");
 
     Set<String> opened = QuickLocalFileSystem.openedDuring(() -> source.trySync(method));
@@ -59,7 +64,7 @@ class SavedStateTest {
     assertThat(opened)
         .map(file -> "file:" + file)
         .filteredOn(old::contains)
-        .containsExactly(mayBeHit);
+        .containsExactlyInAnyOrderElementsOf(expected);
     source.assertCowMatches();
   }
 
