@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.tarn.clusters.Submit;
+import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.engines.Engine;
 import dev.tarn.engines.JobJars;
 import dev.tarn.jobs.JobEvents;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -43,20 +45,25 @@ class QuickStarts implements AutoCloseable {
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofHours(1);
   private static final long MEMORY_NEEDED = 6L << 30;
 
+  /** The exit statuses for SIGABRT, with which the JVM ends a crash, and for SIGSEGV. */
+  private static final Set<Integer> CRASHES = Set.of(134, 139);
+
   /** On the JVM's own class path, the job jar would not see the jars that these settings add. */
   private static final Pattern ADDS_JARS =
       Pattern.compile("spark\\.(jars(\\..*)?|driver\\..*ClassPath.*)");
 
   private final ExecutorService dumps =
       Executors.newSingleThreadExecutor(new CustomizableThreadFactory("class-archive-"));
+  private final boolean isOff;
   private final Path folder;
   private final Path spark;
   private final Path jobJar;
   private final WorkFolders folders;
   private final Clock clock;
-  private Instant pausedUntil = Instant.MIN;
+  private volatile Instant pausedUntil = Instant.MIN;
 
   QuickStarts(Settings settings, Home home, JobJars jars, WorkFolders folders, Clock clock) {
+    this.isOff = settings.classArchive().toString().equals("off");
     this.folder = home.resolve(settings.classArchive().toString()).toAbsolutePath();
     this.spark = settings.install().toAbsolutePath().normalize().resolve("spark");
     this.jobJar = jars.bundled();
@@ -67,7 +74,7 @@ class QuickStarts implements AutoCloseable {
   /** Returns whether it has put the job jar on the driver's class path. */
   boolean prepare(UUID driverId, Engine engine, Submit submit) {
     try {
-      if (!suits(engine, submit)) {
+      if (isOff || !suits(engine, submit)) {
         return false;
       }
       ClassArchive archive = archive();
@@ -114,6 +121,29 @@ class QuickStarts implements AutoCloseable {
     if (Files.exists(list)) {
       dumps.execute(() -> learn(list));
     }
+  }
+
+  /** Deletes the archive that a driver used, if it may be why the driver died. */
+  void driverExited(UUID driverId, int status, boolean hadCalledBack) {
+    Path link = folders.scratch(driverId).resolve(LINK);
+    try {
+      if (mayBeDueToArchive(status, hadCalledBack) && Files.isSymbolicLink(link)) {
+        pausedUntil = clock.instant().plus(PAUSE_AFTER_FAILURE);
+        LOG.warn("Deleting the class archive, as driver {} died with status {}", driverId, status);
+        Files.deleteIfExists(Files.readSymbolicLink(link));
+      }
+    } catch (IOException e) {
+      LOG.warn("Cannot delete the class archive in {}: {}", folder, e.toString());
+    }
+  }
+
+  /** Any other signal comes from outside, as when a job is cancelled. */
+  static boolean mayBeDueToArchive(int status, boolean hadCalledBack) {
+    return CRASHES.contains(status)
+        || (!hadCalledBack
+            && status != 0
+            && status != DriverProtocol.EXIT_UNREACHABLE
+            && status < Supervisor.FIRST_SIGNAL_STATUS);
   }
 
   private void learn(Path list) {

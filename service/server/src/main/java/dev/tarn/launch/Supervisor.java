@@ -29,14 +29,21 @@ class Supervisor {
   private final Losses losses;
   private final Engines engines;
   private final WorkFolders folders;
+  private final QuickStarts quickStarts;
 
   Supervisor(
-      Drivers drivers, Attempts attempts, Losses losses, Engines engines, WorkFolders folders) {
+      Drivers drivers,
+      Attempts attempts,
+      Losses losses,
+      Engines engines,
+      WorkFolders folders,
+      QuickStarts quickStarts) {
     this.drivers = drivers;
     this.attempts = attempts;
     this.losses = losses;
     this.engines = engines;
     this.folders = folders;
+    this.quickStarts = quickStarts;
   }
 
   /** Adopts the processes that this replica launched before it was restarted. */
@@ -87,6 +94,8 @@ class Supervisor {
 
   private void exited(UUID id, DriverProcess process) {
     Optional<Integer> status = process.exitStatus();
+    // This comes first, so that the job's next attempt starts without the archive.
+    status.ifPresent(code -> quickStarts.driverExited(id, code, drivers.hasRegistered(id)));
     if (!process.submitterOnly()
         || (status.filter(code -> code != 0).isPresent() && !drivers.hasRegistered(id))) {
       lose(id, status);

@@ -11,7 +11,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param home the folder that holds this replica's state
  * @param install the unpacked archive; bin/tarn sets it
- * @param classArchive the folder of the class data archive; a relative path starts at the home
+ * @param classArchive the folder of the class data archive, or "off"; a relative path starts at the
+ *     home
  * @param port the HTTP port; 0 picks a free one
  * @param adminToken the first token; generated into the home when unset
  * @param secretKey encrypts stored secrets; generated into the home when unset

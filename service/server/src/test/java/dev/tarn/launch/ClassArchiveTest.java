@@ -17,6 +17,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ClassArchiveTest {
   private static final String CRC32C_OF_DIGITS = "e3069283";
@@ -41,6 +43,12 @@ class ClassArchiveTest {
 
     assertThat(archive().find()).isEmpty();
     assertThat(file).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"134,true,true", "1,false,true", "1,true,false", "137,false,false", "75,false,false"})
+  void itIsBlamedForACrashOrAFailedStart(int status, boolean hadCalledBack, boolean blamed) {
+    assertThat(QuickStarts.mayBeDueToArchive(status, hadCalledBack)).isEqualTo(blamed);
   }
 
   @Test
