@@ -7,6 +7,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.RemovalCause;
 import com.google.common.cache.RemovalNotification;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -53,6 +54,9 @@ final class KeptConnections {
   static void keepOrClose(Settings settings, LakeCatalog catalog) {
     if (catalog.unwrapped().getClass() == JdbcCatalog.class) {
       IDLE.put(settings, catalog);
+      // The cache expires entries only when it is used.
+      CompletableFuture.delayedExecutor(LIFETIME.toSeconds() + 1, TimeUnit.SECONDS)
+          .execute(IDLE::cleanUp);
     } else {
       catalog.close();
     }
