@@ -99,6 +99,7 @@ public final class DropJob {
     TableRemoval.drop(catalog, cow, ownership);
     pins.forEach(Pins::releaseAll);
     DeadFirstSyncs.delete(new TableFolder(cow, RunFiles.of(cow)));
+    TableFolder.likelyDefaultsOf(catalog, cow).forEach(DeadFirstSyncs::delete);
 
     if (!ownership.mayDeleteFiles(cow.metadata())) {
       notes.add("Its files stay, because it had gc.enabled=false.");

@@ -3,6 +3,7 @@ package dev.tarn.iceberg.convert;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.pairs.TablePair;
 import dev.tarn.iceberg.convert.sync.SyncRun;
+import dev.tarn.iceberg.convert.trim.DeadFirstSyncs;
 import dev.tarn.iceberg.convert.trim.TableFolder;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
@@ -37,13 +38,25 @@ final class KeptCopies {
     runs.clear();
   }
 
+  /** Call this once the run has published. An earlier first sync may have had no cowLocation. */
+  void discardInDefaultFolder(SyncRun run) {
+    try {
+      if (pair.location() != null && run.base().table().head() == null) {
+        TableFolder.likelyDefaultsOf(run.catalog(), run.base().table())
+            .forEach(DeadFirstSyncs::delete);
+      }
+    } catch (RuntimeException | FSError e) {
+      warn(run, e);
+    }
+  }
+
   /**
    * Leaves them to the next sync, if that can be expected to work. Returns the failure to report.
    */
   TableFailure endWith(TableFailure failure) {
     String folder = null;
     for (SyncRun run : runs) {
-      if (run.writer().keepsCopies() && isPassing(failure) && isFolderFoundAgain(run)) {
+      if (isPassing(failure) && run.writer().hasCopiesWorthKeeping() && isFolderFoundAgain(run)) {
         folder = run.base().exists() ? null : run.base().files().folder();
       } else {
         discard(run);
@@ -67,11 +80,13 @@ final class KeptCopies {
         || spark.sparkContext().isStopped();
   }
 
-  /** Some catalogs give each staged table a new folder. */
+  /**
+   * No drop or erasure knows a cowLocation, and some catalogs give each staged table a new folder.
+   */
   private boolean isFolderFoundAgain(SyncRun run) {
     CowTable base = run.base();
     if (base.exists() || pair.location() != null) {
-      return true;
+      return base.exists();
     }
     List<TableFolder> next = TableFolder.defaultsOf(run.catalog(), base.name());
     return next.isEmpty()
@@ -82,7 +97,11 @@ final class KeptCopies {
     try {
       run.writer().discardKeptCopies(run.catalog());
     } catch (RuntimeException | FSError e) {
-      LOG.warn("Cannot delete unused copies for {}: {}", run.base().name(), e.toString());
+      warn(run, e);
     }
+  }
+
+  private static void warn(SyncRun run, Throwable thrown) {
+    LOG.warn("Cannot delete unused copies for {}: {}", run.base().name(), thrown.toString());
   }
 }

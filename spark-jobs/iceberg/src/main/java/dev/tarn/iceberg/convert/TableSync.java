@@ -151,6 +151,7 @@ final class TableSync {
     SnapshotBuild.Built built = build.publish(new OnMain(run.base()), republishes);
     result.recordPublished(run, built.counts(), built.sourceCompacted());
     progress.accept(SyncStep.PUBLISHED);
+    kept.discardInDefaultFolder(run);
 
     Snapshot published = built.snapshot();
     SyncMarker marker = requireNonNull(SyncMarker.of(published));

@@ -103,7 +103,10 @@ final class CowErasure {
     attempt(
         () -> {
           HistoryCheck check = snapshots.look();
-          if (snapshots.follows() && (sourceLosesHistory || !snapshots.isCurrentClean())) {
+          if (snapshots.follows()
+              && (sourceLosesHistory
+                  || !snapshots.isCurrentClean()
+                  || folder().hasRunThatMayPublish())) {
             sync(PairSync.Kind.DRY_RUN);
           }
           verdict = judge(check);
@@ -111,8 +114,7 @@ final class CowErasure {
             history.predict(check, cow());
             tally.deleted(new Sweep(folder()).deadFiles(true).size());
           }
-          new FormerCowTables(run, cowTables, tally)
-              .deleteFiles(name(), folder().withEarlierFolders());
+          deleteFilesOfFormer(cowTables);
         });
   }
 
@@ -167,10 +169,16 @@ final class CowErasure {
                 "Its folder has %d files of earlier snapshots, and gc.enabled=false forbids Tarn to delete them. Let the catalog's own clean-up do so, or unset that, and erase again."
                     .formatted(dead.size()));
           }
-          new FormerCowTables(run, cowTables, tally)
-              .deleteFiles(name(), folder().withEarlierFolders());
+          deleteFilesOfFormer(cowTables);
           tally.checkedOn(cow());
         });
+  }
+
+  private void deleteFilesOfFormer(CowTables cowTables) {
+    FormerCowTables former = new FormerCowTables(run, cowTables, tally);
+    former.deleteFiles(name(), folder().withEarlierFolders());
+    TableFolder.likelyDefaultsOf(catalog, cow())
+        .forEach(folder -> former.deleteFirstSyncs(name(), folder));
   }
 
   private void catchUp(boolean sourceLosesHistory) {
@@ -245,6 +253,12 @@ final class CowErasure {
       } else {
         found.leaveWork();
       }
+    } else if (syncRefusal != null && folder().hasRunThatMayPublish()) {
+      found.block(
+          BlockerKind.SNAPSHOT,
+          String.valueOf(cow().headId()),
+          "A sync that did not finish may have left files, which can go only after a newer snapshot. Mend the pair or drop the table, and erase again. "
+              + syncRefusal);
     }
     return found;
   }

@@ -3,6 +3,7 @@ package dev.tarn.iceberg.erase;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.register.LeftoverPins;
+import dev.tarn.iceberg.convert.trim.DeadFirstSyncs;
 import dev.tarn.iceberg.convert.trim.Sweep;
 import dev.tarn.iceberg.convert.trim.TableFolder;
 import dev.tarn.iceberg.erase.files.OldMetadata;
@@ -58,14 +59,29 @@ record FormerCowTables(ErasureRun run, CowTables cowTables, Tally tally) {
       } else {
         gone.clear();
       }
-      gone.addAll(folder.neverCreated());
-      if (!gone.isEmpty()) {
-        Sweep sweep = new Sweep(folder);
-        List<String> files = sweep.filesOf(gone);
-        tally.deleted(run.dryRun() ? files.size() : UnlistedFiles.delete(files, folder.io()));
-        if (!run.dryRun()) {
-          sweep.afterDrop(gone);
-        }
+      delete(gone, folder);
+      deleteFirstSyncs(name, folder);
+    }
+  }
+
+  /** Deletes the files of first syncs that never tried to create their table. */
+  void deleteFirstSyncs(TableName name, TableFolder folder) {
+    Set<String> tables = folder.neverCreated();
+    TableFolder closed = tables.isEmpty() || run.dryRun() ? folder : DeadFirstSyncs.close(folder);
+    if (closed == null) {
+      throw ErrorCode.CONFLICT.because(
+          "a first sync of %s could not be stopped. Erase again.".formatted(name));
+    }
+    delete(tables, closed);
+  }
+
+  private void delete(Set<String> tables, TableFolder folder) {
+    if (!tables.isEmpty()) {
+      Sweep sweep = new Sweep(folder);
+      List<String> files = sweep.filesOf(tables);
+      tally.deleted(run.dryRun() ? files.size() : UnlistedFiles.delete(files, folder.io()));
+      if (!run.dryRun()) {
+        sweep.afterDrop(tables);
       }
     }
   }

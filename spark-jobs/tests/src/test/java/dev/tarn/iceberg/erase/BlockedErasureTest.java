@@ -14,6 +14,7 @@ import com.google.common.collect.Lists;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.erasure.ErasureResult;
+import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Erasure;
 import dev.tarn.iceberg.testing.Erasure.Report;
@@ -81,6 +82,23 @@ class BlockedErasureTest {
     source.cow().manageSnapshots().removeTag("audit").commit();
     new Erasure(source).run();
     assertGone(source.table(), source.cow());
+  }
+
+  @Test
+  void theCopiesOfADeadSyncBlockATableThatCannotBeSynced() {
+    Source source = lake.create("t").append(5, 7);
+    long first = source.table().currentSnapshot().snapshotId();
+    source.table().manageSnapshots().createBranch("shown", first).commit();
+    source.sync(MIRROR, "--branch=shown");
+    withAlice(source);
+    source.table().manageSnapshots().fastForwardBranch("shown", "main").commit();
+    source.crashAfter(MIRROR, SyncStep.REWRITTEN);
+    source.deleteByKey(3).table().manageSnapshots().removeBranch("shown").commit();
+
+    ErasureResult result = new Erasure(source).attempt().of("t_cow");
+
+    assertThat(result.status()).isEqualTo(BLOCKED);
+    assertThat(result.blockers().toString()).contains("A sync that did not finish");
   }
 
   @Test

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A pin moves only to a snapshot that lists every data file of the one that it leaves. So all
  * that relied on it stays protected, whether or not the run goes on to publish.
  */
-record CurrentPin(LoadedTable source, String tag) {
+record CurrentPin(LoadedTable source, String tag, Pins pins, long baseId) {
   /** Returns null if the next snapshot needs a pin of its own. */
   static @Nullable CurrentPin of(CowTable base, Pins pins) {
     Snapshot head = base.table().head();
@@ -40,7 +40,7 @@ record CurrentPin(LoadedTable source, String tag) {
     // A moved pin would keep later rows on disk for as long as a tag of the CoW table lives.
     return isNeededByRef(tag, base.metadata()) || new TagPlan(base).hasWork()
         ? null
-        : new CurrentPin(base.source(), tag);
+        : new CurrentPin(base.source(), tag, pins, base.headId());
   }
 
   /** Moves the pin to this snapshot, which is the source's head. Returns false if it may not. */
@@ -50,9 +50,18 @@ record CurrentPin(LoadedTable source, String tag) {
     if (from == to) {
       return true;
     }
-    if (!listsAllDataOf(head, source.metadata().snapshot(from))) {
+    if (!listsAllDataOf(head, source.metadata().snapshot(from)) || !move(from, to, catalog)) {
       return false;
     }
+    // If the head moved during the commit, an expiry may yet take the tag. That expiry spares the
+    // snapshot that the tag was on. A trim frees this second pin unless it is needed by then.
+    if (catalog.isRest() && !Objects.equals(catalog.reload(source).at(source.ref()).headId(), to)) {
+      pins.pin(pins.newRun(baseId).onSource(), from);
+    }
+    return true;
+  }
+
+  private boolean move(long from, long to, LakeCatalog catalog) {
     return catalog
         .commits()
         .retrying(

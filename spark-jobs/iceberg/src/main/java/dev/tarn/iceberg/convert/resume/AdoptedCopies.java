@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The copies that this run takes over from other runs, dead or alive. Those began on the same
- * version of the table, or before it existed, so at most one of them all can publish.
+ * The copies that this run takes over from other runs, dead or alive. Those began before the table
+ * had a snapshot, so at most one of them all can publish.
  */
 public final class AdoptedCopies {
   private static final Logger LOG = LoggerFactory.getLogger(AdoptedCopies.class);
@@ -33,6 +33,7 @@ public final class AdoptedCopies {
   private final Map<String, Receipt> byKey = new HashMap<>();
   private final Set<RunFiles> runs = new HashSet<>();
   private final List<String> claims = new ArrayList<>();
+  private long bytesOnOffer;
 
   public AdoptedCopies(CowTable cow) {
     this.cow = cow;
@@ -40,8 +41,9 @@ public final class AdoptedCopies {
 
   Map<String, Receipt> find(Set<String> keys) {
     try {
-      List<Receipt> wanted =
-          TableFiles.flatMapInParallel(openReceiptFiles(), file -> read(file, keys));
+      List<Receipt> all = TableFiles.flatMapInParallel(openReceiptFiles(), this::read);
+      bytesOnOffer = all.stream().mapToLong(Receipt::bytes).sum();
+      List<Receipt> wanted = all.stream().filter(copy -> keys.contains(copy.key())).toList();
       TableFiles.flatMapInParallel(wanted, this::ifStillThere)
           .forEach(receipt -> byKey.putIfAbsent(receipt.key(), receipt));
     } catch (RuntimeException e) {
@@ -49,6 +51,15 @@ public final class AdoptedCopies {
     }
     byKey.values().forEach(copy -> runs.add(requireNonNull(cow.files().runOf(copy.location()))));
     return byKey;
+  }
+
+  long bytes() {
+    return byKey.values().stream().mapToLong(Receipt::bytes).sum();
+  }
+
+  /** The size of the other runs' copies that this one had no use for. */
+  long bytesPassedOver() {
+    return bytesOnOffer - bytes();
   }
 
   public Set<String> locations() {
@@ -119,10 +130,10 @@ public final class AdoptedCopies {
         .toList();
   }
 
-  private List<Receipt> read(String file, Set<String> keys) {
+  private List<Receipt> read(String file) {
     RunFiles run = requireNonNull(cow.files().runOf(file));
     return ReceiptFiles.read(file, cow.io()).stream()
-        .filter(copy -> keys.contains(copy.key()) && cow.owns(copy.location()))
+        .filter(copy -> cow.owns(copy.location()))
         .filter(copy -> run.equals(cow.files().runOf(copy.location())))
         .toList();
   }

@@ -6,6 +6,7 @@ import dev.tarn.iceberg.convert.trim.History;
 import dev.tarn.iceberg.rewrite.Receipt;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,12 +19,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.apache.hadoop.fs.FSError;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The copies of this run for which it has written receipts. Another run may publish them for as
  * long as this run's note exists, so only {@link #discard} may delete them.
  */
 public final class OfferedCopies {
+  private static final Logger LOG = LoggerFactory.getLogger(OfferedCopies.class);
   private static final Duration INTERVAL = Duration.ofSeconds(5);
 
   private final CowTable cow;
@@ -32,32 +37,61 @@ public final class OfferedCopies {
   private final Map<String, List<String>> copies = new LinkedHashMap<>();
 
   private final Set<String> certainlyWritten = new HashSet<>();
-  private Supplier<List<Receipt>> finished = List::of;
+  private long bytes;
+  private boolean isClosed;
 
   public OfferedCopies(CowTable cow) {
     this.cow = cow;
   }
 
-  /** Writes receipts while the copying goes on. A later sync that is quick writes none. */
-  <T> T during(Supplier<List<Receipt>> finishedCopies, Supplier<T> copying) {
-    finished = finishedCopies;
+  /** Writes receipts while the copying goes on. */
+  <T> T during(Supplier<List<Receipt>> finished, Supplier<T> copying) {
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     try {
       long millis = INTERVAL.toMillis();
       var unused =
-          timer.scheduleWithFixedDelay(this::offerFinished, millis, millis, TimeUnit.MILLISECONDS);
-      return copying.get();
+          timer.scheduleWithFixedDelay(
+              () -> offer(finished), millis, millis, TimeUnit.MILLISECONDS);
+      T copied = copying.get();
+      if (!checkNote()) {
+        throw ErrorCode.CONFLICT.because("a drop, an erasure or another sync deleted its files.");
+      }
+      return copied;
     } finally {
       timer.shutdown();
-      if (cow.table().head() == null || !isEmpty()) {
-        offerFinished();
-      }
+      offer(finished);
     }
   }
 
-  public synchronized void offerFinished() {
+  /**
+   * Returns false if the run's note is gone, as after a drop or an erasure. It then writes a closed
+   * one, since nobody looks for the files of a run that has none.
+   */
+  public boolean checkNote() {
+    try {
+      if (cow.io().newInputFile(cow.files().runNote()).exists()) {
+        return true;
+      }
+      RunFiles.write(cow.files().closedNote(), cow.io());
+      return false;
+    } catch (RuntimeException | FSError e) {
+      // The next check may work, and the one before the commit must.
+      LOG.warn("Cannot check the note of a run on {}: {}", cow.name(), e.toString());
+      return true;
+    }
+  }
+
+  synchronized long bytes() {
+    return bytes;
+  }
+
+  private synchronized void offer(Supplier<List<Receipt>> finished) {
+    if (isClosed || !checkNote()) {
+      return;
+    }
     List<Receipt> receipts = finished.get();
     if (!receipts.isEmpty()) {
+      bytes += receipts.stream().mapToLong(Receipt::bytes).sum();
       String file = cow.files().receiptFile(copies.size());
       // A write that fails may have landed.
       copies.put(file, receipts.stream().map(Receipt::location).toList());
@@ -69,7 +103,7 @@ public final class OfferedCopies {
 
   /** Offers nothing more, and returns the copies that it has. */
   public synchronized Set<String> close() {
-    finished = List::of;
+    isClosed = true;
     Set<String> all = new HashSet<>();
     copies.values().forEach(all::addAll);
     return all;

@@ -17,15 +17,24 @@ public record SyncJournal(AdoptedCopies adopted, OfferedCopies offered) implemen
   }
 
   /**
-   * A tag's snapshot does not exclude a rival on main. And where Tarn may delete no file, nothing
+   * Only a first sync copies enough to be worth it. And where Tarn may delete no file, nothing
    * would remove a copy that no run takes.
    */
   public static boolean suits(CowTable cow) {
     return cow.method() == Method.MIRROR
+        && cow.table().head() == null
         && cow.trusted()
         && !cow.source().isOnTag()
         && cow.ownership().mayDeleteFiles(cow.metadata())
         && cow.io() instanceof SupportsPrefixOperations;
+  }
+
+  /**
+   * Whether the run should leave its copies when it fails. Otherwise, a sync that fails each time
+   * on a changing table would fill the folder with copies that are out of date.
+   */
+  public boolean isWorthKeeping() {
+    return adopted.bytesPassedOver() < adopted.bytes() + offered.bytes() && offered.checkNote();
   }
 
   @Override

@@ -131,7 +131,6 @@ public final class RunWriter {
 
   /** Deletes the run's files, other than the finished copies that another run may take over. */
   public void discard() {
-    journal.offered().offerFinished();
     Set<String> kept = journal.offered().close();
     keepsCopies = !kept.isEmpty();
     TableFiles.delete(
@@ -139,15 +138,15 @@ public final class RunWriter {
     TableFiles.delete(inSource.written(), cow.source().io());
   }
 
-  /** Whether {@link #discard} has left any. */
-  public boolean keepsCopies() {
-    return keepsCopies;
+  /** Whether {@link #discard} has left any that the next sync should have. */
+  public boolean hasCopiesWorthKeeping() {
+    return keepsCopies && journal.isWorthKeeping();
   }
 
   /** Deletes what {@link #discard} has left, unless another run has claimed it. */
   public void discardKeptCopies(LakeCatalog catalog) {
     if (keepsCopies && journal.offered().discard(catalog) && !writers.mayHaveMissedFiles()) {
-      TableFiles.delete(List.of(cow.files().runNote(), cow.files().closedNote()), cow.io());
+      deleteNotes();
     }
   }
 
@@ -156,8 +155,14 @@ public final class RunWriter {
    */
   public void deleteRunNote() {
     if (noted && !keepsCopies && !writers.mayHaveMissedFiles()) {
-      TableFiles.delete(List.of(cow.files().runNote()), cow.io());
+      deleteNotes();
+    } else if (noted && !cow.exists()) {
+      journal.offered().checkNote();
     }
+  }
+
+  private void deleteNotes() {
+    TableFiles.delete(List.of(cow.files().runNote(), cow.files().closedNote()), cow.io());
   }
 
   /** An earlier copy that is damaged or missing would fail every later sync. */

@@ -5,20 +5,31 @@ import dev.tarn.iceberg.convert.cow.RunFiles.Note;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes the files of first syncs that never tried to create their table. */
 public final class DeadFirstSyncs {
   private DeadFirstSyncs() {}
 
-  /**
-   * Returns whether it deleted any. Such a sync may still be running. It writes its table's note
-   * and then looks for its run's, so this goes the other way round, and one sees the other.
-   */
+  /** Returns whether it deleted any. */
   public static boolean delete(TableFolder folder) {
     Set<String> tables = folder.neverCreated();
     if (tables.isEmpty()) {
       return false;
     }
+    TableFolder closed = close(folder);
+    return closed != null && new Sweep(closed).afterDrop(tables);
+  }
+
+  /**
+   * Keeps the first syncs that the folder's notes name from publishing, and returns the folder as
+   * it is then. Returns null if any may still publish.
+   *
+   * <p>Such a sync may be running. It writes its table's note and then looks for its run's, so this
+   * goes the other way round, and one sees the other.
+   */
+  public static @Nullable TableFolder close(TableFolder folder) {
+    Set<String> tables = folder.neverCreated();
     List<String> open =
         folder.notes.stream()
             .filter(note -> tables.contains(note.table()))
@@ -28,9 +39,8 @@ public final class DeadFirstSyncs {
     TableFiles.delete(open, folder.io());
 
     TableFolder closed = new TableFolder(folder.cow, folder.run);
-    tables.retainAll(closed.neverCreated());
-    return !tables.isEmpty()
-        && open.stream().noneMatch(closed::hasNote)
-        && new Sweep(closed).afterDrop(tables);
+    return closed.neverCreated().containsAll(tables) && open.stream().noneMatch(closed::hasNote)
+        ? closed
+        : null;
   }
 }

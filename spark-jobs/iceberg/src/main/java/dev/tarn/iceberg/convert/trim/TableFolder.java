@@ -22,6 +22,7 @@ import org.apache.hadoop.fs.FSError;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.LocationUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -67,6 +68,29 @@ public final class TableFolder {
       LOG.info("Cannot look for files of {}: {}", name, TableFailure.of(e).getMessage());
       return List.of();
     }
+  }
+
+  /**
+   * Returns the folders that the table would likely have had without a cowLocation, or none if it
+   * is in one of them. A catalog names the default only for a table that it stages, which it cannot
+   * do for one that exists.
+   */
+  public static List<TableFolder> likelyDefaultsOf(LakeCatalog catalog, LoadedTable cow) {
+    String schema;
+    try {
+      schema = catalog.locationOf(cow.name().schema());
+    } catch (RuntimeException e) {
+      LOG.info("Cannot look for files of {}: {}", cow.name(), TableFailure.of(e).getMessage());
+      return List.of();
+    }
+    if (schema == null || schema.isEmpty()) {
+      return List.of();
+    }
+    RunFiles own = RunFiles.of(cow);
+    String usual = LocationUtil.stripTrailingSlash(schema) + "/" + cow.name().table();
+    return own.folder().equals(usual) || NumberedFolders.before(own.folder()).contains(usual)
+        ? List.of()
+        : new TableFolder(cow, own.in(usual)).withLaterFolders();
   }
 
   public String location() {

@@ -21,6 +21,7 @@ import org.apache.iceberg.exceptions.NoSuchIcebergTableException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.hadoop.HadoopCatalog;
+import org.apache.iceberg.rest.RESTCatalog;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -138,6 +139,19 @@ public final class LakeCatalog {
     }
     throw ErrorCode.TARGET_TAKEN.because(
         table.name() + " exists and was not made by Tarn. Choose another cowTable.");
+  }
+
+  /** The folder that the catalog names for the schema, or null. */
+  public @Nullable String locationOf(Namespace schema) {
+    return catalog instanceof SupportsNamespaces schemas
+        ? CatalogRequests.retryIfThrottled(() -> schemas.loadNamespaceMetadata(levels(schema)))
+            .get("location")
+        : null;
+  }
+
+  /** Such a catalog's commit checks only the refs that it changes. */
+  public boolean isRest() {
+    return catalog instanceof RESTCatalog;
   }
 
   /** A Hadoop catalog finds tables by their folders, so it allows no other location. */

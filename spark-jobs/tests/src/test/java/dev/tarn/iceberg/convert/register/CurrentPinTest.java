@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.testing.Contents;
+import dev.tarn.iceberg.testing.Gate;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.TestCatalog;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.HasTableOperations;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +90,32 @@ class CurrentPinTest {
 
     assertThat(result.status()).as("%s", result).isEqualTo(SYNCED);
     source.assertCowMatches();
+  }
+
+  @Test
+  void theSnapshotThatAPinLeftIsPinnedAgainIfTheHeadMovedDuringTheCommit() {
+    Lake lake = new Lake(TestCatalog.REST);
+    Source source = lake.create("t").append(0, 5);
+    long synced = Long.parseLong(source.sync().sourceSnapshotId());
+    source.append(5, 10);
+    AtomicBoolean raced = new AtomicBoolean();
+    Gate writerGetsAhead =
+        (request, server) -> {
+          if (request.isCommit() && !raced.getAndSet(true)) {
+            source.table().newAppend().commit();
+          }
+          return server.get();
+        };
+
+    lake.behind(
+        writerGetsAhead,
+        () ->
+            source.syncAround(
+                REGISTER,
+                SyncStep.PINNED,
+                () -> assertThat(pinned(source)).hasSize(2).contains(synced)));
+
+    assertThat(pinned(source)).hasSize(1).doesNotContain(synced);
   }
 
   private static int commits(Source source) {

@@ -9,7 +9,12 @@ import static dev.tarn.iceberg.convert.sync.SyncStep.REWRITTEN;
 import static dev.tarn.iceberg.convert.sync.SyncStep.SECURED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.convert.trim.DeadFirstSyncs;
+import dev.tarn.iceberg.convert.trim.TableFolder;
+import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Erasure;
@@ -17,6 +22,7 @@ import dev.tarn.iceberg.testing.Gate;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.TestCatalog;
+import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +30,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -94,18 +101,9 @@ class KeptCopiesTest {
     assertThat(Contents.unlisted(source.cow())).isEmpty();
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aZombieSparesTheCopiesThatAnotherSyncPublished(boolean first) {
-    Source source = lake.create("t");
-    if (!first) {
-      source.sync(MIRROR);
-    }
-    source.append(0, 5).append(5, 10);
-    if (!first) {
-      // A later sync offers its copies only when it is slow, or fails.
-      failOnce(source, ErrorCode.UNAVAILABLE);
-    }
+  @Test
+  void aZombieSparesTheCopiesThatAnotherSyncPublished() {
+    Source source = twoFiles(lake);
 
     ConversionResult woken =
         source.syncAround(
@@ -163,9 +161,7 @@ class KeptCopiesTest {
 
   @Test
   void aSyncThatStartsAgainAfterAnExpiryCopiesOnlyWhatChanged() {
-    Source source = lake.create("t").append(0, 5);
-    source.sync(MIRROR);
-    source.append(5, 10).append(10, 15);
+    Source source = lake.create("t").append(0, 5).append(5, 10).append(10, 15);
     Runnable maintain =
         () -> {
           DataFile last = Contents.mayHold(source.table(), 10).get(0).file();
@@ -211,18 +207,76 @@ class KeptCopiesTest {
     assertThat(copiesOf(source)).isEmpty();
   }
 
+  @Test
+  void aSyncThatAlwaysFailsOnAChangingTableDoesNotPileUpCopies() {
+    Source source = lake.create("t").append(0, 9);
+
+    for (int id = 0; id < 4; id++) {
+      failOnce(source.deleteByKey(id), ErrorCode.UNEXPECTED);
+    }
+
+    assertThat(copiesOf(source)).hasSizeBetween(1, 2);
+  }
+
+  @Test
+  void aSyncWhoseNoteIsTakenKeepsNothing() {
+    Source source = twoFiles(lake);
+
+    source.syncAround(
+        MIRROR,
+        SECURED,
+        () -> {
+          inCowFolder(source).stream()
+              .filter(file -> file.getParent().endsWith("tarn-notes"))
+              .forEach(note -> assertThat(note.toFile().delete()).isTrue());
+          throw ErrorCode.UNEXPECTED.because("it was cancelled.");
+        });
+
+    assertThat(inCowFolder(source)).isEmpty();
+  }
+
+  @Test
+  void nothingStaysInACowLocationOrInTheFolderThatItReplaces(@TempDir Path elsewhere) {
+    Source source = twoFiles(lake);
+    String location = "--cow_location=" + elsewhere;
+    failOnce(source, ErrorCode.UNAVAILABLE);
+
+    failOnce(source, ErrorCode.UNAVAILABLE, location);
+    assertThat(Contents.onDisk(elsewhere.toString())).isEmpty();
+    assertThat(copiesOf(source)).hasSize(2);
+
+    source.sync(MIRROR, location);
+    assertThat(inCowFolder(source)).isEmpty();
+  }
+
+  @Test
+  void closingFindsASyncThatHasPassedItsClaimSinceTheNotesWereRead() {
+    Source source = twoFiles(lake);
+    source.crashAfter(MIRROR, REWRITTEN);
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get(), Scopes.ALL)) {
+      TableName name = lake.name("t_cow");
+      TableFolder read = TableFolder.defaultsOf(catalogs.get(name.catalog()), name).get(0);
+
+      source.crashAfter(MIRROR, PUBLISHED);
+
+      assertThat(DeadFirstSyncs.close(read)).isNull();
+    }
+    Contents.assertWhole(source.cow());
+  }
+
   /** One file is copied by byte, and the other has lost a row. */
   private static Source twoFiles(Lake lake) {
     return lake.create("t").append(0, 5).append(5, 10).deleteByKey(1);
   }
 
-  private static ConversionResult failOnce(Source source, ErrorCode code) {
+  private static ConversionResult failOnce(Source source, ErrorCode code, String... flags) {
     return source.syncAround(
         MIRROR,
         SECURED,
         () -> {
           throw code.because("it was refused.");
-        });
+        },
+        flags);
   }
 
   private static List<Path> inCowFolder(Source source) {
