@@ -35,6 +35,7 @@ public final class KeyCodes implements Serializable {
   private final boolean isNumber;
 
   /** The codes of consecutive rows. */
+  @SuppressWarnings("ArrayRecordComponent")
   public record Batch(int firstPosition, long[] codes) {}
 
   public KeyCodes(KeyColumns columns) {
