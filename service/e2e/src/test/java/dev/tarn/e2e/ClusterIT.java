@@ -1,5 +1,7 @@
 package dev.tarn.e2e;
 
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -61,6 +63,7 @@ class ClusterIT {
         spark.cores.max 2
         spark.ui.enabled false
         spark.sql.shuffle.partitions 2
+        spark.tarn.keyIndexAbove 1
         spark.hadoop.fs.s3a.endpoint %2$s
         spark.hadoop.fs.s3a.endpoint.region us-east-1
         spark.hadoop.fs.s3a.path.style.access true
@@ -94,11 +97,11 @@ class ClusterIT {
                 .formatted(
                     TARGET.resolve("comet.jar"), TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar")));
 
-    // With no room for keys, the cluster-mode engine resolves equality deletes by a shuffle.
+    // With no index and no room for keys, the cluster-mode engine resolves equality deletes by a shuffle.
     Files.writeString(
         tarn.home.resolve("shuffled.conf"),
         Files.readString(tarn.home.resolve("spark-defaults.conf"))
-            + "spark.tarn.deleteKeyMemory 1\n");
+            + "spark.tarn.keyIndexAbove 1t\nspark.tarn.deleteKeyMemory 1\n");
 
     refusing = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     refusing.createContext(
@@ -169,6 +172,11 @@ class ClusterIT {
         .hasSize(3)
         .containsOnly(tuple(SyncStatus.SYNCED, (long) Lake.LIVE_ROWS, 1L));
     tables.forEach(table -> lake.assertConverted(engine, table));
+    Table cow = lake.load(engine, "equality_cow");
+    assertThat(((SupportsPrefixOperations) cow.io()).listPrefix(cow.location() + "/metadata/"))
+        .filteredOn(file -> file.location().contains("/tarn-keys-"))
+        .hasSize(engine.equals("cluster") ? 0 : 2);
+    assertThat(tarn.driverOutput(job)).doesNotContain("the key index");
     return tarn.now(job);
   }
 

@@ -107,7 +107,7 @@ final class Probes implements Serializable {
   private static long[] codesOf(ListedFile delete, SharedTable table, KeyCodes key) {
     List<long[]> batches = new ArrayList<>();
     for (Iterator<KeyCodes.Batch> read = key.read(table.get(), delete, true); read.hasNext(); ) {
-      batches.add(read.next().codes());
+      batches.add(read.next().codes);
     }
     return batches.stream().flatMapToLong(Arrays::stream).toArray();
   }

@@ -187,10 +187,10 @@ final class SegmentBuild {
     }
 
     private static void add(KeyCodes.Batch batch, DataFile data, Chunks chunks) {
-      long[] codes = batch.codes();
-      Objects.checkFromIndexSize(batch.firstPosition(), codes.length, (int) data.rows());
+      long[] codes = batch.codes;
+      Objects.checkFromIndexSize(batch.firstPosition, codes.length, (int) data.rows());
       for (int i = 0; i < codes.length; i++) {
-        chunks.add(codes[i], data.firstRow + batch.firstPosition() + i);
+        chunks.add(codes[i], data.firstRow + batch.firstPosition + i);
       }
     }
 

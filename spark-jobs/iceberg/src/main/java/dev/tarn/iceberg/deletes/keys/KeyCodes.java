@@ -35,8 +35,15 @@ public final class KeyCodes implements Serializable {
   private final boolean isNumber;
 
   /** The codes of consecutive rows. */
-  @SuppressWarnings("ArrayRecordComponent")
-  public record Batch(int firstPosition, long[] codes) {}
+  public static final class Batch {
+    public final int firstPosition;
+    public final long[] codes;
+
+    private Batch(int firstPosition, long[] codes) {
+      this.firstPosition = firstPosition;
+      this.codes = codes;
+    }
+  }
 
   public KeyCodes(KeyColumns columns) {
     this.columns = columns;
