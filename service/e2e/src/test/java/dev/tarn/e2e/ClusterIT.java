@@ -1,7 +1,5 @@
 package dev.tarn.e2e;
 
-import org.apache.iceberg.Table;
-import org.apache.iceberg.io.SupportsPrefixOperations;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -31,6 +29,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -97,7 +97,8 @@ class ClusterIT {
                 .formatted(
                     TARGET.resolve("comet.jar"), TarnProcess.INSTALL.resolve("lib/tarn-jobs.jar")));
 
-    // With no index and no room for keys, the cluster-mode engine resolves equality deletes by a shuffle.
+    // With no index and no room for keys, the cluster-mode engine resolves equality deletes by a
+    // shuffle.
     Files.writeString(
         tarn.home.resolve("shuffled.conf"),
         Files.readString(tarn.home.resolve("spark-defaults.conf"))

@@ -85,6 +85,8 @@ record ClassArchive(Path folder, String classPath, String key) {
     // Newer JVMs number the lines, and list the classes of other loaders by those numbers.
     loaded.stream()
         .filter(line -> !line.contains(" source: "))
+        // Java 17 crashes on the classes that these lines make, under an agent or Flight Recorder.
+        .filter(line -> !line.startsWith("@lambda-form-invoker"))
         .map(line -> line.replaceFirst(" id: \\d+$", ""))
         .forEach(classes::add);
     if (classes.size() - archived < NEW_CLASSES_WORTH_A_DUMP) {

@@ -69,7 +69,10 @@ class ClassArchiveTest {
         new ArrayList<>(
             Files.readAllLines(Path.of(System.getProperty("java.home"), "lib/classlist"), UTF_8));
 
+    classes.add(
+        "@lambda-form-invoker [SPECIES_RESOLVE] java.lang.invoke.BoundMethodHandle$Species_LJJJ");
     archive().add(classes);
+    assertThat(folder.resolve(archive().key() + ".txt")).content().doesNotContain("lambda-form");
     Path made = archive().find().orElseThrow();
     FileTime madeAt = Files.getLastModifiedTime(made);
     classes.add("java/sql/Date");
