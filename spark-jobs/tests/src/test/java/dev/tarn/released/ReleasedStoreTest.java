@@ -90,6 +90,9 @@ class ReleasedStoreTest {
         .extracting(OmsTableResult::commitsIngested)
         .containsExactly(0L, 0L, 0L);
 
+    // The store is over a day old, so its housekeeping was due. That removes the forgotten version
+    // 2
+    // of people, now that a later commit holds the table's size.
     assertThat(
             rows(
                 "shop/commitinfosnapshots",
@@ -101,7 +104,6 @@ class ReleasedStoreTest {
             "orders 0 2 WRITE 2",
             "orders 0 3 WRITE 3",
             "orders 0 4 DELETE 2",
-            "people 0 2 2",
             "people 0 3 WRITE 3",
             "scratch 0 0 CREATE TABLE 0",
             "scratch 0 1 WRITE 1",
@@ -117,7 +119,6 @@ class ReleasedStoreTest {
             "orders 0 2 2",
             "orders 0 3 3",
             "orders 0 4 2",
-            "people 0 2 2",
             "people 0 3 3",
             "scratch 0 1 1",
             "scratch 1 1 1");
