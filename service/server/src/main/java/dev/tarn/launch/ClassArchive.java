@@ -15,15 +15,19 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipFile;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +37,11 @@ import org.slf4j.LoggerFactory;
  *
  * @param key stands for the JVM and the jars, and begins the names of its files
  */
-record ClassArchive(Path folder, String classPath, String key) {
+record ClassArchive(Path folder, Path sparkJars, Path jobJar, String key) {
   private static final Logger LOG = LoggerFactory.getLogger(ClassArchive.class);
   private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
   private static final String PREFIX = "classes-";
+  private static final Pattern VERSIONED = Pattern.compile("META-INF/versions/\\d+/(.+)\\.class");
 
   /** Fewer would save a driver less than half a second. */
   private static final int NEW_CLASSES_WORTH_A_DUMP = 1000;
@@ -54,8 +59,13 @@ record ClassArchive(Path folder, String classPath, String key) {
     }
     return new ClassArchive(
         folder,
-        sparkJars.resolve("*") + File.pathSeparator + jobJar,
+        sparkJars,
+        jobJar,
         PREFIX + UUID.nameUUIDFromBytes(identity.toString().getBytes(UTF_8)));
+  }
+
+  String classPath() {
+    return sparkJars.resolve("*") + File.pathSeparator + jobJar;
   }
 
   /** Deletes an archive that is damaged. The JVM does not check one, and could crash. */
@@ -85,8 +95,6 @@ record ClassArchive(Path folder, String classPath, String key) {
     // Newer JVMs number the lines, and list the classes of other loaders by those numbers.
     loaded.stream()
         .filter(line -> !line.contains(" source: "))
-        // Java 17 crashes on the classes that these lines make, under an agent or Flight Recorder.
-        .filter(line -> !line.startsWith("@lambda-form-invoker"))
         .map(line -> line.replaceFirst(" id: \\d+$", ""))
         .forEach(classes::add);
     if (classes.size() - archived < NEW_CLASSES_WORTH_A_DUMP) {
@@ -111,10 +119,12 @@ record ClassArchive(Path folder, String classPath, String key) {
     Path draftList = folder.resolve(name + ".txt.tmp");
     Path draft = folder.resolve(name + ".jsa.tmp");
     try {
-      Files.write(draftList, classes, ISO_8859_1);
+      Files.write(draftList, safeUnderAgents(classes), ISO_8859_1);
       java(draft, "-Xshare:dump", "-XX:SharedClassListFile=" + draftList.getFileName());
       java(draft, "-Xshare:on", "-XX:+VerifySharedSpaces", "-version");
       Path archive = Files.move(draft, nameFor(draft), ATOMIC_MOVE);
+      // Those that were left out must not count as new after each driver.
+      Files.write(draftList, classes, ISO_8859_1);
       Files.move(draftList, list, ATOMIC_MOVE);
       deleteAllBut(List.of(archive, list));
       LOG.info("Made the class archive {}", archive);
@@ -124,10 +134,33 @@ record ClassArchive(Path folder, String classPath, String key) {
     }
   }
 
+  /**
+   * For an agent or Flight Recorder, Java 17 looks up an archived class's file by its plain name,
+   * and crashes if there is none. So this leaves out generated classes, and those of multi-release
+   * jars.
+   */
+  List<String> safeUnderAgents(Set<String> lines) throws IOException {
+    Set<String> versioned = new HashSet<>();
+    try (Stream<Path> jars = Files.list(sparkJars)) {
+      for (Path jar : Stream.concat(jars, Stream.of(jobJar)).toList()) {
+        try (ZipFile entries = new ZipFile(jar.toFile())) {
+          entries.stream()
+              .map(entry -> VERSIONED.matcher(entry.getName()))
+              .filter(Matcher::matches)
+              .forEach(name -> versioned.add(name.group(1)));
+        }
+      }
+    }
+    return lines.stream()
+        .filter(line -> !line.startsWith("@lambda-form-invoker"))
+        .filter(line -> Stream.of(line.split(" ", -1)).noneMatch(versioned::contains))
+        .toList();
+  }
+
   private void java(Path archive, String... options) throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(List.of("nice", "-n", "19", JAVA.toString(), "-Xmx256m"));
-    command.addAll(List.of("-XX:SharedArchiveFile=" + archive.getFileName(), "-cp", classPath));
+    command.addAll(List.of("-XX:SharedArchiveFile=" + archive.getFileName(), "-cp", classPath()));
     command.addAll(List.of(options));
     Path log = folder.resolve("output.log");
     ProcessBuilder builder =

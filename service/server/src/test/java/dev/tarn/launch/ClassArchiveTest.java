@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.IntStream;
@@ -61,6 +63,22 @@ class ClassArchiveTest {
   }
 
   @Test
+  void classesThatWouldCrashADriverWithAnAgentAreLeftOut() throws IOException {
+    try (JarOutputStream jar =
+        new JarOutputStream(Files.newOutputStream(install.resolve("jobs.jar")))) {
+      jar.putNextEntry(new JarEntry("META-INF/versions/11/org/Cleaner$1.class"));
+    }
+    Set<String> lines =
+        Set.of(
+            "org/Plain",
+            "org/Cleaner$1",
+            "@lambda-proxy org/Cleaner$1 run",
+            "@lambda-form-invoker [SPECIES_RESOLVE] java.lang.invoke.BoundMethodHandle$Species_LJ");
+
+    assertThat(archive().safeUnderAgents(lines)).containsExactly("org/Plain");
+  }
+
+  @Test
   @Tag("slow")
   void itIsMadeAgainOnlyForManyNewClassesAndSurvivesAFailedDump() throws Exception {
     Path old = plant();
@@ -69,10 +87,7 @@ class ClassArchiveTest {
         new ArrayList<>(
             Files.readAllLines(Path.of(System.getProperty("java.home"), "lib/classlist"), UTF_8));
 
-    classes.add(
-        "@lambda-form-invoker [SPECIES_RESOLVE] java.lang.invoke.BoundMethodHandle$Species_LJJJ");
     archive().add(classes);
-    assertThat(folder.resolve(archive().key() + ".txt")).content().doesNotContain("lambda-form");
     Path made = archive().find().orElseThrow();
     FileTime madeAt = Files.getLastModifiedTime(made);
     classes.add("java/sql/Date");
