@@ -16,10 +16,15 @@ final class Chunks {
   private final Bytes[] pending;
   private int rows;
 
-  Chunks(Buckets buckets) {
+  /** It makes room for about that many entries, since growing would copy each several times. */
+  Chunks(Buckets buckets, long expected) {
     this.buckets = buckets;
     this.pending = new Bytes[buckets.parts()];
-    Arrays.setAll(pending, part -> new Bytes());
+    long each = expected / pending.length;
+    for (int part = 0; part < pending.length; part++) {
+      pending[part] = new Bytes();
+      pending[part].array = new byte[(int) (each + each / 8) * PartWriter.CHUNK_ENTRY_BYTES];
+    }
   }
 
   void add(long code, int row) {

@@ -4,18 +4,27 @@ import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.parquet.pages.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
 import org.apache.iceberg.io.OutputFile;
 
-/** Sorts the entries of one part into their buckets. */
+/**
+ * Sorts the entries of one part into their buckets. It takes two passes, first by groups of
+ * buckets, since writing to all buckets at once would miss the processor's cache for every entry.
+ */
 final class PartWriter {
   /** In a chunk, an entry is a code and a row number. */
   static final int CHUNK_ENTRY_BYTES = Long.BYTES + Integer.BYTES;
 
+  private static final int BUCKETS_PER_GROUP = 128;
+
   private final Buckets buckets;
-  private final List<byte[]> chunks = new ArrayList<>();
-  private final int[] counts;
+  private final Queue<byte[]> chunks = new ArrayDeque<>();
+
+  /** At first, each bucket's count is in the place after its own. Then each has its first entry. */
+  private final int[] starts;
+
   private int rows;
   private int number;
   private long lowestRest = Long.MAX_VALUE;
@@ -23,7 +32,7 @@ final class PartWriter {
 
   PartWriter(Buckets buckets) {
     this.buckets = buckets;
-    this.counts = new int[buckets.perPart()];
+    this.starts = new int[buckets.perPart() + 1];
   }
 
   void add(byte[] chunk) {
@@ -32,7 +41,7 @@ final class PartWriter {
     number = buckets.partOf(Bytes.longAt(chunk, 0));
     for (int at = 0; at < chunk.length; at += CHUNK_ENTRY_BYTES) {
       long code = Bytes.longAt(chunk, at);
-      counts[buckets.of(code) & (counts.length - 1)]++;
+      starts[bucketOf(code) + 1]++;
       lowestRest = Math.min(lowestRest, buckets.restOf(code));
       highestRest = Math.max(highestRest, buckets.restOf(code));
     }
@@ -48,50 +57,73 @@ final class PartWriter {
   }
 
   Part write(OutputFile file, int segmentRows) throws IOException {
-    int restBytes = bytesFor(highestRest - lowestRest);
-    int rowBytes = bytesFor(segmentRows);
-    int[] ends = new int[counts.length];
-    for (int bucket = 1; bucket < ends.length; bucket++) {
-      ends[bucket] = ends[bucket - 1] + counts[bucket - 1] * (restBytes + rowBytes);
+    Arrays.parallelPrefix(starts, Integer::sum);
+    long[] codes = new long[rows];
+    int[] rowNumbers = new int[rows];
+    int[] next = starts.clone();
+    while (!chunks.isEmpty()) {
+      addToGroups(chunks.remove(), next, codes, rowNumbers);
     }
-    byte[] entries = new byte[rows * (restBytes + rowBytes)];
-    chunks.forEach(chunk -> place(chunk, entries, ends, restBytes, rowBytes));
+
+    int restBytes = bytesFor(highestRest - lowestRest);
+    int entryBytes = restBytes + bytesFor(segmentRows);
+    Bytes entries = new Bytes();
+    entries.extend(rows * entryBytes + Long.BYTES);
+    for (int first = 0; first < buckets.perPart(); first += BUCKETS_PER_GROUP) {
+      int at = starts[first] * entryBytes;
+      // Each number is written as eight bytes, of which the next overwrites the surplus.
+      for (int entry : orderOfGroup(first, codes)) {
+        entries.setLong(at, buckets.restOf(codes[entry]) - lowestRest);
+        entries.setLong(at + restBytes, rowNumbers[entry]);
+        at += entryBytes;
+      }
+    }
 
     Bytes directory = new Bytes();
-    int start = 0;
-    for (int end : ends) {
+    for (int bucket = 0; bucket < buckets.perPart(); bucket++) {
+      int start = starts[bucket] * entryBytes;
+      int end = starts[bucket + 1] * entryBytes;
       directory.writeInt(end);
-      directory.writeInt(Part.checksumOf(entries, start, end - start));
-      start = end;
+      directory.writeInt(Part.checksumOf(entries.array, start, end - start));
     }
     try (OutputStream out = file.create()) {
       out.write(directory.array, 0, directory.size);
-      out.write(entries);
+      out.write(entries.array, 0, rows * entryBytes);
     }
     return new Part(
         TableFiles.fileName(file.location()),
         rows,
         lowestRest,
         restBytes,
-        rowBytes,
+        entryBytes - restBytes,
         Part.checksumOf(directory.array, 0, directory.size));
   }
 
-  private void place(byte[] chunk, byte[] entries, int[] ends, int restBytes, int rowBytes) {
+  /** {@code next} has the next free place of each group, at the number of its first bucket. */
+  private void addToGroups(byte[] chunk, int[] next, long[] codes, int[] rowNumbers) {
     for (int at = 0; at < chunk.length; at += CHUNK_ENTRY_BYTES) {
       long code = Bytes.longAt(chunk, at);
-      long row = Bytes.longAt(chunk, at + Integer.BYTES) >>> Integer.SIZE;
-      int bucket = buckets.of(code) & (ends.length - 1);
-      put(entries, ends[bucket], buckets.restOf(code) - lowestRest, restBytes);
-      put(entries, ends[bucket] + restBytes, row, rowBytes);
-      ends[bucket] += restBytes + rowBytes;
+      int place = next[bucketOf(code) & -BUCKETS_PER_GROUP]++;
+      codes[place] = code;
+      rowNumbers[place] = (int) (Bytes.longAt(chunk, at + Integer.BYTES) >>> Integer.SIZE);
     }
   }
 
-  private static void put(byte[] entries, int offset, long value, int bytes) {
-    for (int i = 0; i < bytes; i++) {
-      entries[offset + i] = (byte) (value >>> (Byte.SIZE * i));
+  /**
+   * The places of the entries of the group that begins with this bucket, in the order of buckets.
+   */
+  private int[] orderOfGroup(int first, long[] codes) {
+    int end = Math.min(first + BUCKETS_PER_GROUP, buckets.perPart());
+    int[] next = Arrays.copyOfRange(starts, first, end);
+    int[] order = new int[starts[end] - starts[first]];
+    for (int entry = starts[first]; entry < starts[end]; entry++) {
+      order[next[bucketOf(codes[entry]) - first]++ - starts[first]] = entry;
     }
+    return order;
+  }
+
+  private int bucketOf(long code) {
+    return buckets.of(code) & (buckets.perPart() - 1);
   }
 
   private static int bytesFor(long unsigned) {

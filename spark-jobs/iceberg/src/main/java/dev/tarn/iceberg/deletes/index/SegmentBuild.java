@@ -170,7 +170,7 @@ final class SegmentBuild {
 
     private Iterator<Tuple2<Integer, byte[]>> chunksOf(DataFile data) {
       Iterator<KeyCodes.Batch> batches = codes.read(source.get(), data.file, false);
-      Chunks chunks = new Chunks(buckets);
+      Chunks chunks = new Chunks(buckets, Math.min(data.rows(), Chunks.PENDING_ROWS));
       return Iterators.concat(
           new AbstractIterator<Iterator<Tuple2<Integer, byte[]>>>() {
             @Override
@@ -195,7 +195,8 @@ final class SegmentBuild {
     }
 
     private Iterator<Tuple2<Integer, byte[]>> chunksOf(OldPart old) throws IOException {
-      Chunks chunks = new Chunks(buckets);
+      // An old part's entries go to few of the new parts.
+      Chunks chunks = new Chunks(buckets, 0);
       PartReader.Entries keep =
           (code, row) -> {
             int moved = old.renumbering.of(row);
