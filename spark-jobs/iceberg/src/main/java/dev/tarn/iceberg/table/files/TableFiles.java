@@ -191,15 +191,20 @@ public final class TableFiles {
     return !differInAName(location, folder) && comparable(location).startsWith(comparable(folder));
   }
 
-  /** Whether the two first differ after their scheme, where neither has a slash or ends. */
+  /** Whether the two first differ after their scheme, and by more than a repeated slash. */
   private static boolean differInAName(String one, String other) {
     int at = StringUtils.indexOfDifference(one, other);
     int firstSlash = one.indexOf('/');
-    return firstSlash >= 0
-        && firstSlash < at
-        && at < Math.min(one.length(), other.length())
-        && one.charAt(at) != '/'
-        && other.charAt(at) != '/';
+    if (firstSlash < 0 || at <= firstSlash) {
+      return false;
+    }
+    return endsName(one, at - 1)
+        ? !endsName(one, at) && !endsName(other, at)
+        : !endsName(one, at) || !endsName(other, at);
+  }
+
+  private static boolean endsName(String location, int at) {
+    return at == location.length() || location.charAt(at) == '/';
   }
 
   /** Normalises a location, so that two spellings of one folder are equal. */
