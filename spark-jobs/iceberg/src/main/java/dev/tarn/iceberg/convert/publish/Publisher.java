@@ -149,7 +149,7 @@ public final class Publisher {
 
   // Compares snapshots only: a trim by another run changes the metadata too, but is no conflict.
   private LoadedTable loadUnmoved() {
-    LoadedTable current = catalog.find(base.name());
+    LoadedTable current = catalog.findAgain(base.table());
     if (!CowVersion.of(current).equals(CowVersion.of(base))) {
       throw ErrorCode.CONFLICT.because(base.name() + " was changed during the sync.");
     }

@@ -66,8 +66,16 @@ public final class LakeCatalog {
     }
   }
 
+  /** Like {@link #find}, but it does not read the table's metadata file a second time. */
+  public @Nullable LoadedTable findAgain(LoadedTable table) {
+    return ParsedMetadata.findAgain(this, table);
+  }
+
   public LoadedTable load(TableName name) {
-    LoadedTable table = find(name);
+    return required(name, find(name));
+  }
+
+  private LoadedTable required(TableName name, @Nullable LoadedTable table) {
     if (table == null) {
       requireSchema(name.schema());
       throw ErrorCode.TABLE_NOT_FOUND.because("there is no Iceberg table " + name + ".");
@@ -77,7 +85,7 @@ public final class LakeCatalog {
 
   /** Loads the table again. Fails if it was dropped and re-created meanwhile. */
   public LoadedTable reload(LoadedTable table) {
-    LoadedTable now = load(table.name());
+    LoadedTable now = required(table.name(), findAgain(table));
     if (!table.isSameTable(now)) {
       throw ErrorCode.CONFLICT.because(table.name() + " was re-created during the job.");
     }

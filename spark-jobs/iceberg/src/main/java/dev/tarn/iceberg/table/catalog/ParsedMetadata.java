@@ -51,12 +51,11 @@ public final class ParsedMetadata {
           .build();
 
   private record Parsed(TableMetadata metadata, long fileBytes) {
-    String location() {
-      return metadata.metadataFileLocation();
-    }
-
     int weight() {
-      long json = location().endsWith(".gz.metadata.json") ? GZIP_RATIO * fileBytes : fileBytes;
+      long json =
+          metadata.metadataFileLocation().endsWith(".gz.metadata.json")
+              ? GZIP_RATIO * fileBytes
+              : fileBytes;
       return (int) Math.min(json, Integer.MAX_VALUE);
     }
   }
@@ -76,11 +75,11 @@ public final class ParsedMetadata {
    * may not show that the list has been lost since.
    */
   public static @Nullable LoadedTable find(LakeCatalog catalog, TableName name) {
-    if (!CATALOGS.contains(catalog.unwrapped().getClass().getName())) {
+    if (!storesLocations(catalog)) {
       return catalog.find(name);
     }
     Parsed parsed = TABLES.getIfPresent(name);
-    LoadedTable table = parsed == null ? null : refresh(catalog, name, parsed);
+    LoadedTable table = parsed == null ? null : refresh(catalog, name, parsed.metadata());
     if (table != null && parsed != null && table.metadata() == parsed.metadata()) {
       if (fileBytes(table) == parsed.fileBytes()) {
         return table;
@@ -91,15 +90,35 @@ public final class ParsedMetadata {
     return remember(table == null ? catalog.find(name) : table);
   }
 
+  /** As {@link LakeCatalog#find}, for a table that this job has loaded before. */
+  static @Nullable LoadedTable findAgain(LakeCatalog catalog, LoadedTable table) {
+    LoadedTable now =
+        storesLocations(catalog) && hasUniqueName(table.metadata())
+            ? refresh(catalog, table.name(), table.metadata())
+            : null;
+    return now == null ? catalog.find(table.name()) : now;
+  }
+
+  private static boolean storesLocations(LakeCatalog catalog) {
+    return CATALOGS.contains(catalog.unwrapped().getClass().getName());
+  }
+
+  /** Metadata that was staged or changed in memory has no file. */
+  private static boolean hasUniqueName(TableMetadata metadata) {
+    String file = metadata.metadataFileLocation();
+    return file != null && UNIQUE_NAME.matcher(file).find();
+  }
+
   /** Returns null if the table was dropped, or another has its name. */
-  private static @Nullable LoadedTable refresh(LakeCatalog catalog, TableName name, Parsed parsed) {
-    Function<String, TableMetadata> known = location -> parsed.metadata();
+  private static @Nullable LoadedTable refresh(
+      LakeCatalog catalog, TableName name, TableMetadata last) {
+    Function<String, TableMetadata> known = location -> last;
     try {
       return CatalogRequests.retryIfThrottled(
           () -> {
             TableOperations operations =
                 NEW_OPERATIONS.invoke(catalog.unwrapped(), LakeCatalog.identifier(name));
-            START_FROM.invoke(operations, parsed.location(), null, 0, known);
+            START_FROM.invoke(operations, last.metadataFileLocation(), null, 0, known);
             return new LoadedTable(name, operations, operations.refresh());
           });
     } catch (NoSuchTableException | NoSuchNamespaceException | IllegalStateException e) {
@@ -108,7 +127,7 @@ public final class ParsedMetadata {
   }
 
   private static @Nullable LoadedTable remember(@Nullable LoadedTable table) {
-    if (table != null && UNIQUE_NAME.matcher(table.metadata().metadataFileLocation()).find()) {
+    if (table != null && hasUniqueName(table.metadata())) {
       long bytes = fileBytes(table);
       if (bytes > 0) {
         TABLES.put(table.name(), new Parsed(table.metadata(), bytes));

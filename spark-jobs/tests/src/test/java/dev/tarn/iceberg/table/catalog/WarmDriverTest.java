@@ -36,6 +36,27 @@ class WarmDriverTest {
   }
 
   @Test
+  void aReloadParsesOnlyATableThatHasChanged() {
+    Source source = lake.create("t").append(0, 3);
+    try (LakeCatalogs catalogs = new LakeCatalogs(SharedSpark.get(), Scopes.ALL)) {
+      LakeCatalog catalog = catalogs.get(lake.catalogName);
+      LoadedTable first = catalog.load(lake.name("t"));
+      assertThat(catalog.reload(first).metadata()).isSameAs(first.metadata());
+
+      TableMetadata edited =
+          TableMetadata.buildFrom(withProperty(first.metadata(), "unsaved"))
+              .discardChanges()
+              .build();
+      assertThat(catalog.reload(first.with(edited)).metadata().properties())
+          .doesNotContainKey("note");
+
+      source.append(3, 5);
+      assertThat(catalog.reload(first).headId())
+          .isEqualTo(lake.load("t").currentSnapshot().snapshotId());
+    }
+  }
+
+  @Test
   void aMetadataFileThatWasWrittenAnewIsReadAgain() {
     lake.create("t");
     TableMetadata first = listed("t").metadata();
