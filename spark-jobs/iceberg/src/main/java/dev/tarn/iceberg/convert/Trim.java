@@ -3,6 +3,7 @@ package dev.tarn.iceberg.convert;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
+import dev.tarn.iceberg.convert.cow.LeftOutFolders;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.mirror.OldSchemas;
 import dev.tarn.iceberg.convert.register.SourcePins;
@@ -58,7 +59,7 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
       TableFolder folder = new TableFolder(trimmed, run.base().files());
       trimmed = pins.release(cow, trimmed, folder.neverCreated());
       new Sweep(folder).afterSync(run.base().ownership(), run.base().named().dropsHistory());
-      if (run.base().hadFoldersOfLeftOut(cow, trimmed)) {
+      if (new LeftOutFolders(run.base()).wereEmptied(cow, trimmed)) {
         EmptyFolders.delete(trimmed, SparkSession.active());
       }
       trimmed = OldSchemas.remove(run.catalog(), trimmed, run.base());

@@ -263,30 +263,6 @@ public record CowTable(
     return !isLastSyncedFrom(table, source);
   }
 
-  /** Whether the paths or partition values of its head's files show a column that is left out. */
-  public boolean isPartitionedByLeftOut() {
-    Snapshot published = lastPublished();
-    if (published == null || isSourceRecreated() || !columns.isHeldBy(published)) {
-      return false;
-    }
-    // The table's own specs lack a column that the source has dropped, but its paths do not.
-    return !columns.leftOut().partitioningFilesOf(table).isEmpty()
-        || columns.leftOut().partitioningOf(source.metadata()).stream()
-            .anyMatch(
-                id ->
-                    metadata().schema().findField(id) == null
-                        && columns.heldBy(published).contains(id));
-  }
-
-  /** Whether a trim has removed snapshots whose files lay in folders named by a left-out column. */
-  public boolean hadFoldersOfLeftOut(LoadedTable before, LoadedTable trimmed) {
-    return !columns.leftOut().partitioningOf(source.metadata()).isEmpty()
-        && before.metadata().snapshots().stream()
-            .anyMatch(
-                old ->
-                    trimmed.metadata().snapshot(old.snapshotId()) == null && columns.isHeldBy(old));
-  }
-
   /** Whether this sync turns a REGISTER table into a mirror. */
   public boolean isBecomingMirror() {
     SyncMarker last = lastMarker();

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.convert.publish;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
+import dev.tarn.iceberg.convert.cow.LeftOutFolders;
 
 /**
  * How a sync's snapshot follows the table's head. A changelog is the files that each snapshot marks
@@ -25,7 +26,7 @@ public enum Succession {
       return CHANGE;
     }
     // The old files' field ids and partition values may not fit the new columns.
-    if (mayHaveOtherSource(cow) || cow.mustDropHistory() || cow.isPartitionedByLeftOut()) {
+    if (mayHaveOtherSource(cow) || cow.mustDropHistory() || new LeftOutFolders(cow).areInUse()) {
       return NEW_HISTORY;
     }
     // A purge or expiry of a mirror would delete source files that its manifests mark as deleted.
