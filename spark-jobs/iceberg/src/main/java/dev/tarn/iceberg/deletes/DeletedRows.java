@@ -110,13 +110,14 @@ final class DeletedRows {
   }
 
   private void read(List<Asked> files, List<Search> searches) {
-    SharedTable table = workers.share(source);
     long budget = workers.bytesSetting(KEY_MEMORY);
-    FileWorkers.Task<Search, Found> task = one -> run(one, table, budget);
     List<Found> found =
-        FileWorkers.isLittle(searches, Search::bytesAtMost)
-            ? FileWorkers.mapOnDriver(searches, task)
-            : workers.map(searches, one -> one.file().bytes(), task);
+        workers.read(
+            source,
+            searches,
+            one -> one.file().bytes(),
+            Search::bytesAtMost,
+            table -> one -> run(one, table, budget));
     Map<String, Oversized> oversized = new HashMap<>();
     for (int i = 0; i < searches.size(); i++) {
       Asked file = files.get(i);
@@ -136,7 +137,7 @@ final class DeletedRows {
         }
       }
     }
-    oversized.values().forEach(scope -> join(scope, table));
+    oversized.values().forEach(this::join);
     for (int i = 0; i < files.size(); i++) {
       Asked file = files.get(i);
       file.removed().remove(file.file().rows(), 1L << Integer.SIZE);
@@ -185,9 +186,9 @@ final class DeletedRows {
         .toList();
   }
 
-  private void join(Oversized all, SharedTable table) {
+  private void join(Oversized all) {
     List<ListedFile> files = all.files().stream().map(Asked::file).toList();
-    KeyJoin.hits(workers, table, all.scope(), all.keyLength(), files)
+    KeyJoin.hits(workers, workers.share(source), all.scope(), all.keyLength(), files)
         .forEach((index, positions) -> all.files().get(index).removed().or(positions));
   }
 

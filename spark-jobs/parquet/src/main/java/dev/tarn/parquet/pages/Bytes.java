@@ -28,6 +28,10 @@ public final class Bytes extends OutputStream {
   }
 
   public int intAt(int position) {
+    return intAt(array, position);
+  }
+
+  public static int intAt(byte[] array, int position) {
     return (int) INTS.get(array, position);
   }
 

@@ -59,7 +59,7 @@ public record RunFiles(String folder, String table, String name, long base, Stri
     return new RunFiles(
         LocationUtil.stripTrailingSlash(cow.metadata().location()),
         idOf(cow),
-        Fingerprint.of(cow.name().toString()).substring(12),
+        Fingerprint.shortOf(cow.name().toString()),
         cow.metadata().lastSequenceNumber(),
         UUID.randomUUID().toString().substring(0, 8));
   }
@@ -81,7 +81,7 @@ public record RunFiles(String folder, String table, String name, long base, Stri
   }
 
   public static String idOf(LoadedTable table) {
-    return Fingerprint.of(table.uuid()).substring(12);
+    return Fingerprint.shortOf(table.uuid());
   }
 
   /** Returns null for a file that no run wrote. */

@@ -7,48 +7,55 @@ import java.util.Iterator;
 import java.util.List;
 import scala.Tuple2;
 
-/** Collects entries for the shuffle, in one chunk for each part of the new segment. */
+/** Collects entries for the shuffle, in chunks that each go to one part of the new segment. */
 final class Chunks {
-  /** A task holds about this many entries at a time. */
-  static final int PENDING_ROWS = 1 << 19;
+  /** An entry is a code and a row number. */
+  static final int ENTRY_BYTES = Long.BYTES + Integer.BYTES;
+
+  /** The chunks that are being filled have room for about this many entries in all. */
+  private static final int PENDING_ROWS = 1 << 18;
 
   private final Buckets buckets;
+  private final int chunkBytes;
   private final Bytes[] pending;
-  private int rows;
+  private List<Tuple2<Integer, byte[]>> done = new ArrayList<>();
 
-  /** It makes room for about that many entries, since growing would copy each several times. */
-  Chunks(Buckets buckets, long expected) {
+  Chunks(Buckets buckets, long rows) {
     this.buckets = buckets;
     this.pending = new Bytes[buckets.parts()];
-    long each = expected / pending.length;
-    for (int part = 0; part < pending.length; part++) {
-      pending[part] = new Bytes();
-      pending[part].array = new byte[(int) (each + each / 8) * PartWriter.CHUNK_ENTRY_BYTES];
-    }
+    this.chunkBytes = (int) (Math.min(rows, PENDING_ROWS) / pending.length + 1) * ENTRY_BYTES;
+    Arrays.setAll(pending, part -> new Bytes());
   }
 
   void add(long code, int row) {
-    Bytes chunk = pending[buckets.partOf(code)];
-    int at = chunk.extend(PartWriter.CHUNK_ENTRY_BYTES);
+    int part = buckets.partOf(code);
+    Bytes chunk = pending[part];
+    if (chunk.size == 0) {
+      chunk.array = new byte[chunkBytes];
+    }
+    int at = chunk.extend(ENTRY_BYTES);
     chunk.setLong(at, code);
     chunk.setInt(at + Long.BYTES, row);
-    rows++;
+    if (chunk.size == chunkBytes) {
+      done.add(new Tuple2<>(part, chunk.array));
+      chunk.size = 0;
+    }
   }
 
-  boolean isFull() {
-    return rows >= PENDING_ROWS;
+  /** Returns the chunks that were filled since the last call, by the number of their part. */
+  Iterator<Tuple2<Integer, byte[]>> takeFull() {
+    Iterator<Tuple2<Integer, byte[]>> full = done.iterator();
+    done = new ArrayList<>();
+    return full;
   }
 
-  /** Returns the chunks by the number of their part, and starts anew. */
-  Iterator<Tuple2<Integer, byte[]>> take() {
-    List<Tuple2<Integer, byte[]>> chunks = new ArrayList<>();
+  /** Call this last. */
+  Iterator<Tuple2<Integer, byte[]>> takeAll() {
     for (int part = 0; part < pending.length; part++) {
       if (pending[part].size > 0) {
-        chunks.add(new Tuple2<>(part, Arrays.copyOf(pending[part].array, pending[part].size)));
-        pending[part].size = 0;
+        done.add(new Tuple2<>(part, Arrays.copyOf(pending[part].array, pending[part].size)));
       }
     }
-    rows = 0;
-    return chunks.iterator();
+    return takeFull();
   }
 }

@@ -46,7 +46,7 @@ public record IndexFolder(String location, FileIO io) {
         "%s/metadata/tarn-keys-%s"
             .formatted(
                 LocationUtil.stripTrailingSlash(owner.metadata().location()),
-                Fingerprint.of(owner.metadata().uuid()).substring(12)),
+                Fingerprint.shortOf(owner.metadata().uuid())),
         owner.io());
   }
 

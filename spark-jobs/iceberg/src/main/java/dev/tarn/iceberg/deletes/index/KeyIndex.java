@@ -73,14 +73,22 @@ public final class KeyIndex {
   public void narrow(List<KeySearch> searches, Predicate<String> isLive) {
     long configured = workers.bytesSetting(LEAST_ROWS);
     long leastRows = configured > 0 ? configured : DEFAULT_LEAST_ROWS;
+    if (searches.stream().mapToLong(Lookup::costOf).sum() < leastRows) {
+      return;
+    }
     for (Lookup lookup : Lookup.byKey(searches)) {
       if (lookup.cost() >= leastRows
           && Collections.disjoint(lookup.key.columns().ids(), rules.hidden())) {
         open();
         Segments known = segments;
         if (known != null) {
-          coverageOf(lookup, known, isLive).forEach(one -> answer(lookup, one.segment(), known));
-          grow(lookup, coverageOf(lookup, known, isLive), leastRows / STEPS, known);
+          List<Coverage> covered = coverageOf(lookup, known, isLive);
+          int usable = known.usable().size();
+          covered.forEach(one -> answer(lookup, one.segment(), known));
+          if (known.usable().size() < usable) {
+            covered = coverageOf(lookup, known, isLive);
+          }
+          grow(lookup, covered, leastRows / STEPS, known);
         }
       }
     }

@@ -82,7 +82,7 @@ final class Lookup {
   void readKeys(FileWorkers workers, TableView source) {
     if (probes == null
         && deletedKeys() <= Math.min(MAX_KEYS, Math.max(FEW_KEYS, cost / ROWS_PER_KEY))) {
-      probes = Probes.read(workers, workers.share(source), key, scopes);
+      probes = Probes.read(workers, source, key, scopes);
     }
   }
 

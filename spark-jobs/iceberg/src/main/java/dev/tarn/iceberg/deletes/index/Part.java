@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.zip.CRC32C;
 
 /**
- * A file with some of a segment's buckets. It begins with a directory, which has the end and the
+ * A file with some of a segment's buckets. It ends with a directory, which has the end and the
  * checksum of each bucket. An entry is the rest of a code, less {@code lowestRest}, and a row
  * number. All numbers are little-endian.
  *
@@ -18,8 +18,12 @@ record Part(String name, int rows, long lowestRest, int restBytes, int rowBytes,
     return restBytes + rowBytes;
   }
 
+  long directoryOffset() {
+    return (long) rows * entryBytes();
+  }
+
   long bytes(Buckets buckets) {
-    return (long) buckets.perPart() * DIRECTORY_ENTRY_BYTES + (long) rows * entryBytes();
+    return directoryOffset() + (long) buckets.perPart() * DIRECTORY_ENTRY_BYTES;
   }
 
   static int checksumOf(byte[] bytes, int offset, int length) {

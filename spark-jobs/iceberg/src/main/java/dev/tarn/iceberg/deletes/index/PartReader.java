@@ -49,7 +49,7 @@ final class PartReader implements Closeable {
     entries.size = 0;
     // The numbers are read eight bytes at a time.
     entries.extend(length + Long.BYTES);
-    read(directory.length + start, entries.array, length, (int) (endAndChecksum >>> Integer.SIZE));
+    read(start, entries.array, length, (int) (endAndChecksum >>> Integer.SIZE));
     for (int entry = 0; entry < length; entry += part.entryBytes()) {
       action.accept(
           buckets.codeOf(bucket, part.lowestRest() + numberAt(entry, part.restBytes())),
@@ -65,7 +65,7 @@ final class PartReader implements Closeable {
     byte[] directory = DIRECTORIES.getIfPresent(part);
     if (directory == null) {
       directory = new byte[buckets.perPart() * Part.DIRECTORY_ENTRY_BYTES];
-      read(0, directory, directory.length, part.checksum());
+      read(part.directoryOffset(), directory, directory.length, part.checksum());
       DIRECTORIES.put(part, directory);
     }
     return directory;

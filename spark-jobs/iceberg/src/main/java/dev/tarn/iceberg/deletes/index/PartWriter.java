@@ -4,9 +4,7 @@ import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.parquet.pages.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Queue;
 import org.apache.iceberg.io.OutputFile;
 
 /**
@@ -14,36 +12,42 @@ import org.apache.iceberg.io.OutputFile;
  * buckets, since writing to all buckets at once would miss the processor's cache for every entry.
  */
 final class PartWriter {
-  /** In a chunk, an entry is a code and a row number. */
-  static final int CHUNK_ENTRY_BYTES = Long.BYTES + Integer.BYTES;
-
   private static final int BUCKETS_PER_GROUP = 128;
 
   private final Buckets buckets;
-  private final Queue<byte[]> chunks = new ArrayDeque<>();
-
-  /** At first, each bucket's count is in the place after its own. Then each has its first entry. */
-  private final int[] starts;
-
+  private final int segmentRows;
+  private final int[] counts;
+  private final Bytes[] groups;
   private int rows;
   private int number;
   private long lowestRest = Long.MAX_VALUE;
   private long highestRest = Long.MIN_VALUE;
 
-  PartWriter(Buckets buckets) {
+  PartWriter(Buckets buckets, int segmentRows) {
     this.buckets = buckets;
-    this.starts = new int[buckets.perPart() + 1];
+    this.segmentRows = segmentRows;
+    this.counts = new int[buckets.perPart()];
+    this.groups = new Bytes[Math.max(1, counts.length / BUCKETS_PER_GROUP)];
+    int each = segmentRows / buckets.parts() / groups.length;
+    for (int group = 0; group < groups.length; group++) {
+      groups[group] = new Bytes();
+      groups[group].array = new byte[(each + each / 32) * Chunks.ENTRY_BYTES];
+    }
   }
 
   void add(byte[] chunk) {
-    chunks.add(chunk);
-    rows += chunk.length / CHUNK_ENTRY_BYTES;
+    rows += chunk.length / Chunks.ENTRY_BYTES;
     number = buckets.partOf(Bytes.longAt(chunk, 0));
-    for (int at = 0; at < chunk.length; at += CHUNK_ENTRY_BYTES) {
+    for (int at = 0; at < chunk.length; at += Chunks.ENTRY_BYTES) {
       long code = Bytes.longAt(chunk, at);
-      starts[bucketOf(code) + 1]++;
+      int bucket = bucketOf(code);
+      counts[bucket]++;
       lowestRest = Math.min(lowestRest, buckets.restOf(code));
       highestRest = Math.max(highestRest, buckets.restOf(code));
+      Bytes group = groups[bucket / BUCKETS_PER_GROUP];
+      int place = group.extend(Chunks.ENTRY_BYTES);
+      group.setLong(place, code);
+      group.setInt(place + Long.BYTES, Bytes.intAt(chunk, at + Long.BYTES));
     }
   }
 
@@ -56,70 +60,55 @@ final class PartWriter {
     return number;
   }
 
-  Part write(OutputFile file, int segmentRows) throws IOException {
-    Arrays.parallelPrefix(starts, Integer::sum);
-    long[] codes = new long[rows];
-    int[] rowNumbers = new int[rows];
-    int[] next = starts.clone();
-    while (!chunks.isEmpty()) {
-      addToGroups(chunks.remove(), next, codes, rowNumbers);
-    }
-
+  Part write(OutputFile file) throws IOException {
     int restBytes = bytesFor(highestRest - lowestRest);
-    int entryBytes = restBytes + bytesFor(segmentRows);
-    Bytes entries = new Bytes();
-    entries.extend(rows * entryBytes + Long.BYTES);
-    for (int first = 0; first < buckets.perPart(); first += BUCKETS_PER_GROUP) {
-      int at = starts[first] * entryBytes;
-      // Each number is written as eight bytes, of which the next overwrites the surplus.
-      for (int entry : orderOfGroup(first, codes)) {
-        entries.setLong(at, buckets.restOf(codes[entry]) - lowestRest);
-        entries.setLong(at + restBytes, rowNumbers[entry]);
-        at += entryBytes;
-      }
-    }
-
+    int rowBytes = bytesFor(segmentRows);
     Bytes directory = new Bytes();
-    for (int bucket = 0; bucket < buckets.perPart(); bucket++) {
-      int start = starts[bucket] * entryBytes;
-      int end = starts[bucket + 1] * entryBytes;
-      directory.writeInt(end);
-      directory.writeInt(Part.checksumOf(entries.array, start, end - start));
-    }
+    Bytes sorted = new Bytes();
+    int end = 0;
     try (OutputStream out = file.create()) {
+      for (int group = 0; group < groups.length; group++) {
+        int start = 0;
+        for (int next : sort(group, restBytes, rowBytes, sorted)) {
+          directory.writeInt(end + next);
+          directory.writeInt(Part.checksumOf(sorted.array, start, next - start));
+          start = next;
+        }
+        out.write(sorted.array, 0, start);
+        end += start;
+      }
       out.write(directory.array, 0, directory.size);
-      out.write(entries.array, 0, rows * entryBytes);
     }
     return new Part(
         TableFiles.fileName(file.location()),
         rows,
         lowestRest,
         restBytes,
-        entryBytes - restBytes,
+        rowBytes,
         Part.checksumOf(directory.array, 0, directory.size));
   }
 
-  /** {@code next} has the next free place of each group, at the number of its first bucket. */
-  private void addToGroups(byte[] chunk, int[] next, long[] codes, int[] rowNumbers) {
-    for (int at = 0; at < chunk.length; at += CHUNK_ENTRY_BYTES) {
-      long code = Bytes.longAt(chunk, at);
-      int place = next[bucketOf(code) & -BUCKETS_PER_GROUP]++;
-      codes[place] = code;
-      rowNumbers[place] = (int) (Bytes.longAt(chunk, at + Integer.BYTES) >>> Integer.SIZE);
+  /** Packs a group's entries in the order of their buckets, and returns where each bucket ends. */
+  private int[] sort(int group, int restBytes, int rowBytes, Bytes sorted) {
+    Bytes entries = groups[group];
+    int first = group * BUCKETS_PER_GROUP;
+    int[] next = new int[Math.min(BUCKETS_PER_GROUP, counts.length)];
+    for (int bucket = 1; bucket < next.length; bucket++) {
+      next[bucket] = next[bucket - 1] + counts[first + bucket - 1];
     }
-  }
-
-  /**
-   * The places of the entries of the group that begins with this bucket, in the order of buckets.
-   */
-  private int[] orderOfGroup(int first, long[] codes) {
-    int end = Math.min(first + BUCKETS_PER_GROUP, buckets.perPart());
-    int[] next = Arrays.copyOfRange(starts, first, end);
-    int[] order = new int[starts[end] - starts[first]];
-    for (int entry = starts[first]; entry < starts[end]; entry++) {
-      order[next[bucketOf(codes[entry]) - first]++ - starts[first]] = entry;
+    int[] order = new int[entries.size / Chunks.ENTRY_BYTES];
+    for (int at = 0; at < entries.size; at += Chunks.ENTRY_BYTES) {
+      order[next[bucketOf(entries.longAt(at)) - first]++] = at;
     }
-    return order;
+    int entryBytes = restBytes + rowBytes;
+    sorted.size = 0;
+    sorted.extend(order.length * entryBytes + Long.BYTES);
+    // Each number is written as eight bytes, of which the next overwrites the surplus.
+    for (int i = 0; i < order.length; i++) {
+      sorted.setLong(i * entryBytes, buckets.restOf(entries.longAt(order[i])) - lowestRest);
+      sorted.setLong(i * entryBytes + restBytes, entries.intAt(order[i] + Long.BYTES));
+    }
+    return Arrays.stream(next).map(count -> count * entryBytes).toArray();
   }
 
   private int bucketOf(long code) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.iceberg.deletes.keys.KeyCodes;
 import dev.tarn.iceberg.deletes.keys.KeyScope;
 import dev.tarn.iceberg.table.files.ListedFile;
+import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import dev.tarn.iceberg.table.tasks.SharedTable;
 import java.io.Serializable;
@@ -30,10 +31,15 @@ final class Probes implements Serializable {
   }
 
   /** Returns them in the order of their codes. A scope's number is its place in the list. */
-  static Probes read(FileWorkers workers, SharedTable table, KeyCodes key, List<KeyScope> scopes) {
+  static Probes read(FileWorkers workers, TableView source, KeyCodes key, List<KeyScope> scopes) {
     List<ListedFile> deletes = scopes.stream().flatMap(scope -> scope.deletes().stream()).toList();
     List<long[]> read =
-        workers.read(deletes, ListedFile::bytes, delete -> codesOf(delete, table, key));
+        workers.read(
+            source,
+            deletes,
+            ListedFile::bytes,
+            ListedFile::bytes,
+            table -> delete -> codesOf(delete, table, key));
     long[] distinct = distinct(read.stream().flatMapToLong(Arrays::stream).toArray());
 
     // Each is a code's rank and a delete's place, so that numbers can be sorted in place of

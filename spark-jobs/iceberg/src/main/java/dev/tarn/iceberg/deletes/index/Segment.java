@@ -27,7 +27,7 @@ record Segment(
     Buckets buckets,
     Map<Integer, Part> parts,
     boolean crowded) {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   static String readingOf(TableView source, KeyColumns key) {
     return Fingerprint.of(

@@ -1,6 +1,5 @@
 package dev.tarn.iceberg.deletes.index;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.tarn.iceberg.deletes.keys.KeyCodes;
 import dev.tarn.iceberg.deletes.keys.KeySearch;
@@ -110,7 +109,7 @@ final class SegmentBuild {
     List<Written> written =
         workers.shuffle(
             inputs,
-            input -> input.rows() * PartWriter.CHUNK_ENTRY_BYTES,
+            input -> input.rows() * Chunks.ENTRY_BYTES,
             tasks.buckets.parts(),
             tasks::scatter,
             tasks::gather);
@@ -156,7 +155,7 @@ final class SegmentBuild {
     }
 
     Written gather(Iterator<byte[]> chunks) throws IOException {
-      PartWriter writer = new PartWriter(buckets);
+      PartWriter writer = new PartWriter(buckets, rows);
       while (chunks.hasNext()) {
         writer.add(chunks.next());
         if (writer.rows() > Buckets.MAX_PART_ROWS) {
@@ -165,25 +164,19 @@ final class SegmentBuild {
       }
       // Each attempt of a task needs a name of its own.
       String file = folder + "/" + prefix + UUID.randomUUID() + IndexFolder.PART_SUFFIX;
-      return new Written(writer.number(), writer.write(owner.get().io().newOutputFile(file), rows));
+      return new Written(writer.number(), writer.write(owner.get().io().newOutputFile(file)));
     }
 
     private Iterator<Tuple2<Integer, byte[]>> chunksOf(DataFile data) {
       Iterator<KeyCodes.Batch> batches = codes.read(source.get(), data.file, false);
-      Chunks chunks = new Chunks(buckets, Math.min(data.rows(), Chunks.PENDING_ROWS));
+      Chunks chunks = new Chunks(buckets, data.rows());
       return Iterators.concat(
-          new AbstractIterator<Iterator<Tuple2<Integer, byte[]>>>() {
-            @Override
-            protected @Nullable Iterator<Tuple2<Integer, byte[]>> computeNext() {
-              if (!batches.hasNext()) {
-                return endOfData();
-              }
-              while (!chunks.isFull() && batches.hasNext()) {
-                add(batches.next(), data, chunks);
-              }
-              return chunks.take();
-            }
-          });
+          Iterators.transform(
+              batches,
+              batch -> {
+                add(batch, data, chunks);
+                return batches.hasNext() ? chunks.takeFull() : chunks.takeAll();
+              }));
     }
 
     private static void add(KeyCodes.Batch batch, DataFile data, Chunks chunks) {
@@ -195,8 +188,7 @@ final class SegmentBuild {
     }
 
     private Iterator<Tuple2<Integer, byte[]>> chunksOf(OldPart old) throws IOException {
-      // An old part's entries go to few of the new parts.
-      Chunks chunks = new Chunks(buckets, 0);
+      Chunks chunks = new Chunks(buckets, old.rows());
       PartReader.Entries keep =
           (code, row) -> {
             int moved = old.renumbering.of(row);
@@ -210,7 +202,7 @@ final class SegmentBuild {
           reader.read(bucket, keep);
         }
       }
-      return chunks.take();
+      return chunks.takeAll();
     }
   }
 }

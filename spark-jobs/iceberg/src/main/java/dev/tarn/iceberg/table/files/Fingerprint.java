@@ -11,11 +11,13 @@ public final class Fingerprint {
     return DigestUtils.sha256Hex(text).substring(0, 24);
   }
 
-  /**
-   * Twelve hex digits for a table's name. The catalog is left out: each engine may know it by
-   * another.
-   */
+  /** Twelve hex digits, for the names of files and tags. */
+  public static String shortOf(String text) {
+    return of(text).substring(12);
+  }
+
+  /** The catalog is left out: each engine may know it by another name. */
   public static String of(TableName name) {
-    return of(name.schema() + "/" + name.table()).substring(12);
+    return shortOf(name.schema() + "/" + name.table());
   }
 }

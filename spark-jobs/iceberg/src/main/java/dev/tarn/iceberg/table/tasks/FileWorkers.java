@@ -16,9 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.spark.source.SerializableTableWithSize;
 import org.apache.iceberg.util.BinPacking;
@@ -29,6 +30,7 @@ import org.apache.spark.TaskKilledException;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,7 @@ public final class FileWorkers implements AutoCloseable {
   private final SparkSession session;
   private final JavaSparkContext spark;
   private final IdentityHashMap<TableMetadata, SharedTable> shared = new IdentityHashMap<>();
+  private final List<Broadcast<Table>> broadcasts = new ArrayList<>();
 
   /** Runs on an executor. */
   public interface Task<F, R> extends Serializable {
@@ -91,10 +94,11 @@ public final class FileWorkers implements AutoCloseable {
   public SharedTable share(TableView view) {
     return shared.computeIfAbsent(
         view.metadata(),
-        metadata ->
-            new SharedTable(
-                spark.broadcast(SerializableTableWithSize.copyOf(view.asTable())),
-                ThreadLocalRandom.current().nextLong()));
+        metadata -> {
+          Broadcast<Table> sent = spark.broadcast(SerializableTableWithSize.copyOf(view.asTable()));
+          broadcasts.add(sent);
+          return new SharedTable(sent::value);
+        });
   }
 
   /** A list that tasks add to. It gets the additions of each task that succeeds. */
@@ -124,15 +128,28 @@ public final class FileWorkers implements AutoCloseable {
     return results;
   }
 
-  /** Like {@link #map}, for a task that only reads. A few small files are read by the driver. */
+  /**
+   * Like {@link #map}, for a task that only reads a table's files. The driver reads a few small
+   * ones itself.
+   *
+   * @param allBytes the most that a file's task reads, with the other files that it needs
+   */
   public <F extends Serializable, R> List<R> read(
-      List<F> files, ToLongFunction<F> bytes, Task<F, R> task) {
-    return isLittle(files, bytes) ? mapOnDriver(files, task) : map(files, bytes, task);
-  }
-
-  /** Whether the driver had better read these files itself. */
-  public static <F> boolean isLittle(List<F> files, ToLongFunction<F> bytes) {
-    return files.size() <= DRIVER_FILES && files.stream().mapToLong(bytes).sum() <= DRIVER_BYTES;
+      TableView view,
+      List<F> files,
+      ToLongFunction<F> bytes,
+      ToLongFunction<F> allBytes,
+      Function<SharedTable, Task<F, R>> task) {
+    if (files.size() > DRIVER_FILES || files.stream().mapToLong(allBytes).sum() > DRIVER_BYTES) {
+      return map(files, bytes, task.apply(share(view)));
+    }
+    Table table = view.asTable();
+    SharedTable local = new SharedTable(() -> table);
+    try {
+      return mapOnDriver(files, task.apply(local));
+    } finally {
+      local.forget();
+    }
   }
 
   /** Runs the task on the driver's own threads, and returns the results in order. */
@@ -241,8 +258,9 @@ public final class FileWorkers implements AutoCloseable {
 
   @Override
   public void close() {
+    shared.values().forEach(SharedTable::forget);
     if (!spark.sc().isStopped()) {
-      shared.values().forEach(SharedTable::destroy);
+      broadcasts.forEach(Broadcast::destroy);
     }
   }
 }

@@ -5,13 +5,14 @@ import com.google.common.cache.CacheBuilder;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import java.io.Serializable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.apache.iceberg.Table;
-import org.apache.spark.broadcast.Broadcast;
+import org.apache.iceberg.util.SerializableSupplier;
 
-/** A table that was broadcast to the executors. The id is its key in their cache. */
-public record SharedTable(Broadcast<Table> sent, long id) implements Serializable {
+/** A table for tasks to read. The id is its key in the cache of the JVM that runs them. */
+public record SharedTable(SerializableSupplier<Table> table, long id) implements Serializable {
   private static final int KIB = 1024;
   private static final long MAX_WEIGHT = Runtime.getRuntime().maxMemory() / 8 / KIB;
 
@@ -27,14 +28,17 @@ public record SharedTable(Broadcast<Table> sent, long id) implements Serializabl
           .softValues()
           .build();
 
-  public Table get() {
-    return sent.value();
+  SharedTable(SerializableSupplier<Table> table) {
+    this(table, ThreadLocalRandom.current().nextLong());
   }
 
-  /** Frees the broadcast, and what this JVM has cached for the table. */
-  void destroy() {
+  public Table get() {
+    return table.get();
+  }
+
+  /** Frees what this JVM has cached for the table. */
+  void forget() {
     ENTRIES.asMap().keySet().removeIf(key -> key.table() == id);
-    sent.destroy();
   }
 
   /**

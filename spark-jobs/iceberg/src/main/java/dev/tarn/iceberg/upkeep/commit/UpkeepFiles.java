@@ -32,6 +32,6 @@ public final class UpkeepFiles {
   }
 
   private static String idOf(LoadedTable table) {
-    return Fingerprint.of(table.uuid()).substring(12);
+    return Fingerprint.shortOf(table.uuid());
   }
 }

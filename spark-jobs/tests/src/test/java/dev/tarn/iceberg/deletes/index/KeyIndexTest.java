@@ -140,7 +140,9 @@ class KeyIndexTest {
     Path part = index.all().get(1);
     index.damage(part, damage, new Random(4096));
 
-    source.deleteByKey(51).sync();
+    // Enough keys to read both halves of the part.
+    LongStream.range(53, 59).forEach(source::deleteByKey);
+    source.sync();
 
     assertThat(index.all()).hasSize(2).doesNotContain(part);
     assertThat(dataFilesOpened(source.deleteByKey(52), () -> source.trySync(REGISTER))).isZero();
