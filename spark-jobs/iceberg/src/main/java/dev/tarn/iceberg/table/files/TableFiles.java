@@ -40,11 +40,18 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.util.ThreadPools;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads manifests, and lists and deletes files, many at a time. */
 public final class TableFiles {
   private static final Pattern S3 = Pattern.compile("^s3[an]:");
   private static final Pattern SLASHES = Pattern.compile("/+");
+
+  /** A bulk delete through Hadoop sleeps for 10 ms, however few the files are. */
+  private static final int FEW_FILES = 8;
+
+  private static final Logger LOG = LoggerFactory.getLogger(TableFiles.class);
 
   private TableFiles() {}
 
@@ -168,8 +175,18 @@ public final class TableFiles {
 
   /** Deletes what it can, and logs the rest. */
   public static void delete(Collection<String> locations, FileIO io) {
-    if (!locations.isEmpty()) {
+    if (locations.size() > FEW_FILES) {
       CatalogUtil.deleteFiles(io, locations, "unused", true);
+    } else {
+      inParallel(locations, location -> delete(location, io));
+    }
+  }
+
+  private static void delete(String location, FileIO io) {
+    try {
+      io.deleteFile(location);
+    } catch (RuntimeException e) {
+      LOG.warn("Cannot delete {}: {}", location, e.toString());
     }
   }
 
