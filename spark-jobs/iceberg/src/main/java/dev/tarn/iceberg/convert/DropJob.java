@@ -131,8 +131,18 @@ public final class DropJob {
                 .formatted(folder.location()));
       }
     }
+    // A first sync may have got past its last check before its note was closed.
+    List<TableFolder> after = folders.stream().map(TableFolder::readAgain).toList();
+    Leftovers leftovers = new Leftovers(after, pins);
+    if (!spec.onlyLeftovers() && after.stream().anyMatch(one -> !one.beingCreated().isEmpty())) {
+      SyncStatus status = deleted.isEmpty() ? SyncStatus.SKIPPED : SyncStatus.DROPPED;
+      deleted.add(
+          0,
+          "There is no such table, but a first sync may be about to create it, so its files and pins stay. Drop again when that has ended or, if no sync is running, with onlyLeftovers.");
+      return result.leftovers(leftovers.describe()).end(status, deleted);
+    }
     return deleteOnly(
-        new Leftovers(folders, pins),
+        leftovers,
         catalog,
         deleted.isEmpty()
             ? "There is no such table, and no pin or file of it was found."

@@ -1,14 +1,19 @@
 package dev.tarn.iceberg.erase;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.convert.cow.PinName;
 import dev.tarn.iceberg.erase.check.HistoryCheck;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.TableScopes;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +87,14 @@ final class CowErasures {
 
   void deleteFilesOfDropped() {
     try {
-      withoutCow.forEach(name -> formerCows.deleteFiles(name, formerCows.foldersOfMissing(name)));
+      for (TableName name : withoutCow) {
+        formerCows.deleteFiles(name, formerCows.foldersOfMissing(name));
+        LoadedTable late = run.catalogs().get(name.catalog()).find(name);
+        if (late != null && CowTables.belongs(late, run.baseline().source())) {
+          throw ErrorCode.CONFLICT.because(
+              "%s was created during the erasure. Erase again.".formatted(name));
+        }
+      }
     } catch (RuntimeException e) {
       doubt = TableFailure.of(e);
     }
@@ -90,8 +102,14 @@ final class CowErasures {
 
   /** The pins in the way that no table can need. */
   Set<String> ownerless(HistoryCheck check) {
-    return formerCows.ownerless(
-        check.pinsInTheWay().stream().filter(pin -> ownerOf(pin) == null).toList());
+    List<String> pins = new ArrayList<>(check.pinsInTheWay());
+    pins.removeIf(pin -> ownerOf(pin) != null);
+    // This comes before the search, which then shows any table that was created meanwhile.
+    for (TableName name : pins.isEmpty() ? Set.<TableName>of() : withoutCow) {
+      Set<String> coming = formerCows.stopFirstSyncs(name);
+      pins.removeIf(pin -> coming.contains(requireNonNull(PinName.parse(pin)).table()));
+    }
+    return formerCows.ownerless(pins);
   }
 
   @Nullable CowErasure ownerOf(String pin) {

@@ -11,6 +11,7 @@ import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.upkeep.expiry.UnlistedFiles;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,12 @@ record FormerCowTables(ErasureRun run, CowTables cowTables, Tally tally) {
       if (!gone.isEmpty() && !cowTables.search(name).ids().containsAll(gone)) {
         CowTables.Search search = cowTables.searchAgain(name);
         gone.removeAll(search.ids());
+        if (!search.origins().containsKey(name)
+            && !Collections.disjoint(gone, folder.beingCreated())) {
+          throw ErrorCode.CONFLICT.because(
+              "a first sync may be about to create %s. Erase again when it has ended. If no sync is running, first drop that table with onlyLeftovers."
+                  .formatted(name));
+        }
         if (!gone.isEmpty() && !search.sawAllTables()) {
           throw (search.hadFailure() ? ErrorCode.UNAVAILABLE : ErrorCode.ACCESS_DENIED)
               .because(
@@ -104,5 +111,20 @@ record FormerCowTables(ErasureRun run, CowTables cowTables, Tally tally) {
       }
     }
     return ownerless;
+  }
+
+  /**
+   * Stops the first syncs under a name that holds no CoW table of the source, and returns the ids
+   * of the tables that they may create all the same.
+   */
+  Set<String> stopFirstSyncs(TableName name) {
+    Set<String> tables = new HashSet<>();
+    for (TableFolder folder : foldersOfMissing(name)) {
+      if (!run.dryRun()) {
+        DeadFirstSyncs.close(folder);
+      }
+      tables.addAll(folder.readAgain().beingCreated());
+    }
+    return tables;
   }
 }

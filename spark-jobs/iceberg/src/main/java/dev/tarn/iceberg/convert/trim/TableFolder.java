@@ -161,6 +161,21 @@ public final class TableFolder {
     return otherTables(note -> note.base() == null && note.name().equals(run.name()));
   }
 
+  /**
+   * Returns those of the {@link #predecessors} whose first sync has not ended. Its commit may be on
+   * its way, which no note can stop, so they may come to exist for as long as the name is free.
+   */
+  public Set<String> beingCreated() {
+    Set<String> tables = predecessors();
+    tables.retainAll(otherTables(note -> Objects.equals(note.base(), 0L)));
+    return tables;
+  }
+
+  /** Returns the folder with its notes as they are now. */
+  public TableFolder readAgain() {
+    return new TableFolder(cow, run);
+  }
+
   /** Returns a glob for the files that runs wrote for the table with this id. */
   public String globOf(String table) {
     return run.folder() + "/**/tarn-" + table + "-*";
