@@ -79,6 +79,7 @@ record SnapshotBuild(
               run.writer()::claimFiles);
       run.writer().deleteReceipts();
       if (isMain) {
+        index.save();
         index.deleteUnused(source.files()::containsKey);
       }
       return new Built(published, run.writer().countsOf(plan, written), content.sourceCompacted());

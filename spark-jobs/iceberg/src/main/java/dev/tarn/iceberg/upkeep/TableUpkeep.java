@@ -136,7 +136,14 @@ public final class TableUpkeep {
       UpkeepPlan plan = new UpkeepPlan(table, read, live, goal.within(bytesLeft()), unmerged);
       SourceCommits commits = new SourceCommits(catalog, workers, table, read, manifests);
       try {
-        return new Ending(!new Pass(workers, table, commits, progress).run(plan), plan.shortfall());
+        boolean conflicted = !new Pass(workers, table, commits, progress).run(plan);
+        // An erasure expires the snapshot before it deletes the index.
+        if (index.bytesWritten() > 0 && wasExpired()) {
+          index.discard();
+        } else {
+          index.save();
+        }
+        return new Ending(conflicted, plan.shortfall());
       } catch (SourceCommits.Overtaken | CommitFailedException e) {
         LOG.info("Cannot commit to {}: {}", table.name(), e.getMessage());
         index.discard();

@@ -183,6 +183,9 @@ public final class UpkeepJob {
   }
 
   private UpkeepResult finish(LoadedTable table, TableResult result) {
+    if (!spec.dryRun()) {
+      UpkeepIndex.deleteStrays(table);
+    }
     if (spec.expireAfter() != null) {
       Expired expired =
           new Expiry(catalogOf(table), table)

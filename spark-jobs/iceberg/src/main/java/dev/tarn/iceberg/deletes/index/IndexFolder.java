@@ -10,8 +10,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -61,6 +63,13 @@ public record IndexFolder(String location, FileIO io) {
 
   public long bytes() {
     return TableFiles.sizes(location, io).values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Deletes the files that belong to no segment, if the run that wrote them has ended. */
+  public void deleteStrays(Predicate<String> isOfEndedRun) {
+    Set<String> strays = new HashSet<>(names());
+    segmentsAmong(strays).forEach(segment -> segment.fileNames().forEach(strays::remove));
+    delete(strays.stream().filter(isOfEndedRun).toList());
   }
 
   Set<String> names() {

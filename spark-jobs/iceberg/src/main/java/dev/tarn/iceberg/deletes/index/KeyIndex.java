@@ -117,6 +117,14 @@ public final class KeyIndex {
     tidy(Segments::deleteUnfit);
   }
 
+  /**
+   * Lets other runs use what this one has indexed. Call this only once it is known that no erasure
+   * has removed the rows that it read, so that a kill cannot leave their keys in use.
+   */
+  public void save() {
+    attempt("save", () -> Stream.ofNullable(segments).forEach(Segments::save));
+  }
+
   /** Deletes all that is of no more use. Call this once the run has succeeded. */
   public void deleteUnused(Predicate<String> isLive) {
     tidy(known -> known.deleteUnused(isLive));

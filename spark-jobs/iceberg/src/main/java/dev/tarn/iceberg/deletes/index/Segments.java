@@ -16,6 +16,7 @@ final class Segments {
   private final IndexFolder folder;
   private final Set<String> names;
   private final List<Segment> usable = new ArrayList<>();
+  private final List<Segment> unsaved = new ArrayList<>();
   private final Set<String> unfit = new HashSet<>();
 
   /** Lists the folder. */
@@ -43,9 +44,15 @@ final class Segments {
   }
 
   void add(Segment segment) {
-    folder.write(segment);
+    unsaved.add(segment);
     usable.add(segment);
     segment.fileNames().forEach(names::add);
+  }
+
+  /** Until then a new segment's parts are stray files to every other run. */
+  void save() {
+    unsaved.stream().filter(usable::contains).forEach(folder::write);
+    unsaved.clear();
   }
 
   /** Keeps the segment's files until {@link #deleteUnused}, since this run may yet fail. */
@@ -72,7 +79,9 @@ final class Segments {
   void deleteWritten(String prefix, boolean evenIfUsable) {
     Set<String> written = new HashSet<>(folder.names());
     written.removeIf(name -> !name.startsWith(prefix));
-    if (!evenIfUsable) {
+    if (evenIfUsable) {
+      unsaved.clear();
+    } else {
       usable.forEach(segment -> segment.fileNames().forEach(written::remove));
     }
     delete(written);

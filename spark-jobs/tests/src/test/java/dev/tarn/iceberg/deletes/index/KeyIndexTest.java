@@ -81,7 +81,7 @@ class KeyIndexTest {
     upsertFrom.accept(600L);
     Runnable fail =
         () -> {
-          assertThat(new IndexFiles(source.cow()).all()).hasSize(4);
+          assertThat(new IndexFiles(source.cow()).all()).containsAll(files).hasSize(3);
           throw new IllegalStateException("A fault after the merge");
         };
     assertThat(source.syncAround(REGISTER, SyncStep.CHECKED, fail).message()).contains("A fault");
