@@ -28,6 +28,10 @@ final class KeptCopies {
   }
 
   SyncRun track(SyncRun run) {
+    // Two live syncs would otherwise keep making each other start again.
+    if (runs.isEmpty()) {
+      run.writer().allowDeletingUselessCopies();
+    }
     runs.add(run);
     return run;
   }

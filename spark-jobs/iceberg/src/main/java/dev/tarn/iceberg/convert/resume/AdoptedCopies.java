@@ -6,11 +6,13 @@ import dev.tarn.iceberg.convert.cow.AdoptedIds;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.RunFiles.Note;
+import dev.tarn.iceberg.convert.trim.DeadFirstSyncs;
 import dev.tarn.iceberg.convert.trim.TableFolder;
 import dev.tarn.iceberg.rewrite.Receipt;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,23 +31,37 @@ import org.slf4j.LoggerFactory;
 public final class AdoptedCopies {
   private static final Logger LOG = LoggerFactory.getLogger(AdoptedCopies.class);
 
+  /** An earlier run is useless if less than this share of its copies' bytes can be taken. */
+  private static final double LEAST_SHARE = 0.25;
+
   private final CowTable cow;
   private final Map<String, Receipt> byKey = new HashMap<>();
   private final Set<RunFiles> runs = new HashSet<>();
   private final List<String> claims = new ArrayList<>();
   private long bytesOnOffer;
+  private boolean deletesUseless;
 
   public AdoptedCopies(CowTable cow) {
     this.cow = cow;
   }
 
+  /** Lets the run delete earlier ones that are useless to it, so that kills pile nothing up. */
+  public void allowDeletingUseless() {
+    deletesUseless = true;
+  }
+
   Map<String, Receipt> find(Set<String> keys) {
     try {
       List<Receipt> all = TableFiles.flatMapInParallel(openReceiptFiles(), this::read);
-      bytesOnOffer = all.stream().mapToLong(Receipt::bytes).sum();
       List<Receipt> wanted = all.stream().filter(copy -> keys.contains(copy.key())).toList();
       TableFiles.flatMapInParallel(wanted, this::ifStillThere)
           .forEach(receipt -> byKey.putIfAbsent(receipt.key(), receipt));
+      Set<String> deleted = deletesUseless && !cow.exists() ? deleteUseless(all) : Set.of();
+      bytesOnOffer =
+          all.stream()
+              .filter(copy -> !deleted.contains(tableOf(copy)))
+              .mapToLong(Receipt::bytes)
+              .sum();
     } catch (RuntimeException e) {
       LOG.warn("Cannot look for copies of earlier runs on {}: {}", cow.name(), e.toString());
     }
@@ -109,6 +125,34 @@ public final class AdoptedCopies {
     return note.base() == null
         && !note.owner().equals(own)
         && (note.table().equals(own) || adopted.contains(note.table()));
+  }
+
+  /** Returns the ids of the staged tables whose files are gone. */
+  private Set<String> deleteUseless(List<Receipt> all) {
+    Map<String, Long> taken = bytesByTable(byKey.values());
+    Map<String, Long> offered = bytesByTable(all);
+    offered
+        .entrySet()
+        .removeIf(
+            run ->
+                (double) taken.getOrDefault(run.getKey(), 0L)
+                    >= LEAST_SHARE * (double) run.getValue());
+    Set<String> useless = offered.keySet();
+    byKey.values().removeIf(copy -> useless.contains(tableOf(copy)));
+    return !useless.isEmpty()
+            && DeadFirstSyncs.delete(new TableFolder(cow.table(), cow.files()), useless)
+        ? useless
+        : Set.of();
+  }
+
+  private Map<String, Long> bytesByTable(Collection<Receipt> copies) {
+    Map<String, Long> bytes = new HashMap<>();
+    copies.forEach(copy -> bytes.merge(tableOf(copy), copy.bytes(), Long::sum));
+    return bytes;
+  }
+
+  private String tableOf(Receipt copy) {
+    return requireNonNull(cow.files().runOf(copy.location())).table();
   }
 
   private List<String> openReceiptFiles() {

@@ -51,6 +51,11 @@ public final class RunWriter {
     }
   }
 
+  /** See {@link dev.tarn.iceberg.convert.resume.AdoptedCopies#allowDeletingUseless}. */
+  public void allowDeletingUselessCopies() {
+    journal.adopted().allowDeletingUseless();
+  }
+
   /** Writes the note that tells a later sync to clean up if this run dies. */
   public void writeRunNote() {
     if (!noted) {

@@ -13,11 +13,15 @@ public final class DeadFirstSyncs {
 
   /** Returns whether it deleted any. */
   public static boolean delete(TableFolder folder) {
-    Set<String> tables = folder.neverCreated();
-    if (tables.isEmpty()) {
+    return delete(folder, folder.neverCreated());
+  }
+
+  /** Deletes those of these staged tables, or nothing if one has tried to create its table. */
+  public static boolean delete(TableFolder folder, Set<String> tables) {
+    if (tables.isEmpty() || !folder.neverCreated().containsAll(tables)) {
       return false;
     }
-    TableFolder closed = close(folder);
+    TableFolder closed = close(folder, tables);
     return closed != null && new Sweep(closed).afterDrop(tables);
   }
 
@@ -29,7 +33,10 @@ public final class DeadFirstSyncs {
    * goes the other way round, and one sees the other.
    */
   public static @Nullable TableFolder close(TableFolder folder) {
-    Set<String> tables = folder.neverCreated();
+    return close(folder, folder.neverCreated());
+  }
+
+  private static @Nullable TableFolder close(TableFolder folder, Set<String> tables) {
     List<String> open =
         folder.notes.stream()
             .filter(note -> tables.contains(note.table()))
@@ -38,7 +45,7 @@ public final class DeadFirstSyncs {
     tables.forEach(table -> RunFiles.write(folder.run.closedNoteOf(table), folder.io()));
     TableFiles.delete(open, folder.io());
 
-    TableFolder closed = new TableFolder(folder.cow, folder.run);
+    TableFolder closed = folder.readAgain();
     return closed.neverCreated().containsAll(tables) && open.stream().noneMatch(closed::hasNote)
         ? closed
         : null;

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.convert.trim.DeadFirstSyncs;
 import dev.tarn.iceberg.convert.trim.TableFolder;
@@ -26,12 +27,15 @@ import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KeptCopiesTest {
@@ -216,6 +220,50 @@ class KeptCopiesTest {
     }
 
     assertThat(copiesOf(source)).hasSizeBetween(1, 2);
+  }
+
+  @Test
+  void norDoesOneThatIsAlwaysKilled() {
+    Source source = lake.create("t").append(0, 9);
+
+    for (int id = 0; id < 3; id++) {
+      source.deleteByKey(id).crashAfter(MIRROR, REWRITTEN);
+    }
+
+    assertThat(copiesOf(source)).hasSize(1);
+  }
+
+  @Test
+  void aLiveSyncWhoseCopiesWereDeletedAsUselessStartsAgainAndSparesTheOthers() {
+    Source source = twoFiles(lake);
+    List<Path> ofOther = new ArrayList<>();
+    AtomicInteger attempts = new AtomicInteger();
+
+    source.syncInSteps(
+        MIRROR,
+        step -> {
+          if (step == SECURED && attempts.incrementAndGet() == 1) {
+            source.crashAfter(MIRROR, REWRITTEN, "--exclude_columns=name");
+            ofOther.addAll(copiesOf(source));
+          } else if (step == SECURED) {
+            assertThat(copiesOf(source)).containsAll(ofOther);
+          }
+        });
+
+    assertThat(ofOther).hasSize(2);
+    assertThat(attempts).hasValue(2);
+    source.assertCowMatches();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Method.class)
+  void aSyncThatIsKilledInACowLocationIsSweptByTheNext(Method method, @TempDir Path elsewhere) {
+    Source source = twoFiles(lake);
+    source.crashAfter(method, SECURED, "--cow_location=file:" + elsewhere);
+
+    source.sync(method, "--cow_location=file:" + elsewhere);
+
+    assertThat(Contents.unlisted(source.cow())).isEmpty();
   }
 
   @Test
