@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert;
 
+import static java.lang.Integer.parseInt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
@@ -10,8 +11,12 @@ import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.statistics.Statistics;
 import org.apache.iceberg.ManageSnapshots;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
 
@@ -21,7 +26,7 @@ final class TagModel {
 
   private final Map<String, Long> onSource = new HashMap<>();
   private final Map<UUID, Map<String, Long>> lastSeen = new HashMap<>();
-  private final Map<UUID, Set<Integer>> lastColumns = new HashMap<>();
+  private final Map<UUID, Map<String, Set<Integer>>> lastOmitted = new HashMap<>();
 
   /** Sets, moves or removes one of three tags. The snapshots are in the order of their commits. */
   void change(Table source, List<Long> snapshots, Random choice) {
@@ -46,7 +51,7 @@ final class TagModel {
 
   /**
    * After a whole sync, each tag is as on the source. After any other step, it may also be where it
-   * was.
+   * was, or be missing if it showed a column that is now left out.
    *
    * @param assertSameRows takes a snapshot of the CoW table, and one of the source
    */
@@ -55,20 +60,17 @@ final class TagModel {
     cow.refs().forEach((name, ref) -> now.put(name, ref.snapshotId()));
     now.keySet().removeIf(name -> !name.startsWith(PREFIX));
     Map<String, Long> before = lastSeen.getOrDefault(cow.uuid(), Map.of());
-    // A sync that leaves out a column removes the tags that show it, and may die before it sets
-    // them.
-    Set<Integer> columns = cow.schema().idToName().keySet();
-    boolean leftOutMore =
-        !columns.containsAll(lastColumns.getOrDefault(cow.uuid(), Set.of()))
-            && cow.currentSnapshot() != null
-            && cow.currentSnapshot().summary().containsKey("tarn.omitted-field-ids");
+    Map<String, Set<Integer>> omittedBefore = lastOmitted.getOrDefault(cow.uuid(), Map.of());
+    Set<Integer> omitted = omittedBy(cow.currentSnapshot());
     Set<String> names = new HashSet<>(onSource.keySet());
     names.addAll(now.keySet());
     for (String name : names) {
       Long id = now.get(name);
       if (synced
           || (id == null
-              ? before.containsKey(name) && !leftOutMore && !lostHistory(cow, before.get(name))
+              ? before.containsKey(name)
+                  && omittedBefore.get(name).containsAll(omitted)
+                  && !lostHistory(cow, before.get(name))
               : !id.equals(before.get(name)))) {
         assertThat(id).as("the tag %s of %s", name, cow).isNotNull();
         assertThat(onSource).as("the source of %s", cow).containsKey(name);
@@ -78,7 +80,22 @@ final class TagModel {
       }
     }
     lastSeen.put(cow.uuid(), now);
-    lastColumns.put(cow.uuid(), columns);
+    Map<String, Set<Integer>> omittedNow = new HashMap<>();
+    now.forEach((name, id) -> omittedNow.put(name, omittedBy(cow.snapshot(id))));
+    lastOmitted.put(cow.uuid(), omittedNow);
+  }
+
+  /** The ids of the source's fields that the snapshot leaves out. */
+  private static Set<Integer> omittedBy(Snapshot snapshot) {
+    String ranges =
+        snapshot == null ? "" : snapshot.summary().getOrDefault("tarn.omitted-field-ids", "");
+    return Pattern.compile("(\\d+)-(\\d+)")
+        .matcher(ranges)
+        .results()
+        .flatMap(
+            range ->
+                IntStream.rangeClosed(parseInt(range.group(1)), parseInt(range.group(2))).boxed())
+        .collect(Collectors.toSet());
   }
 
   /** A clash of partition fields takes all snapshots, and their tags with them. */

@@ -266,6 +266,21 @@ class TagsTest {
   }
 
   @Test
+  void aTagThatShowsALeftOutColumnIsMissingFromAKillUntilTheNextSync() {
+    Source source = lake.create("t").append(0, 2);
+    tag(source, "older");
+    source.append(2, 4).sync(MIRROR, "--tags=*");
+
+    source.crashAfter(MIRROR, SyncStep.PUBLISHED, "--exclude_columns=name");
+    assertThat(source.cow().refs()).containsOnlyKeys("main");
+
+    source.trySync(MIRROR);
+    assertThat(lake.sql("SELECT * FROM $.t_cow VERSION AS OF 'older'"))
+        .hasSize(2)
+        .allMatch(row -> row.size() == 1);
+  }
+
+  @Test
   void aTagThatCannotBeCopiedGoesIfItShowsALeftOutColumnAndHoldsUpNoOther() {
     Source source = lake.create("t").append(0, 2);
     tag(source, "older");
