@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.table.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.iceberg.testing.Lake;
@@ -90,6 +91,29 @@ class WarmDriverTest {
 
     first.close();
     assertThat(connectionOfAJob(spark)).isNotSameAs(first);
+  }
+
+  @Test
+  void anIdleConnectionIsClosedOnceAnotherTakesItsPlaceOrEightNewerOnesAreKept() {
+    SparkSession spark = lake.sessionWith("spark.tarn.test", lake.schema.toString());
+    LakeCatalog replaced;
+    LakeCatalog oldest;
+    try (LakeCatalogs longerJob = new LakeCatalogs(spark, Scopes.ALL)) {
+      oldest = longerJob.get(lake.catalogName);
+      replaced = connectionOfAJob(spark);
+    }
+    assertClosed(replaced);
+    assertThat(oldest.tables(lake.schema)).isEmpty();
+
+    for (int job = 0; job < 8; job++) {
+      connectionOfAJob(lake.sessionWith("spark.tarn.test", lake.schema + " " + job));
+    }
+
+    assertClosed(oldest);
+  }
+
+  private void assertClosed(LakeCatalog catalog) {
+    assertThatThrownBy(() -> catalog.tables(lake.schema)).hasMessageContaining("closed pool");
   }
 
   private LakeCatalog connectionOfAJob(SparkSession spark) {
