@@ -144,6 +144,9 @@ final class TableModel {
   /** The pairs that began with another method, and are now synced by MIRROR. */
   private final Set<Method> turned = EnumSet.noneOf(Method.class);
 
+  /** The pairs that had a first sync which sent its commit, and did not get to its end. */
+  private final Set<Method> inDoubt = EnumSet.noneOf(Method.class);
+
   private final Set<Method> purged = EnumSet.noneOf(Method.class);
   private final TagModel tags = new TagModel();
   private final Random sampling;
@@ -359,22 +362,16 @@ final class TableModel {
     Contents.unlisted(table).stream()
         .filter(file -> !file.getFileName().toString().startsWith("tarn-"))
         .forEach(file -> table.io().deleteFile("file:" + file));
-    TableName[] cows =
-        Stream.of(Method.values())
-            .map(method -> lake.name(cowName(method)))
-            .toArray(TableName[]::new);
 
-    Erasure.Report report = new Erasure(source).knowing(cows).attempt();
+    Erasure.Report report = attemptErasure();
+    for (Method pair : inDoubt) {
+      String refusal = "may be about to create " + lake.name(cowName(pair));
+      if (!exists(pair) && String.valueOf(report.of("t").message()).contains(refusal)) {
+        lake.dropLeftovers(cowName(pair), "t");
+        report = attemptErasure();
+      }
+    }
 
-    report
-        .outcome()
-        .reporter()
-        .fed(ConversionResult.class)
-        .forEach(
-            synced -> {
-              assertShowsSource(pairOf(synced));
-              checkTags(pairOf(synced), /* synced= */ true);
-            });
     assertThat(report.results())
         .allSatisfy(
             result ->
@@ -397,6 +394,24 @@ final class TableModel {
           .as("%s", stored)
           .containsExactlyInAnyOrderElementsOf(rows.values());
     }
+  }
+
+  private Erasure.Report attemptErasure() {
+    TableName[] cows =
+        Stream.of(Method.values())
+            .map(method -> lake.name(cowName(method)))
+            .toArray(TableName[]::new);
+    Erasure.Report report = new Erasure(source).knowing(cows).attempt();
+    report
+        .outcome()
+        .reporter()
+        .fed(ConversionResult.class)
+        .forEach(
+            synced -> {
+              assertShowsSource(pairOf(synced));
+              checkTags(pairOf(synced), /* synced= */ true);
+            });
+    return report;
   }
 
   private Upkeep anyUpkeep(Random choice) {
@@ -491,7 +506,8 @@ final class TableModel {
 
   private void sync(Method method, List<String> flags, SyncStep crashAfter) {
     untagIfItMustStartAnew(method);
-    if (exists(method)) {
+    boolean isFirst = !exists(method);
+    if (!isFirst) {
       maybeDamageIndex(lake.load(cowName(method)));
     }
     Set<SyncStep> reached = new HashSet<>();
@@ -518,6 +534,9 @@ final class TableModel {
       checkLeftOut(method, flags);
     } catch (Crash crash) {
       Statistics.label("syncs").collect(method, "died after " + crashAfter);
+      if (isFirst && reached.contains(SyncStep.PUBLISHED)) {
+        inDoubt.add(method);
+      }
     }
     if (reached.contains(SyncStep.PUBLISHED)) {
       assertShowsSource(method);
@@ -564,7 +583,13 @@ final class TableModel {
               : server.get();
         };
     String[] flags = withNames(method, flags(method, choice));
+    boolean isFirst = !exists(method);
     ConversionResult result = lake.behind(gate, () -> source.trySync(methodOf(method), flags));
+    if (isFirst
+        && (result.errorCode() != null
+            || String.valueOf(result.message()).contains("not trimmed"))) {
+      inDoubt.add(method);
+    }
 
     assertThat(result.errorCode()).as("%s", result).isIn(null, "UNAVAILABLE");
     Statistics.label("syncs").collect(method, "faulted: " + result.status());
