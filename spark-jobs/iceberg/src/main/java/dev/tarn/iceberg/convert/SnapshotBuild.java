@@ -10,8 +10,6 @@ import dev.tarn.iceberg.convert.sync.SyncMethod;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.deletes.Resolution;
-import dev.tarn.iceberg.deletes.index.IndexRules;
-import dev.tarn.iceberg.deletes.index.KeyIndex;
 import dev.tarn.iceberg.rewrite.Counts;
 import dev.tarn.iceberg.rewrite.RewritePlan;
 import dev.tarn.iceberg.rewrite.WrittenFiles;
@@ -37,7 +35,7 @@ record SnapshotBuild(
 
   /** Returns the work that {@link #publish} would do. */
   Counts plan() {
-    return method.plan(resolve(indexWith(readOnly()))).counts();
+    return method.plan(resolve(index(/* mayChange= */ false))).counts();
   }
 
   /**
@@ -47,17 +45,14 @@ record SnapshotBuild(
     Pinning pinning = method.pinning();
     Publisher publisher =
         new Publisher(run.catalog(), run.base(), run.listed(), placement, dropsDeleted);
-    boolean isMain = placement.tag() == null;
-    KeyIndex index = indexWith(isMain ? CowIndex.rulesFor(run.base()) : readOnly());
+    CowIndex index = index(/* mayChange= */ placement.tag() == null);
     try {
       pinning.pinSource();
       progress.accept(SyncStep.PINNED);
 
       run.writer().writeRunNote();
       Resolution source = resolve(index);
-      if (isMain) {
-        deleteUnfit(index);
-      }
+      index.deleteUnfit();
       RewritePlan plan = method.plan(source);
       TableView target = pinning.compactsSource() ? run.source().view() : run.listed().draft();
       WrittenFiles written = run.writer().write(plan, target);
@@ -73,15 +68,9 @@ record SnapshotBuild(
       run.writer().requirePresent(content.all());
       Snapshot published =
           publisher.publish(
-              content,
-              method.mergeKey(),
-              CowIndex.toSummary(isMain && index.mayHaveFiles()),
-              run.writer()::claimFiles);
+              content, method.mergeKey(), index.toSummary(), run.writer()::claimFiles);
       run.writer().deleteReceipts();
-      if (isMain) {
-        index.save();
-        index.deleteUnused(source.files()::containsKey);
-      }
+      index.save(source.files().keySet());
       return new Built(published, run.writer().countsOf(plan, written), content.sourceCompacted());
     } catch (Exception | FSError e) {
       if (!publisher.mayHaveLanded()) {
@@ -91,43 +80,31 @@ record SnapshotBuild(
     }
   }
 
-  private IndexRules readOnly() {
-    return CowIndex.rulesFor(run.base()).withoutGrowth();
+  private CowIndex index(boolean mayChange) {
+    return new CowIndex(run.workers(), run.base(), run.listed().draft(), mayChange);
   }
 
-  private KeyIndex indexWith(IndexRules rules) {
-    return new KeyIndex(run.workers(), run.source().view(), run.listed().draft(), rules);
-  }
-
-  /** This comes before the commit, so that no kill can leave the keys of a left-out column. */
-  private void deleteUnfit(KeyIndex index) {
-    if (CowIndex.isKept(run.base().table()) || run.base().needsRebuild()) {
-      index.open();
-    }
-    index.deleteUnfit();
-  }
-
-  private Resolution resolve(KeyIndex index) {
+  private Resolution resolve(CowIndex index) {
     Resolution source =
         new Resolution(
             run.workers(),
             run.source().view(),
             run.source().head(),
             run.base().readLedger(),
-            index);
+            index.keys());
     run.base().requireOutside(source.files().keySet());
     result.warn(source.warnings());
     return source;
   }
 
   /** A sync that fails every time must not pile up files or pins. */
-  private void cleanUp(Pinning pinning, Publisher publisher, KeyIndex index, TableFailure failure) {
+  private void cleanUp(Pinning pinning, Publisher publisher, CowIndex index, TableFailure failure) {
     try {
       run.writer().releaseClaims(failure);
       TableFiles.delete(publisher.written(), run.base().io());
       run.writer().discard();
       pinning.release();
-      index.discard();
+      index.keys().discard();
       run.writer().deleteRunNote();
     } catch (RuntimeException | FSError e) {
       LOG.warn(

@@ -12,9 +12,4 @@ import java.util.Set;
  * @param rowsPerKey it writes only if a scan would cost this many rows for each deleted key
  */
 public record IndexRules(
-    boolean startsAnew, String prefix, Set<Integer> hidden, long maxRows, long rowsPerKey) {
-
-  public IndexRules withoutGrowth() {
-    return new IndexRules(startsAnew, prefix, hidden, 0, rowsPerKey);
-  }
-}
+    boolean startsAnew, String prefix, Set<Integer> hidden, long maxRows, long rowsPerKey) {}
