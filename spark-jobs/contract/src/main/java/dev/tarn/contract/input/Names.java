@@ -21,7 +21,12 @@ public final class Names {
 
   /** Drops surrounding white space, including the no-break spaces that pasted text brings. */
   public static String trim(String text) {
-    return EDGE_SPACE.matcher(text).replaceAll("");
+    // A job prints each table's name dozens of times, and the pattern tries every position.
+    boolean isTrimmed =
+        !text.isEmpty()
+            && Character.isLetterOrDigit(text.charAt(0))
+            && Character.isLetterOrDigit(text.charAt(text.length() - 1));
+    return isTrimmed ? text : EDGE_SPACE.matcher(text).replaceAll("");
   }
 
   /** The form in which morTable, MOR_TABLE and mor-table are one name. */

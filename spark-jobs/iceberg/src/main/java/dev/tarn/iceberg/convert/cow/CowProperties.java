@@ -65,7 +65,10 @@ public final class CowProperties {
             .collect(Collectors.toSet());
     Map<String, String> changed = new HashMap<>(wanted);
     changed.entrySet().removeAll(cow.properties().entrySet());
-    return TableMetadata.buildFrom(cow).setProperties(changed).removeProperties(unwanted).build();
+    // A builder copies the table's whole history.
+    return changed.isEmpty() && unwanted.isEmpty()
+        ? cow
+        : TableMetadata.buildFrom(cow).setProperties(changed).removeProperties(unwanted).build();
   }
 
   /** Iceberg refuses any change of properties while a metrics setting names an unknown column. */
