@@ -26,6 +26,7 @@ import scala.Option;
 /**
  * Tables that delta-spark wrote, with every version compared file by file with its own snapshot.
  */
+@Tag("full")
 class DeltaHistoryTest {
   private final Path lake = SharedSpark.folder("lake {a,b} [1]");
   private final TestStore store =

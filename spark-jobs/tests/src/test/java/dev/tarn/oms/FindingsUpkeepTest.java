@@ -55,6 +55,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Upkeep of real Delta tables. The tests say which findings the service would have. */
+@Tag("full")
 class FindingsUpkeepTest {
   private static final String NO_RETENTION =
       "'delta.deletedFileRetentionDuration' = 'interval 0 seconds'";
@@ -145,7 +146,6 @@ class FindingsUpkeepTest {
   }
 
   @Test
-  @Tag("full")
   void vacuumSparesWhatARetentionACloneOrAnotherTableNeeds() throws IOException {
     Path table =
         create("t %20[x]", 1, "PARTITIONED BY (part) TBLPROPERTIES (" + NO_RETENTION + ")");

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** History expires or is forgotten, and what a table is now stays right. */
+@Tag("full")
 class RetentionTest {
   private final Instant old = Instant.now().minus(Duration.ofDays(100));
   private final Instant young = Instant.now().minus(Duration.ofDays(1));
@@ -195,7 +196,6 @@ class RetentionTest {
   }
 
   @Test
-  @Tag("full")
   void aForgottenTableLeavesTheDiskWhereverDeltaPutItsRows() throws IOException {
     Model secret = new Model("secret").commit(1, young);
     Model other = new Model("other").commit(1, young);

@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Work follows what changed, and what Tarn keeps does not grow. */
+@Tag("full")
 class ProportionalWorkTest {
   private final Lake lake = new Lake();
 
