@@ -12,7 +12,7 @@ final class Timings {
   /**
    * The first rounds do not count: on two cores, the JIT compiler takes up to half of their time.
    */
-  static final int WARM_UP = Integer.getInteger("warm-up", 4);
+  static final int WARM_UP = 4;
 
   static final int ROUNDS = WARM_UP + 3;
 
