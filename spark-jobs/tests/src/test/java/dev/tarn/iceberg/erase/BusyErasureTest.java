@@ -61,7 +61,10 @@ class BusyErasureTest {
     AtomicInteger commits = new AtomicInteger();
     Gate gate =
         (request, server) -> {
-          if (request.isCommit() && !isWriting.getAndSet(true)) {
+          // If syncs set off upserts too, each would feed the other, and starve the erasure.
+          boolean isOfSync =
+              request.body().contains("tarn.source-uuid") || request.body().contains("\"tag\"");
+          if (request.isCommit() && !isOfSync && !isWriting.getAndSet(true)) {
             if (commits.incrementAndGet() % 2 == 1) {
               long next = checkpoint.incrementAndGet();
               running.upsert(table, next, 10 + next % 3, "round " + next);

@@ -73,7 +73,7 @@ class FirstCommitTest {
   private void loseCommit() {
     Gate gate =
         (request, server) ->
-            request.isCommit() ? Gate.Reply.error(507, "Fault", "Down") : server.get();
+            request.isCommit() ? Gate.Reply.error(500, "Fault", "Down") : server.get();
     assertThat(lake.behind(gate, () -> source.trySync(MIRROR)).errorCode())
         .isEqualTo("UNAVAILABLE");
   }
