@@ -9,11 +9,13 @@ import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsStoreResult;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
+import dev.tarn.driver.storage.StorageFault;
 import dev.tarn.oms.ingest.Ingest;
 import dev.tarn.oms.paths.Discovery;
 import dev.tarn.oms.paths.PathConfig;
 import dev.tarn.oms.paths.Watchlist;
 import dev.tarn.oms.process.Processor;
+import dev.tarn.oms.results.ItemError;
 import dev.tarn.oms.results.Results;
 import dev.tarn.oms.results.ServiceFeed;
 import dev.tarn.oms.retention.Housekeeping;
@@ -29,8 +31,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.UnsupportedFileSystemException;
-import org.apache.hadoop.security.AccessControlException;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs one step on an operational metrics store. One table's failure does not stop the others. */
@@ -67,10 +67,9 @@ public final class OmsJob {
               .open(initializes(spec));
       new OmsJob(context, spec, store).run();
     } catch (IOException e) {
-      boolean lasting =
-          e instanceof UnsupportedFileSystemException || e instanceof AccessControlException;
-      String message = "Cannot use the store at " + spec.store().folder() + ": " + e;
-      throw new JobFailure(new JobError("STORAGE_FAILED", message, !lasting));
+      throw storageFailure(spec, e);
+    } catch (RuntimeException e) {
+      throw e instanceof JobFailure || StorageFault.of(e) == null ? e : storageFailure(spec, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw JobFailure.retryable("INTERRUPTED", "The job was stopped.");
@@ -80,6 +79,11 @@ public final class OmsJob {
     } finally {
       SparkSession.setActiveSession(context.spark());
     }
+  }
+
+  private static JobFailure storageFailure(OmsSpec spec, Exception e) {
+    ItemError error = ItemError.storage("Cannot use the store at " + spec.store().folder(), e);
+    return new JobFailure(new JobError(error.code(), error.message(), error.retryable()));
   }
 
   private static boolean initializes(OmsSpec spec) {

@@ -3,6 +3,7 @@ package dev.tarn.driver;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.driver.Shortage;
+import dev.tarn.driver.storage.MissingJar;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -45,7 +46,12 @@ final class Jobs {
       memory.see(e);
       LOG.error("The job failed", e);
       // A class that is missing or of another version will be so in the next attempt too.
-      error = new JobError("DRIVER_ERROR", "The job failed: " + e, !(e instanceof LinkageError));
+      String missingJar = MissingJar.adviceFor(e);
+      error =
+          new JobError(
+              "DRIVER_ERROR",
+              "The job failed: " + (missingJar == null ? e : missingJar),
+              missingJar == null && !(e instanceof LinkageError));
     }
     Shortage shortage = memory.shortage();
     if (shortage != null && !error.code().equals(Shortage.CODE)) {

@@ -21,6 +21,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
  */
 public final class QuickLocalFileSystem extends LocalFileSystem {
   private static final Map<File, Long> DISKS = new ConcurrentHashMap<>();
+  private static final Map<String, RuntimeException> UNREADABLE = new ConcurrentHashMap<>();
+  private static final Map<String, RuntimeException> UNDELETABLE = new ConcurrentHashMap<>();
   private static volatile Set<String> opened;
 
   public QuickLocalFileSystem() {
@@ -51,6 +53,37 @@ public final class QuickLocalFileSystem extends LocalFileSystem {
     }
   }
 
+  /** While the action runs, opening a file whose path matches throws this. */
+  public static <T> T failingReads(String regex, RuntimeException failure, Supplier<T> action) {
+    return failing(UNREADABLE, regex, failure, action);
+  }
+
+  public static <T> T failingDeletes(String regex, RuntimeException failure, Supplier<T> action) {
+    return failing(UNDELETABLE, regex, failure, action);
+  }
+
+  private static <T> T failing(
+      Map<String, RuntimeException> faults,
+      String regex,
+      RuntimeException failure,
+      Supplier<T> action) {
+    faults.put(regex, failure);
+    try {
+      return action.get();
+    } finally {
+      faults.remove(regex);
+    }
+  }
+
+  private static void throwIfAny(Map<String, RuntimeException> faults, Path path) {
+    faults.forEach(
+        (regex, failure) -> {
+          if (path.toUri().getPath().matches(regex)) {
+            throw failure;
+          }
+        });
+  }
+
   private static final class Raw extends LocalFiles.Raw {
     @Override
     public void setPermission(Path path, FsPermission permission) {}
@@ -79,7 +112,14 @@ public final class QuickLocalFileSystem extends LocalFileSystem {
     }
 
     @Override
+    public boolean delete(Path path, boolean recursive) throws IOException {
+      throwIfAny(UNDELETABLE, path);
+      return super.delete(path, recursive);
+    }
+
+    @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+      throwIfAny(UNREADABLE, path);
       Set<String> paths = opened;
       if (paths != null) {
         paths.add(path.toUri().getPath());

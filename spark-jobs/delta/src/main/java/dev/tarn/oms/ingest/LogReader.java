@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tarn.driver.storage.StorageFault;
 import dev.tarn.oms.rows.Fields;
 import dev.tarn.oms.rows.ParquetTable;
 import dev.tarn.oms.rows.RowWriter;
@@ -161,8 +162,9 @@ final class LogReader implements PartitionReader<InternalRow> {
               .formatted(file, damage.getOriginalMessage());
       return Receipt.failed(read, message, false);
     }
+    // A client may throw unchecked, and even a refusal says nothing against the commit.
     boolean retryable =
-        cause instanceof IOException
+        (cause instanceof IOException || StorageFault.of(cause) != null)
             && !(cause instanceof FileNotFoundException && read.origin() == RowOrigin.CHECKPOINT);
     return Receipt.failed(read, "Cannot read " + file + ": " + cause, retryable);
   }

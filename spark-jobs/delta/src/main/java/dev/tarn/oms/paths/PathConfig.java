@@ -1,5 +1,7 @@
 package dev.tarn.oms.paths;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
@@ -7,6 +9,7 @@ import dev.tarn.contract.oms.OmsSpec;
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.contract.oms.SourcePattern;
 import dev.tarn.driver.JobFailure;
+import dev.tarn.driver.storage.MissingJar;
 import dev.tarn.oms.results.ItemError;
 import dev.tarn.oms.results.Results;
 import dev.tarn.oms.store.Change;
@@ -85,7 +88,7 @@ public final class PathConfig {
       } else {
         results.source(source.path(), source.skip(), rows.size(), failure);
       }
-      if (empty || (failure != null && failure.retryable())) {
+      if (empty || (failure != null && failure.code().equals(ItemError.STORAGE_FAILED))) {
         awaited.add(source);
       }
       if (failure != null) {
@@ -134,7 +137,9 @@ public final class PathConfig {
                   + ": it does not exist, or holds no Delta table under the engine's allowed-roots and within the job's scopes.")
           : null;
     } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
-      return ItemError.of("BAD_SOURCE", cannot + ": " + e.getMessage());
+      return ItemError.of(
+          "BAD_SOURCE",
+          cannot + ": " + requireNonNullElse(MissingJar.adviceFor(e), e.getMessage()));
     } catch (Exception e) {
       // The metastore's exceptions are checked, and undeclared.
       return ItemError.storage(cannot, e);

@@ -6,6 +6,7 @@ import dev.tarn.contract.input.Durations;
 import dev.tarn.driver.JobContext;
 import dev.tarn.driver.JobFailure;
 import dev.tarn.driver.JobPlugin;
+import dev.tarn.driver.storage.MissingJar;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
@@ -97,6 +98,10 @@ record CheckJob(JobContext context, SparkSession spark) {
           CheckResult.CheckStatus.OK,
           task.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
     } catch (ExecutionException e) {
+      String missingJar = MissingJar.adviceFor(e);
+      if (missingJar != null) {
+        return failed(trial, missingJar);
+      }
       reason = ExceptionUtils.getRootCauseMessage(e);
     } catch (TimeoutException e) {
       reason = "no answer within " + Durations.format(TIMEOUT);
@@ -104,11 +109,14 @@ record CheckJob(JobContext context, SparkSession spark) {
       Thread.currentThread().interrupt();
       reason = "interrupted";
     }
+    return failed(trial, "%s. Check the engine's %s.".formatted(reason, trial.advice()));
+  }
+
+  private static CheckResult failed(Trial trial, String reason) {
     return new CheckResult(
         trial.item(),
         CheckResult.CheckStatus.FAILED,
-        "Cannot use the %s: %s. Check the engine's %s."
-            .formatted(trial.item(), reason, trial.advice()));
+        "Cannot use the %s: %s".formatted(trial.item(), reason));
   }
 
   private String versions() {
@@ -126,7 +134,9 @@ record CheckJob(JobContext context, SparkSession spark) {
     return "Tasks run on " + spark.sparkContext().master() + ".";
   }
 
-  private String catalog(String name) throws NoSuchNamespaceException {
+  private String catalog(String name)
+      throws NoSuchNamespaceException, ClassNotFoundException, IOException {
+    CatalogClient.require(spark, name);
     if (!(spark.sessionState().catalogManager().catalog(name)
         instanceof SupportsNamespaces catalog)) {
       return "It loads, and has no schemas to list.";

@@ -96,7 +96,11 @@ public final class DropJob {
     if (spec.onlyLeftovers()) {
       return deleteOnly(leftovers, catalog, "The table stays, and has no leftovers.", List.of());
     }
-    TableRemoval.drop(catalog, cow, ownership);
+    if (!TableRemoval.drop(catalog, cow, ownership)) {
+      notes.add(
+          "The storage did not delete all its files in %s. Drop again when it can."
+              .formatted(RunFiles.of(cow).folder()));
+    }
     pins.forEach(Pins::releaseAll);
     DeadFirstSyncs.delete(new TableFolder(cow, RunFiles.of(cow)));
     TableFolder.likelyDefaultsOf(catalog, cow).forEach(DeadFirstSyncs::delete);

@@ -20,6 +20,7 @@ final class RestartPolicy {
   private final TablePair pair;
   private @Nullable CowVersion lastSeen;
   private @Nullable CowTable lastBase;
+  private boolean missedAFile;
 
   RestartPolicy(LakeCatalogs catalogs, TablePair pair) {
     this.catalogs = catalogs;
@@ -39,7 +40,25 @@ final class RestartPolicy {
   boolean isCauseGone(TableFailure failure) {
     return failure.code() == ErrorCode.CONFLICT
         || wasOvertaken()
-        || (failure.code() != ErrorCode.STORAGE_FULL && sourceWasExpired());
+        || (failure.code() != ErrorCode.STORAGE_FULL && sourceWasExpired())
+        || isFirstMissingFile(failure);
+  }
+
+  /** It may be one that a new attempt does without: a copy, or a file of the run's own. */
+  private boolean isFirstMissingFile(TableFailure failure) {
+    if (missedAFile || failure.code() != ErrorCode.FILE_MISSING) {
+      return false;
+    }
+    missedAFile = true;
+    return true;
+  }
+
+  /** Only other programs' changes use up the attempts, so a missing file is then their doing. */
+  static TableFailure afterLastAttempt(TableFailure failure) {
+    return failure.code() == ErrorCode.FILE_MISSING
+        ? ErrorCode.CONFLICT.because(
+            "other programs kept removing its files: " + failure.getMessage(), failure)
+        : failure;
   }
 
   /**

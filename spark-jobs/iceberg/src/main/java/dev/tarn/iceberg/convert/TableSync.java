@@ -112,8 +112,10 @@ final class TableSync {
           kept.discard();
         }
         if (attempt == MAX_ATTEMPTS || !prepareRestart(failure)) {
+          TableFailure last =
+              attempt == MAX_ATTEMPTS ? RestartPolicy.afterLastAttempt(failure) : failure;
           return result.fail(
-              "sync " + pair.source(), kept.endWith(restart.withFoldersIfDiskIsFull(failure)));
+              "sync " + pair.source(), kept.endWith(restart.withFoldersIfDiskIsFull(last)));
         }
         LOG.info("Starting the sync of {} again: {}", pair.source(), failure.getMessage());
       }

@@ -42,7 +42,11 @@ import org.apache.iceberg.SnapshotRef;
 record TagSync(SyncRun main, SourcePins pins, ResultBuilder result, Consumer<SyncStep> progress) {
   /** The faults that one old snapshot may have for good, and that must not hold up the others. */
   private static final Set<ErrorCode> OF_ONE_TAG =
-      Set.of(ErrorCode.BAD_OPTIONS, ErrorCode.UNSUPPORTED_TABLE, ErrorCode.FILES_UNREADABLE);
+      Set.of(
+          ErrorCode.BAD_OPTIONS,
+          ErrorCode.UNSUPPORTED_TABLE,
+          ErrorCode.FILES_UNREADABLE,
+          ErrorCode.FILE_MISSING);
 
   /**
    * Copies each tag that it can, and then fails if any could not be.

@@ -58,7 +58,12 @@ record Trim(SyncRun run, SourcePins pins, ResultBuilder result) {
       onTrimmed.run();
       TableFolder folder = new TableFolder(trimmed, run.base().files());
       trimmed = pins.release(cow, trimmed, folder.neverCreated());
-      new Sweep(folder).afterSync(run.base().ownership(), run.base().named().dropsHistory());
+      if (!new Sweep(folder).afterSync(run.base().ownership(), run.base().named().dropsHistory())) {
+        run.notes()
+            .add(
+                "Unused files in %s could not be deleted. A later sync tries again."
+                    .formatted(folder.location()));
+      }
       if (new LeftOutFolders(run.base()).wereEmptied(cow, trimmed)) {
         EmptyFolders.delete(trimmed, SparkSession.active());
       }

@@ -8,7 +8,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,7 +40,7 @@ public final class LedgerChain {
           table,
           ledgerIn(
               TableFiles.mapInParallel(locations, file -> LedgerFile.read(io.newInputFile(file)))));
-    } catch (LedgerFile.Damaged | NotFoundException e) {
+    } catch (LedgerFile.Damaged e) {
       LOG.warn("Cannot read the ledger of {}, so nothing is reused: {}", table, e.getMessage());
       return Ledger.EMPTY;
     }

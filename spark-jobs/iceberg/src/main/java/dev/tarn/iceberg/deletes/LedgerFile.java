@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.tarn.iceberg.table.files.TableFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -36,7 +37,7 @@ record LedgerFile(String location, long bytes, LedgerChange change) {
                   .addDeserializer(RoaringBitmap.class, new BitmapReader()))
           .build();
 
-  /** The file has no change that this release can read. */
+  /** The file is gone, or has no change that this release can read. */
   static final class Damaged extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -47,15 +48,16 @@ record LedgerFile(String location, long bytes, LedgerChange change) {
 
   /** Unpacks the whole file before parsing, so that gzip's checksum is verified. */
   static LedgerFile read(InputFile file) {
-    try (InputStream stored = file.newStream()) {
-      byte[] packed = stored.readAllBytes();
-      try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed), 1 << 16)) {
-        LedgerChange change = JSON.readValue(json.readAllBytes(), LedgerChange.class);
-        if (change.format() != LedgerChange.FORMAT) {
-          throw new IOException("it has the format " + change.format());
-        }
-        return new LedgerFile(file.location(), packed.length, change);
+    byte[] packed = TableFiles.readIfIntact(file);
+    if (packed == null) {
+      throw new Damaged(file, new IOException("it is missing or corrupt"));
+    }
+    try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed), 1 << 16)) {
+      LedgerChange change = JSON.readValue(json.readAllBytes(), LedgerChange.class);
+      if (change.format() != LedgerChange.FORMAT) {
+        throw new IOException("it has the format " + change.format());
       }
+      return new LedgerFile(file.location(), packed.length, change);
     } catch (IOException e) {
       throw new Damaged(file, e);
     }

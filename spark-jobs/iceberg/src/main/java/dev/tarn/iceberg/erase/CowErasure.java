@@ -75,7 +75,7 @@ final class CowErasure {
 
   /** Whether another round could change its result. */
   boolean hasWorkLeft() {
-    return failure == null ? verdict.hasWorkLeft() : failure.code().isRetryable();
+    return failure == null ? verdict.hasWorkLeft() : failure.code().mayPass();
   }
 
   boolean needs(String pin) {
@@ -124,7 +124,7 @@ final class CowErasure {
    * @param sourceLosesHistory whether the snapshot of its last sync may expire, which CDC needs
    */
   void catchUpAndExpire(boolean sourceLosesHistory) {
-    if (failure != null && failure.code().isRetryable()) {
+    if (failure != null && failure.code().mayPass()) {
       failure = null;
     }
     attempt(

@@ -11,6 +11,7 @@ import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SelectedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.FailedTables;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.errors.SkipReasons;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.IcebergVersion;
@@ -74,12 +75,16 @@ public final class ErasureJob {
   private Map<String, ErasureResult> eraseTrackingMemory(SelectedTable table) {
     context.reporter().begin(table.key());
     context.reporter().flush();
-    Map<String, ErasureResult> verdicts = erase(table);
-    if (verdicts.values().stream()
-        .noneMatch(result -> ErrorCode.OUT_OF_MEMORY.name().equals(result.errorCode()))) {
+    Map<String, ErasureResult> verdicts =
+        MissingFiles.repeating(() -> erase(table), found -> anyHas(ErrorCode.FILE_MISSING, found));
+    if (!anyHas(ErrorCode.OUT_OF_MEMORY, verdicts)) {
       context.reporter().clear(table.key());
     }
     return verdicts;
+  }
+
+  private static boolean anyHas(ErrorCode code, Map<String, ErasureResult> verdicts) {
+    return verdicts.values().stream().anyMatch(result -> code.name().equals(result.errorCode()));
   }
 
   private Map<String, ErasureResult> erase(SelectedTable selected) {

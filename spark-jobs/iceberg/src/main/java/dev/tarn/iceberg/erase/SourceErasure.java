@@ -130,7 +130,7 @@ final class SourceErasure {
         }
       } catch (Exception e) {
         // Another program may have deleted a file that was being read.
-        if (isLast || !TableFailure.of(e).code().isRetryable()) {
+        if (isLast || !TableFailure.of(e).code().mayPass()) {
           throw e;
         }
         LOG.info(

@@ -8,6 +8,7 @@ import dev.tarn.driver.JobContext;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.SelectedTable;
 import dev.tarn.iceberg.table.errors.FailedTables;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.IcebergVersion;
 import java.util.List;
@@ -58,13 +59,17 @@ public record SurveyJob(JobContext context, SurveySpec spec, LakeCatalogs catalo
 
   private SurveyResult survey(SelectedTable table) {
     try {
-      SelectedTable.Found found = table.load(catalogs);
-      return found instanceof SelectedTable.Skipped skipped
-          ? withoutFigures(table, SurveyStatus.SKIPPED, skipped.reason(), null)
-          : TableSurvey.of(((SelectedTable.Loaded) found).table(), spec);
+      return MissingFiles.repeating(() -> surveyOnce(table));
     } catch (RuntimeException | OutOfMemoryError e) {
       return failed(table, e);
     }
+  }
+
+  private SurveyResult surveyOnce(SelectedTable table) {
+    SelectedTable.Found found = table.load(catalogs);
+    return found instanceof SelectedTable.Skipped skipped
+        ? withoutFigures(table, SurveyStatus.SKIPPED, skipped.reason(), null)
+        : TableSurvey.of(((SelectedTable.Loaded) found).table(), spec);
   }
 
   private SurveyResult report(SelectedTable table, SurveyResult result) {

@@ -154,7 +154,8 @@ public final class TableUpkeep {
       if (index != null) {
         index.discard();
       }
-      if (TableFailure.of(e).code() == ErrorCode.UNAVAILABLE && wasExpired()) {
+      ErrorCode code = TableFailure.of(e).code();
+      if ((code == ErrorCode.FILE_MISSING || code == ErrorCode.UNAVAILABLE) && wasExpired()) {
         return new Ending(true, null);
       }
       throw e;

@@ -196,6 +196,21 @@ public final class UpkeepJob {
     return result.end(spec.dryRun());
   }
 
+  /** A file that is missing from a table that has moved on may have been expired. */
+  private @Nullable UpkeepResult workOn(LoadedTable table, Work work, TableResult builder) {
+    try {
+      return work.on(table, builder);
+    } catch (Exception e) {
+      TableFailure failure = TableFailure.of(e);
+      if (failure.code() == ErrorCode.FILE_MISSING
+          && !catalogs.get(table.name().catalog()).reload(table).hasSameMetadataAs(table)) {
+        throw ErrorCode.CONFLICT.because(
+            "it changed during the job, and a file is gone: " + failure.getMessage(), e);
+      }
+      throw e;
+    }
+  }
+
   /** Loads the table for the work, and reports its result, which may be a skip or a failure. */
   private @Nullable UpkeepResult attempt(SelectedTable selected, Work work) {
     TableResult builder = new TableResult(selected);
@@ -208,7 +223,7 @@ public final class UpkeepJob {
       result =
           found instanceof SelectedTable.Skipped skipped
               ? builder.skip(skipped.reason())
-              : work.on(((SelectedTable.Loaded) found).table(), builder);
+              : workOn(((SelectedTable.Loaded) found).table(), work, builder);
     } catch (Exception | FSError | OutOfMemoryError e) {
       // Spark throws checked exceptions that it does not declare.
       TableFailure failure = TableFailure.of(e);

@@ -186,14 +186,12 @@ class StorageTest {
   }
 
   @Test
-  void aMergedCopyThatIsGoneFailsOneSyncAndTheNextBuildsTheTableAgain() {
+  void aMergedCopyThatIsGoneIsBuiltAgain() {
     Source source = lake.create("t").append(0, 3).append(3, 6);
     source.sync("--merge_small_files");
     source.cow().io().deleteFile(Contents.locations(source.cow()).get(0));
 
-    assertThat(source.deleteByKey(1).trySync(REGISTER).errorCode()).isEqualTo("UNAVAILABLE");
-
-    assertThat(source.sync().rowCount()).isEqualTo(5);
+    assertThat(source.deleteByKey(1).sync().rowCount()).isEqualTo(5);
   }
 
   @Test

@@ -196,7 +196,7 @@ public final class EarlierCowTables {
 
   /** What is missing, broken or hidden for good must not stop every new table. */
   private static <T> List<T> emptyUnlessPassing(RuntimeException e) {
-    if (TableFailure.of(e).code().isRetryable()) {
+    if (TableFailure.of(e).code().mayPass()) {
       throw e;
     }
     return List.of();

@@ -122,7 +122,7 @@ public final class Publisher {
         before.snapshots().stream()
             .filter(old -> updated.snapshot(old.snapshotId()) == null)
             .toList();
-    History.deleteFiles(before, removed, updated.snapshots(), base.io());
+    History.deleteFiles(before, removed, updated.snapshots(), base.io(), base.files());
     Snapshot last = base.lastPublished();
     if (placement.tag() == null && last != null) {
       TableFiles.delete(

@@ -7,6 +7,7 @@ import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.tags.TagPlan;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.Objects;
 import java.util.Set;
@@ -14,7 +15,6 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,7 +96,8 @@ record CurrentPin(LoadedTable source, String tag, Pins pins, long baseId) {
       return files.isEmpty()
           || TableFiles.liveLocations(Sets.difference(after, before), source.io())
               .containsAll(files);
-    } catch (NotFoundException e) {
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
       // Another run has moved or freed the pin, and its snapshot has expired.
       return false;
     }

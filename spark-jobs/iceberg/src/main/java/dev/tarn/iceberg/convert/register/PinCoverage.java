@@ -8,6 +8,7 @@ import dev.tarn.iceberg.convert.publish.SnapshotContent;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Ledger;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.Footprint;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedFile;
@@ -24,7 +25,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +118,8 @@ final class PinCoverage {
                   snapshotsOf(parent.pins().tags(), content.source()),
                   Stream.ofNullable(run.source().with(content.source()).head()).toList(),
                   file -> true));
-    } catch (NotFoundException e) {
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
       // A run that overtook this one has released the parent's tags.
       return new ParentFiles.Unknown();
     }

@@ -58,7 +58,7 @@ final class SharedFiles {
       }
     } catch (IOException | RuntimeException e) {
       TableFailure failure = TableFailure.of(e);
-      if (failure.code().isRetryable() && !(e instanceof NotFoundException)) {
+      if (failure.code().isRetryable() || failure.code() == ErrorCode.MISSING_JAR) {
         throw failure;
       }
       throw ErrorCode.FILES_UNREADABLE.because(

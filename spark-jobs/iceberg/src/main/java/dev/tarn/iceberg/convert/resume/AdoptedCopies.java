@@ -10,6 +10,7 @@ import dev.tarn.iceberg.convert.trim.DeadFirstSyncs;
 import dev.tarn.iceberg.convert.trim.TableFolder;
 import dev.tarn.iceberg.rewrite.Receipt;
 import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -63,6 +64,10 @@ public final class AdoptedCopies {
               .mapToLong(Receipt::bytes)
               .sum();
     } catch (RuntimeException e) {
+      if (TableFailure.of(e).code() == ErrorCode.UNAVAILABLE) {
+        // A retry costs less than making the copies again.
+        throw e;
+      }
       LOG.warn("Cannot look for copies of earlier runs on {}: {}", cow.name(), e.toString());
     }
     byKey.values().forEach(copy -> runs.add(requireNonNull(cow.files().runOf(copy.location()))));

@@ -142,7 +142,9 @@ public final class OfferedCopies {
       Set<String> listed = History.fileNames(now.metadata(), now.io());
       unused.removeIf(copy -> listed.contains(TableFiles.fileName(copy)));
     }
-    TableFiles.delete(unused, cow.io());
+    if (!TableFiles.delete(unused, cow.io())) {
+      return false;
+    }
     deleteReceipts();
     return true;
   }

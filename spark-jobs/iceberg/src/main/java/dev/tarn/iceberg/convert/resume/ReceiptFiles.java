@@ -3,8 +3,8 @@ package dev.tarn.iceberg.convert.resume;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.iceberg.rewrite.Receipt;
+import dev.tarn.iceberg.table.files.TableFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -32,9 +32,12 @@ final class ReceiptFiles {
   }
 
   static List<Receipt> read(String location, FileIO io) {
-    try (InputStream in = io.newInputFile(location).newStream()) {
-      return new String(in.readAllBytes(), UTF_8).lines().map(Receipt::parse).toList();
-    } catch (IOException | RuntimeException e) {
+    byte[] lines = TableFiles.readIfIntact(io.newInputFile(location));
+    try {
+      return lines == null
+          ? List.of()
+          : new String(lines, UTF_8).lines().map(Receipt::parse).toList();
+    } catch (RuntimeException e) {
       // The parser's message may quote a column's bounds.
       LOG.warn("Cannot read {}: {}", location, e.getClass().getName());
       return List.of();

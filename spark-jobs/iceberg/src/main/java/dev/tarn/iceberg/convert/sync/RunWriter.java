@@ -39,6 +39,7 @@ public final class RunWriter {
   private final SyncJournal journal;
   private boolean noted;
   private boolean keepsCopies;
+  private boolean leftFiles;
 
   RunWriter(FileWorkers workers, CowTable cow, CowFiles listed) {
     this.cow = cow;
@@ -138,8 +139,9 @@ public final class RunWriter {
   public void discard() {
     Set<String> kept = journal.offered().close();
     keepsCopies = !kept.isEmpty();
-    TableFiles.delete(
-        writers.written().stream().filter(file -> !kept.contains(file)).toList(), cow.io());
+    leftFiles =
+        !TableFiles.delete(
+            writers.written().stream().filter(file -> !kept.contains(file)).toList(), cow.io());
     TableFiles.delete(inSource.written(), cow.source().io());
   }
 
@@ -159,7 +161,7 @@ public final class RunWriter {
    * Call this last after a failure. The note stays if a later sync may still find files to delete.
    */
   public void deleteRunNote() {
-    if (noted && !keepsCopies && !writers.mayHaveMissedFiles()) {
+    if (noted && !keepsCopies && !leftFiles && !writers.mayHaveMissedFiles()) {
       deleteNotes();
     } else if (noted && !cow.exists()) {
       journal.offered().checkNote();
@@ -183,6 +185,6 @@ public final class RunWriter {
 
   private static boolean isAnyUnreadable(Collection<String> files, TableFailure failure) {
     return failure.code() == ErrorCode.FILES_UNREADABLE
-        && files.stream().anyMatch(String.valueOf(failure.getMessage())::contains);
+        && files.stream().anyMatch(file -> file.equals(failure.file()));
   }
 }

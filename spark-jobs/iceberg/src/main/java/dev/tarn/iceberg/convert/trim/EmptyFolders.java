@@ -13,7 +13,12 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.common.DynMethods;
+import org.apache.iceberg.hadoop.HadoopFileIO;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.ResolvingFileIO;
 import org.apache.iceberg.spark.SparkUtil;
+import org.apache.iceberg.util.LocationUtil;
 import org.apache.spark.sql.SparkSession;
 
 /** Deletes the folders of partitions that have no file left. Their names are partition values. */
@@ -24,7 +29,12 @@ public final class EmptyFolders {
 
   public static void delete(LoadedTable table, SparkSession spark) {
     Path data = new Path(dataFolderOf(table));
-    if (SCHEMES_WITH_FOLDERS.contains(requireNonNullElse(data.toUri().getScheme(), "file"))) {
+    FileIO io = behind(table.io(), dataFolderOf(table));
+    if (AdlsFolders.suits(io)) {
+      new AdlsFolders(io, LocationUtil.stripTrailingSlash(dataFolderOf(table))).deleteEmpty();
+    } else if (io instanceof HadoopFileIO
+        || SCHEMES_WITH_FOLDERS.contains(requireNonNullElse(data.toUri().getScheme(), "file"))) {
+      // On an object store, Hadoop keeps an object for each folder.
       try {
         deleteBelow(
             data,
@@ -34,6 +44,16 @@ public final class EmptyFolders {
         throw new UncheckedIOException(e);
       }
     }
+  }
+
+  /** The FileIO that serves the location. */
+  private static FileIO behind(FileIO io, String location) {
+    return io instanceof ResolvingFileIO
+        ? DynMethods.builder("io")
+            .hiddenImpl(ResolvingFileIO.class, String.class)
+            .build(io)
+            .invoke(location)
+        : io;
   }
 
   public static String dataFolderOf(LoadedTable table) {

@@ -62,7 +62,7 @@ public final class History {
     catalog.commits().change(cow, RetainedBytes.withMeasurements(trimmed, cow.io()), isTrimmed);
     LoadedTable after = catalog.reload(cow);
     if (base.ownership().mayDeleteFiles(before) && isTrimmed.test(after.metadata())) {
-      deleteFiles(before, removed, after.metadata().snapshots(), after.io());
+      deleteFiles(before, removed, after.metadata().snapshots(), after.io(), base.files());
     }
     return after;
   }
@@ -113,10 +113,16 @@ public final class History {
         .collect(Collectors.toSet());
   }
 
+  /** If a file stays, it leaves a note of the run that calls for a sweep. */
   public static void deleteFiles(
-      TableMetadata table, Collection<Snapshot> removed, Collection<Snapshot> kept, FileIO io) {
-    if (!removed.isEmpty()) {
-      TableFiles.delete(ownOnly(filesOf(table, removed, kept, io), table), io);
+      TableMetadata table,
+      Collection<Snapshot> removed,
+      Collection<Snapshot> kept,
+      FileIO io,
+      RunFiles run) {
+    if (!removed.isEmpty()
+        && !TableFiles.delete(ownOnly(filesOf(table, removed, kept, io), table), io)) {
+      RunFiles.write(run.closedNote(), io);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.tarn.iceberg.convert.cow.CowProperties;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SnapshotSizes;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.Footprint;
 import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.TableFiles;
@@ -20,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +86,9 @@ public final class RetainedBytes {
     Map<String, String> measured = new HashMap<>();
     try {
       ofSnapshots(table, io, measured);
-    } catch (NotFoundException trimmedByAnotherRun) {
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
+      // Another run has trimmed it.
       return table;
     }
     return CowProperties.with(table, measured, key -> key.startsWith(MEASURED));

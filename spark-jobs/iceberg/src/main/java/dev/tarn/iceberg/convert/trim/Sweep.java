@@ -8,6 +8,7 @@ import dev.tarn.iceberg.convert.cow.RunFiles.Note;
 import dev.tarn.iceberg.convert.cow.RunFiles.Stamp;
 import dev.tarn.iceberg.deletes.index.IndexFolder;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
@@ -41,9 +42,10 @@ public final class Sweep {
 
   /**
    * Deletes what dead runs left, and this run's note. With {@code always}, it lists the folder even
-   * if no note says that a run died, and deletes the key index too.
+   * if no note says that a run died, and deletes the key index too. Returns false if files may have
+   * stayed. So do the notes then, and the next sync tries again.
    */
-  public void afterSync(Ownership ownership, boolean always) {
+  public boolean afterSync(Ownership ownership, boolean always) {
     try {
       boolean deletable = ownership.mayDeleteFiles(cow.metadata());
       Set<String> tableNotes = new HashSet<>(Set.of(run.tableNote(deletable)));
@@ -56,13 +58,16 @@ public final class Sweep {
           folder.notes.stream()
               .filter(obsolete)
               .anyMatch(note -> !note.location().equals(run.runNote()));
-      if ((always || runsDied) && deletable) {
-        TableFiles.delete(deadFiles(always || !CowIndex.isKept(cow)), cow.io());
+      if ((always || runsDied)
+          && deletable
+          && !TableFiles.delete(deadFiles(always || !CowIndex.isKept(cow)), cow.io())) {
+        return false;
       }
-      deleteNotes(obsolete);
+      return deleteNotes(obsolete);
     } catch (RuntimeException | FSError e) {
-      // The notes stay, so the next sync tries again.
       warn(e);
+      // A manifest is gone if a later sync has trimmed the table, and that one sweeps too.
+      return TableFailure.of(e).code() == ErrorCode.FILE_MISSING;
     }
   }
 
@@ -133,8 +138,8 @@ public final class Sweep {
     return files;
   }
 
-  private void deleteNotes(Predicate<Note> obsolete) {
-    TableFiles.delete(
+  private boolean deleteNotes(Predicate<Note> obsolete) {
+    return TableFiles.delete(
         folder.notes.stream().filter(obsolete).map(Note::location).toList(), cow.io());
   }
 

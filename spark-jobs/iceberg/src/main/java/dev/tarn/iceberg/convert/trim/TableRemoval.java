@@ -5,12 +5,12 @@ import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.table.catalog.CommitOutcome;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,7 +20,8 @@ public final class TableRemoval {
 
   private TableRemoval() {}
 
-  public static void drop(LakeCatalog catalog, LoadedTable cow, Ownership ownership) {
+  /** Returns false if the storage kept files that it was asked to delete. */
+  public static boolean drop(LakeCatalog catalog, LoadedTable cow, Ownership ownership) {
     TableMetadata metadata = cow.metadata();
     RunFiles run = RunFiles.of(cow);
     if (!ownership.mayDeleteFiles(metadata)) {
@@ -28,7 +29,7 @@ public final class TableRemoval {
       RunFiles.write(run.tableNote(false), cow.io());
       TableFiles.delete(List.of(run.tableNote(true)), cow.io());
       catalog.commits().drop(cow, false).requireLanded();
-      return;
+      return true;
     }
     // A Hadoop catalog deletes the table's folder, so its manifests are read first.
     List<String> files = new ArrayList<>();
@@ -37,7 +38,8 @@ public final class TableRemoval {
       files.addAll(History.filesOf(metadata, metadata.snapshots(), List.of(), cow.io()));
       listsOnlyItsOwn =
           !ownership.sharesFiles() && History.ownOnly(files, metadata).size() == files.size();
-    } catch (NotFoundException e) {
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
       LOG.warn(
           "{} is damaged, so some of its files may stay in {}", cow.name(), metadata.location(), e);
     }
@@ -55,7 +57,7 @@ public final class TableRemoval {
     }
 
     outcome.requireLanded();
-    TableFiles.delete(History.ownOnly(files, metadata), cow.io());
-    new Sweep(new TableFolder(cow, run)).afterDrop(Set.of(run.table()));
+    boolean deleted = TableFiles.delete(History.ownOnly(files, metadata), cow.io());
+    return new Sweep(new TableFolder(cow, run)).afterDrop(Set.of(run.table())) && deleted;
   }
 }

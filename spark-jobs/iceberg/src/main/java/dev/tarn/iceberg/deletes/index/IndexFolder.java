@@ -6,6 +6,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.tarn.iceberg.table.files.Fingerprint;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -111,8 +112,11 @@ public record IndexFolder(String location, FileIO io) {
     String file = locationOf(name);
     Segment segment = SEGMENTS.getIfPresent(file);
     if (segment == null) {
-      try (InputStream stored = io.newInputFile(file).newStream();
-          InputStream json = new GZIPInputStream(stored)) {
+      byte[] packed = TableFiles.readIfIntact(io.newInputFile(file));
+      if (packed == null) {
+        return List.of();
+      }
+      try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(packed))) {
         // Gzip's checksum is verified only at the end of the stream.
         segment = JSON.readValue(json.readAllBytes(), Segment.class);
       } catch (IOException | RuntimeException e) {

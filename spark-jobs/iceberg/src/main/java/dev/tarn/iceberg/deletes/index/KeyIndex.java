@@ -1,9 +1,13 @@
 package dev.tarn.iceberg.deletes.index;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.tarn.iceberg.deletes.keys.KeySearch;
+import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
+import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.Collections;
@@ -84,7 +88,10 @@ public final class KeyIndex {
         if (known != null) {
           List<Coverage> covered = coverageOf(lookup, known, isLive);
           int usable = known.usable().size();
-          covered.forEach(one -> answer(lookup, one.segment(), known));
+          if (!covered.stream().allMatch(one -> answer(lookup, one.segment(), known))) {
+            // What the segment covers is scanned this time, and not indexed a second time.
+            continue;
+          }
           if (known.usable().size() < usable) {
             covered = coverageOf(lookup, known, isLive);
           }
@@ -148,12 +155,16 @@ public final class KeyIndex {
         isLive);
   }
 
-  private void answer(Lookup lookup, Segment segment, Segments known) {
+  /** Returns false if the segment could not be reached, which says nothing against it. */
+  private boolean answer(Lookup lookup, Segment segment, Segments known) {
     // A delete file that cannot be read is no fault of the segment.
     lookup.readKeys(workers, source);
-    if (attempt("read", () -> lookup.answerFrom(segment, workers, owner)) != null) {
+    TableFailure failure = attempt("read", () -> lookup.answerFrom(segment, workers, owner));
+    if (failure != null && (failure.code().isDamage() || failure.code() == ErrorCode.UNEXPECTED)) {
       known.reject(segment);
+      return true;
     }
+    return failure == null;
   }
 
   private void grow(Lookup lookup, List<Coverage> covered, long leastCost, Segments known) {
@@ -194,11 +205,11 @@ public final class KeyIndex {
               answer(lookup, segment, known);
             });
     if (failure != null) {
-      String cause = String.valueOf(failure.getMessage());
+      String blamed = TableFiles.fileName(requireNonNullElse(failure.file(), ""));
       List<Segment> damaged =
           merged.stream()
               .map(Coverage::segment)
-              .filter(old -> old.fileNames().anyMatch(cause::contains))
+              .filter(old -> old.fileNames().anyMatch(blamed::equals))
               .toList();
       damaged.forEach(known::reject);
       if (damaged.isEmpty()) {

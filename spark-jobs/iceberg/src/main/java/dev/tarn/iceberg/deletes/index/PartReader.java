@@ -2,6 +2,9 @@ package dev.tarn.iceberg.deletes.index;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.tarn.driver.storage.StorageFault;
+import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.parquet.pages.Bytes;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -22,6 +25,7 @@ final class PartReader implements Closeable {
 
   private final Buckets buckets;
   private final Part part;
+  private final String location;
   private final SeekableInputStream in;
   private final Bytes entries = new Bytes();
 
@@ -33,11 +37,16 @@ final class PartReader implements Closeable {
   PartReader(FileIO io, String folder, Buckets buckets, Part part) {
     this.buckets = buckets;
     this.part = part;
-    this.in = io.newInputFile(folder + "/" + part.name(), part.bytes(buckets)).newStream();
+    this.location = folder + "/" + part.name();
+    try {
+      this.in = io.newInputFile(location, part.bytes(buckets)).newStream();
+    } catch (RuntimeException e) {
+      throw TableFailure.inFile(location, e);
+    }
   }
 
   /** Buckets are best read in ascending order, since an object store's stream skips ahead. */
-  void read(int bucket, Entries action) throws IOException {
+  void read(int bucket, Entries action) {
     byte[] directory = directory();
     int at = (bucket & (buckets.perPart() - 1)) * Part.DIRECTORY_ENTRY_BYTES;
     int start = at == 0 ? 0 : (int) Bytes.longAt(directory, at - Part.DIRECTORY_ENTRY_BYTES);
@@ -61,7 +70,7 @@ final class PartReader implements Closeable {
     return entries.longAt(offset) & (-1L >>> (Long.SIZE - Byte.SIZE * bytes));
   }
 
-  private byte[] directory() throws IOException {
+  private byte[] directory() {
     byte[] directory = DIRECTORIES.getIfPresent(part);
     if (directory == null) {
       directory = new byte[buckets.perPart() * Part.DIRECTORY_ENTRY_BYTES];
@@ -71,16 +80,23 @@ final class PartReader implements Closeable {
     return directory;
   }
 
-  private void read(long position, byte[] into, int length, int checksum) throws IOException {
+  private void read(long position, byte[] into, int length, int checksum) {
     try {
       in.seek(position);
       IOUtil.readFully(in, into, 0, length);
-    } catch (EOFException e) {
-      throw new IOException(part.name() + " is cut off", e);
+    } catch (IOException | RuntimeException e) {
+      // S3A reports a dropped connection as an end of file too.
+      throw e instanceof EOFException && StorageFault.of(e) == null
+          ? damage("it is cut off.")
+          : TableFailure.inFile(location, e);
     }
     if (Part.checksumOf(into, 0, length) != checksum) {
-      throw new IOException(part.name() + " has a wrong checksum");
+      throw damage("it has a wrong checksum.");
     }
+  }
+
+  private TableFailure damage(String reason) {
+    return TableFailure.inFile(location, ErrorCode.FILES_UNREADABLE.because(reason));
   }
 
   @Override

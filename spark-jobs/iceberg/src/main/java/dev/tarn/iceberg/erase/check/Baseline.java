@@ -8,6 +8,7 @@ import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.table.files.TableFiles;
@@ -30,7 +31,6 @@ import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
-import org.apache.iceberg.exceptions.NotFoundException;
 
 /**
  * Tells whether a snapshot, of a source or of a CoW table, holds a value that the source had
@@ -219,7 +219,8 @@ public final class Baseline {
                       .stream()
                       .flatMap(Optional::stream))
           .isPresent();
-    } catch (NotFoundException e) {
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
       return true;
     }
   }

@@ -10,6 +10,7 @@ import dev.tarn.iceberg.convert.cow.SourceRefs;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.Snapshots;
 import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.table.files.TableFiles;
@@ -22,7 +23,6 @@ import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,7 +158,8 @@ public final class CowSnapshots {
           Baseline.entriesOf(unread, cow).stream().filter(StoredEntry::isLive).toList(), cow);
       unread.forEach(manifest -> admittedManifests.add(manifest.path()));
       fromCleanSource.add(snapshot.snapshotId());
-    } catch (NotFoundException trimmed) {
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
       // Another sync has just removed it.
       return;
     }

@@ -1,9 +1,12 @@
 package dev.tarn.iceberg.erase.files;
 
 import com.google.common.collect.Lists;
+import dev.tarn.driver.storage.StorageFault;
 import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.upkeep.expiry.FormerFiles;
 import dev.tarn.iceberg.upkeep.expiry.UnlistedFiles;
@@ -15,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,10 +114,11 @@ public final class OldMetadata {
       return TableFiles.sizeOf(file, table.io()) == 0
           ? null
           : TableMetadataParser.read(table.io(), file);
-    } catch (NotFoundException e) {
-      return null;
     } catch (RuntimeException e) {
-      if (wasCommitted) {
+      if (TableFailure.of(e).code() == ErrorCode.FILE_MISSING) {
+        return null;
+      }
+      if (wasCommitted || StorageFault.of(e) != null) {
         throw e;
       }
       unreadable.add(file);

@@ -3,6 +3,7 @@ package dev.tarn.iceberg.table.catalog;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import java.io.Closeable;
 import java.io.IOException;
@@ -57,7 +58,8 @@ public final class LakeCatalog {
   /** The table as it is now, or null if the name holds no Iceberg table. */
   public @Nullable LoadedTable find(TableName name) {
     try {
-      return CatalogRequests.retryIfThrottled(() -> catalog.loadTable(identifier(name)))
+      return MissingFiles.repeating(
+                  () -> CatalogRequests.retryIfThrottled(() -> catalog.loadTable(identifier(name))))
               instanceof BaseTable table
           ? new LoadedTable(name, table.operations(), table.operations().current())
           : null;

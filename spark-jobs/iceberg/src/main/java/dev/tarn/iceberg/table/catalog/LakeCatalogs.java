@@ -67,7 +67,7 @@ public final class LakeCatalogs implements AutoCloseable {
     SparkSession.setActiveSession(spark);
     return CatalogRequests.retryIfThrottled(
         () -> {
-          plugin.initialize(name, options(PREFIX + name + ".", defaults));
+          RestStatuses.open(plugin, name, options(PREFIX + name + ".", defaults));
           return new LakeCatalog(plugin.icebergCatalog());
         });
   }

@@ -110,7 +110,7 @@ public record LoadedTable(
   }
 
   /** Whether nobody committed between the two loads. */
-  boolean hasSameMetadataAs(LoadedTable other) {
+  public boolean hasSameMetadataAs(LoadedTable other) {
     return Objects.equals(metadata.metadataFileLocation(), other.metadata.metadataFileLocation());
   }
 }

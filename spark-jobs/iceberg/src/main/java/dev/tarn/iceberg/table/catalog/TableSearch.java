@@ -15,7 +15,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.BadRequestException;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,11 +97,12 @@ public final class TableSearch {
     }
     try {
       return request.get();
-    } catch (NotFoundException e) {
-      // A table whose metadata file is gone lists nothing.
-      return List.of();
     } catch (RuntimeException e) {
       TableFailure failure = TableFailure.of(e);
+      if (failure.code() == ErrorCode.FILE_MISSING) {
+        // A table whose metadata file is gone lists nothing.
+        return List.of();
+      }
 
       // The message could name a table outside the job's scopes.
       LOG.info("Cannot see a part of the catalog {}: {}", near.catalog(), failure.code());

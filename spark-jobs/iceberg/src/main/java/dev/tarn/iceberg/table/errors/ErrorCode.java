@@ -16,9 +16,12 @@ public enum ErrorCode {
   NULL_KEY,
   DUPLICATE_KEY,
   FILES_UNREADABLE,
+  FILE_MISSING,
   VERIFY_FAILED,
   ERASURE_BLOCKED,
   ACCESS_DENIED,
+  REQUEST_REJECTED,
+  MISSING_JAR,
   FORBIDDEN,
   CONFLICT,
   UNAVAILABLE,
@@ -31,9 +34,19 @@ public enum ErrorCode {
     return this == CONFLICT || this == UNAVAILABLE;
   }
 
+  /** Whether a new look at the table may succeed, since an expiry may have taken a missing file. */
+  public boolean mayPass() {
+    return isRetryable() || this == FILE_MISSING;
+  }
+
+  /** Whether a file is gone or has the wrong content, so that it may be made again. */
+  public boolean isDamage() {
+    return this == FILES_UNREADABLE || this == FILE_MISSING;
+  }
+
   /** A failure with this code. The reason completes "Cannot sync (table): ". */
   public TableFailure because(String reason) {
-    return new TableFailure(this, reason);
+    return new TableFailure(this, reason, null);
   }
 
   public TableFailure because(String reason, Throwable cause) {

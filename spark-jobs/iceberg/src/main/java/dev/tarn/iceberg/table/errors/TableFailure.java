@@ -1,65 +1,25 @@
 package dev.tarn.iceberg.table.errors;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.contract.driver.Shortage;
-import java.io.IOException;
-import java.sql.SQLException;
+import dev.tarn.driver.storage.MissingJar;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationException;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.hadoop.security.AccessControlException;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.CommitStateUnknownException;
-import org.apache.iceberg.exceptions.ForbiddenException;
-import org.apache.iceberg.exceptions.NotAuthorizedException;
-import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.exceptions.RESTException;
-import org.apache.iceberg.exceptions.ServiceFailureException;
-import org.apache.iceberg.exceptions.ServiceUnavailableException;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.spark.SparkException;
+import org.jspecify.annotations.Nullable;
 
 /** A failure of one table, with a code and a reason that users can read. */
 public final class TableFailure extends RuntimeException {
-  // These match on text, because Thrift, Nessie and the storage SDKs may not be on the class path,
-  // and Spark reports lost executors only in messages.
-  private static final Pattern DENIED =
-      Pattern.compile(
-          "^[\\w.]*(AccessDenied|NessieForbidden|NessieNotAuthorized)\\w*Exception|Status Code: 40[13]");
-  // For HTTP statuses that have no exception class, Iceberg 1.10 gives only the server's message.
-  private static final String WITHOUT_STATUS = "Unable to process: (?i).*";
-  private static final Pattern THROTTLED =
-      Pattern.compile(
-          "[Cc]ode: 429|Too Many Requests|Throttl\\w+Exception|"
-              + WITHOUT_STATUS
-              + "(too many|slow down|throttl|rate.(limit|exceeded)|limit.exceeded)");
-  private static final Pattern FULL =
-      Pattern.compile(
-          "No space left on device|Disk quota exceeded|SpaceQuotaExceededException|NSQuotaExceededException");
-
-  private static final Pattern RETRYABLE =
-      Pattern.compile(
-          String.join(
-              "|",
-              "TTransportException",
-              "RuntimeMetaException",
-              "SdkClientException",
-              "Nessie(Unavailable|InternalServer)Exception",
-              "[Cc]ode: (5\\d\\d|408)",
-              "SparkContext was shut down",
-              "stopped SparkContext",
-              "SparkContext has been shutdown",
-              "Master removed our application",
-              "ExecutorLostFailure",
-              "FetchFailedException",
-              WITHOUT_STATUS + "(gateway|time.?out|timed out)"));
-
   private final ErrorCode code;
+  private final @Nullable String file;
 
-  TableFailure(ErrorCode code, String reason) {
+  TableFailure(ErrorCode code, String reason, @Nullable String file) {
     super(reason);
     this.code = code;
+    this.file = file;
   }
 
   /** Classifies any exception. */
@@ -83,75 +43,59 @@ public final class TableFailure extends RuntimeException {
                 .findFirst()
                 .orElse(thrown));
     String root = firstLine(causes.get(causes.size() - 1));
-    return codeOf(causes).because(outer.contains(root) ? outer : outer + ": " + root, thrown);
+    String reason = outer.contains(root) ? outer : outer + ": " + root;
+    return new FailureCodes(thrown)
+        .code()
+        .because(requireNonNullElse(MissingJar.adviceFor(thrown), reason), thrown);
   }
 
-  /** Like {@link #of}, but blames the file's content for a failure of no known kind. */
+  /**
+   * Like {@link #of}, for a failure while this file was read. It blames the file's content for a
+   * failure of no known kind.
+   */
   public static TableFailure inFile(String location, Throwable thrown) {
     TableFailure failure = of(thrown);
-    return failure.code == ErrorCode.UNEXPECTED
-        ? ErrorCode.FILES_UNREADABLE.because(
-            "cannot read the rows of %s: %s".formatted(location, failure.getMessage()), thrown)
-        : failure;
+    boolean isUnknown = failure.code == ErrorCode.UNEXPECTED;
+    if (failure.file != null || !(isUnknown || failure.code.isDamage())) {
+      return failure;
+    }
+    String reason = String.valueOf(failure.getMessage());
+    TableFailure blamed =
+        new TableFailure(
+            isUnknown ? ErrorCode.FILES_UNREADABLE : failure.code,
+            isUnknown || !reason.contains(location)
+                ? "cannot read the rows of %s: %s".formatted(location, reason)
+                : reason,
+            location);
+    blamed.initCause(thrown);
+    return blamed;
   }
 
   /** Whether a service refused the request because of a rate limit. */
   public static boolean isThrottling(Throwable thrown) {
-    return ExceptionUtils.getThrowableList(thrown).stream()
-        .anyMatch(cause -> shows(cause, THROTTLED));
+    return new FailureCodes(thrown).isThrottling();
   }
 
   public ErrorCode code() {
     return code;
   }
 
-  private static ErrorCode codeOf(List<Throwable> causes) {
-    if (causes.stream().anyMatch(cause -> shows(cause, FULL))) {
-      return ErrorCode.STORAGE_FULL;
-    }
-    if (causes.stream().anyMatch(TableFailure::isDenial)) {
-      return ErrorCode.ACCESS_DENIED;
-    }
-    if (anyIs(causes, CommitFailedException.class, AlreadyExistsException.class)) {
-      return ErrorCode.CONFLICT;
-    }
-    if (anyIs(causes, UnsupportedOperationException.class, ValidationException.class)) {
-      return ErrorCode.UNSUPPORTED_TABLE;
-    }
-    if (causes.stream().anyMatch(TableFailure::isRetryable)) {
-      return ErrorCode.UNAVAILABLE;
-    }
-    return anyIs(causes, RESTException.class)
-        ? ErrorCode.UNSUPPORTED_CATALOG
-        : ErrorCode.UNEXPECTED;
+  /** The location of the file that is damaged or missing, if that is known. */
+  public @Nullable String file() {
+    return file;
   }
 
-  private static boolean anyIs(List<Throwable> causes, Class<?>... kinds) {
-    return Stream.of(kinds).anyMatch(kind -> causes.stream().anyMatch(kind::isInstance));
-  }
-
-  private static boolean isDenial(Throwable cause) {
-    return cause instanceof ForbiddenException
-        || cause instanceof NotAuthorizedException
-        || cause instanceof AccessControlException
-        || shows(cause, DENIED)
-        || (cause instanceof SQLException sql
-            && Stream.of("28", "42501").anyMatch(String.valueOf(sql.getSQLState())::startsWith));
-  }
-
-  private static boolean isRetryable(Throwable cause) {
-    return cause instanceof IOException
-        || cause instanceof SQLException
-        || cause instanceof NotFoundException
-        || cause instanceof CommitStateUnknownException
-        || cause instanceof ServiceFailureException
-        || cause instanceof ServiceUnavailableException
-        || shows(cause, THROTTLED)
-        || shows(cause, RETRYABLE);
-  }
-
-  private static boolean shows(Throwable cause, Pattern sign) {
-    return sign.matcher(cause.toString()).find();
+  /**
+   * Spark sends the driver only the text of a failure that it cannot serialize, and Azure's hold
+   * their HTTP response.
+   */
+  private Object writeReplace() {
+    try {
+      SerializationUtils.serialize(getCause());
+      return this;
+    } catch (SerializationException e) {
+      return new TableFailure(code, String.valueOf(getMessage()), file);
+    }
   }
 
   private static String firstLine(Throwable thrown) {

@@ -1,8 +1,11 @@
 package dev.tarn.iceberg.table.files;
 
+import com.google.common.collect.Iterables;
 import dev.tarn.iceberg.table.errors.ErrorCode;
-import java.io.FileNotFoundException;
+import dev.tarn.iceberg.table.errors.MissingFiles;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,11 +24,11 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
@@ -38,14 +41,17 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.SupportsBulkOperations;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.util.ThreadPools;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads manifests, and lists and deletes files, many at a time. */
 public final class TableFiles {
   private static final Pattern S3 = Pattern.compile("^s3[an]:");
+  private static final Pattern AZURE = Pattern.compile("(abfs|wasb)s?://[^/]+");
   private static final Pattern SLASHES = Pattern.compile("/+");
 
   /** A bulk delete through Hadoop sleeps for 10 ms, however few the files are. */
@@ -143,14 +149,40 @@ public final class TableFiles {
     Map<String, Long> sizes = new LinkedHashMap<>();
     try {
       if (io instanceof SupportsPrefixOperations listing) {
-        listing.listPrefix(folder + "/").forEach(file -> sizes.put(file.location(), file.size()));
+        listing
+            .listPrefix(folder + "/")
+            .forEach(file -> sizes.put(qualified(file.location(), folder), file.size()));
       }
-    } catch (UncheckedIOException e) {
-      if (!(e.getCause() instanceof FileNotFoundException)) {
-        throw e;
-      }
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
     }
+    // Hadoop's connectors stand in for a folder with an object of such a name.
+    sizes.keySet().removeIf(location -> location.endsWith("/"));
     return sizes;
+  }
+
+  /** ADLSFileIO lists paths within the container, which it can then neither open nor delete. */
+  private static String qualified(String listed, String folder) {
+    Matcher container = AZURE.matcher(folder);
+    return container.lookingAt() && !AZURE.matcher(listed).lookingAt()
+        ? container.group() + "/" + listed
+        : listed;
+  }
+
+  /**
+   * Reads a small file that can be made again. Returns null if it is gone or fails the storage's
+   * own checksum. Any other failure says nothing about the file, and is thrown.
+   */
+  public static byte @Nullable [] readIfIntact(InputFile file) {
+    try (InputStream content = file.newStream()) {
+      return content.readAllBytes();
+    } catch (IOException | RuntimeException e) {
+      TableFailure failure = TableFailure.of(e);
+      if (failure.code().isDamage()) {
+        return null;
+      }
+      throw failure;
+    }
   }
 
   public static Set<String> missing(Collection<String> locations, FileIO io) {
@@ -173,21 +205,46 @@ public final class TableFiles {
     }
   }
 
-  /** Deletes what it can, and logs the rest. */
-  public static void delete(Collection<String> locations, FileIO io) {
-    if (locations.size() > FEW_FILES) {
-      CatalogUtil.deleteFiles(io, locations, "unused", true);
-    } else {
-      inParallel(locations, location -> delete(location, io));
+  /** Deletes what it can, and logs the rest. Returns false if a file may have stayed. */
+  public static boolean delete(Collection<String> locations, FileIO io) {
+    try {
+      if (locations.size() > FEW_FILES && io instanceof SupportsBulkOperations bulk) {
+        bulk.deleteFiles(locations);
+      } else {
+        inParallel(locations, io::deleteFile);
+      }
+      // ADLSFileIO only logs a delete that fails.
+      requireGone(locations.stream().filter(file -> AZURE.matcher(file).lookingAt()).toList(), io);
+      return true;
+    } catch (RuntimeException e) {
+      LOG.warn(
+          "Cannot delete all of {} files, such as {}: {}",
+          locations.size(),
+          Iterables.getFirst(locations, ""),
+          TableFailure.of(e).getMessage());
+      return false;
     }
   }
 
-  private static void delete(String location, FileIO io) {
-    try {
-      io.deleteFile(location);
-    } catch (RuntimeException e) {
-      LOG.warn("Cannot delete {}: {}", location, e.toString());
+  /** Fails if the storage has kept one of these files, which it was asked to delete. */
+  public static void requireGone(Collection<String> deleted, FileIO io) {
+    Set<String> left = new HashSet<>(deleted);
+    left.removeAll(missing(deleted, io));
+    if (left.isEmpty()) {
+      return;
     }
+    String example = left.iterator().next();
+    String reason =
+        "the storage did not delete %d files, such as %s".formatted(left.size(), example);
+    try {
+      // A bulk delete does not say why it failed.
+      io.deleteFile(example);
+    } catch (RuntimeException e) {
+      TableFailure why = TableFailure.of(e);
+      throw why.code().because(reason + ": " + why.getMessage(), e);
+    }
+    throw ErrorCode.UNAVAILABLE.because(
+        reason + ". Check that the job may delete there. Its log may have the storage's answer.");
   }
 
   public static String fileName(String location) {

@@ -1,6 +1,8 @@
 package dev.tarn.iceberg.table.tasks;
 
 import dev.tarn.driver.TaskData;
+import dev.tarn.driver.storage.StorageFault;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import java.io.IOException;
@@ -182,7 +184,7 @@ public final class FileWorkers implements AutoCloseable {
               .mapPartitions(
                   chunks ->
                       chunks.hasNext()
-                          ? List.of(TaskData.pack(List.of(gather.apply(chunks)))).iterator()
+                          ? List.of(TaskData.pack(List.of(classifying(gather, chunks)))).iterator()
                           : Collections.emptyIterator());
       gathered.collect().forEach(packed -> results.addAll(TaskData.unpack(packed)));
       gathered.rdd().cleanShuffleDependencies(false);
@@ -207,7 +209,7 @@ public final class FileWorkers implements AutoCloseable {
             .values()
             .mapPartitionsToPair(
                 chunks ->
-                    gather.apply(chunks).entrySet().stream()
+                    classifying(gather, chunks).entrySet().stream()
                         .map(
                             hits ->
                                 new Tuple2<>(
@@ -234,7 +236,7 @@ public final class FileWorkers implements AutoCloseable {
     return spark
         .parallelize(shares, shares.size())
         .flatMap(share -> TaskData.<F>unpack(share).iterator())
-        .flatMapToPair(scatter::apply);
+        .flatMapToPair(file -> classifying(scatter, file));
   }
 
   /** Splits the files into one list per task, keeping their order. */
@@ -248,12 +250,24 @@ public final class FileWorkers implements AutoCloseable {
   private static <F, R> List<R> run(List<F> files, Task<F, R> task) throws IOException {
     List<R> results = new ArrayList<>();
     for (F file : files) {
-      results.add(task.apply(file));
+      results.add(classifying(task, file));
       if (TaskContext.get().isInterrupted()) {
         throw new TaskKilledException();
       }
     }
     return results;
+  }
+
+  /** A storage client's own exception may not reach the driver. See {@link TableFailure}. */
+  private static <F, R> R classifying(Task<F, R> task, F input) throws IOException {
+    try {
+      return task.apply(input);
+    } catch (IOException | RuntimeException e) {
+      if (StorageFault.of(e) != null) {
+        throw TableFailure.of(e);
+      }
+      throw e;
+    }
   }
 
   @Override

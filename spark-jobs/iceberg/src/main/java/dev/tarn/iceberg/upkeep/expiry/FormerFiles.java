@@ -1,11 +1,9 @@
 package dev.tarn.iceberg.upkeep.expiry;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collections;
@@ -20,7 +18,6 @@ import org.apache.iceberg.PartitionStatisticsFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -102,12 +99,11 @@ public record FormerFiles(Map<Long, String> manifestLists, Set<String> statistic
 
   /** Returns null for a note that its run has not finished writing, or has just deleted. */
   private static @Nullable FormerFiles read(String note, FileIO io) {
-    try (InputStream file = io.newInputFile(note).newStream()) {
-      return JSON.readValue(file, FormerFiles.class);
-    } catch (JsonProcessingException | NotFoundException e) {
-      return null;
+    byte[] content = TableFiles.readIfIntact(io.newInputFile(note));
+    try {
+      return content == null ? null : JSON.readValue(content, FormerFiles.class);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return null;
     }
   }
 

@@ -2,8 +2,7 @@ package dev.tarn.iceberg.upkeep.expiry;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Sets;
-import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.StoredEntry;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.Collection;
@@ -18,7 +17,6 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 
 /**
@@ -93,12 +91,7 @@ public record UnlistedFiles(Set<String> content, Set<String> manifests, Set<Stri
     Set<String> present = new HashSet<>(locations);
     present.removeAll(TableFiles.missing(present, io));
     TableFiles.delete(present, io);
-    Set<String> left = Sets.difference(present, TableFiles.missing(present, io));
-    if (!left.isEmpty()) {
-      throw ErrorCode.ACCESS_DENIED.because(
-          "the storage did not delete %d files, such as %s. The job's log has its answer."
-              .formatted(left.size(), left.iterator().next()));
-    }
+    TableFiles.requireGone(present, io);
     return present.size();
   }
 
@@ -116,7 +109,8 @@ public record UnlistedFiles(Set<String> content, Set<String> manifests, Set<Stri
   private static <T> List<T> unlessGone(Supplier<List<T>> read) {
     try {
       return read.get();
-    } catch (NotFoundException e) {
+    } catch (RuntimeException e) {
+      MissingFiles.rethrowOthers(e);
       return List.of();
     }
   }

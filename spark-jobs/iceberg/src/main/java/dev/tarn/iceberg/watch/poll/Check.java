@@ -74,7 +74,7 @@ public abstract class Check {
   final void fail(long began, TableFailure failure, boolean hasLasted) {
     failingSince = requireNonNullElse(failingSince, began);
     long lasted = Timing.now() - failingSince;
-    if (hasLasted || lasted >= timing.patience() || !failure.code().isRetryable()) {
+    if (hasLasted || lasted >= timing.patience() || !failure.code().mayPass()) {
       complain(String.valueOf(failure.getMessage()));
     }
     end(Timing.now() + Math.min(timing.idle(), Math.max(timing.busy(), lasted)));
