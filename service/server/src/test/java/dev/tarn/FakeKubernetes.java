@@ -35,7 +35,7 @@ public final class FakeKubernetes {
             .readTree(
                 """
                 {'apiVersion': 'v1', 'kind': 'Pod', 'spec': {'containers': [{'name': 'spark'}]}, 'status': {%s},
-                 'metadata': {'name': '%s', 'namespace': 'jobs', 'uid': '%2$s',
+                 'metadata': {'name': '%s', 'namespace': 'jobs', 'uid': '%2$s', 'creationTimestamp': '2020-01-01T00:00:00Z',
                               'labels': {'spark-role': '%s', 'spark-app-selector': 'a', 'tarn-driver-id': '%s'}}}"""
                     .formatted(status, name, role, driverId)
                     .replace('\'', '"')));

@@ -2,6 +2,7 @@ package dev.tarn.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.Job;
@@ -60,6 +61,7 @@ class KubernetesIT extends ClusterContract {
         """;
     return engine("no-driver-image", "cluster", absent.formatted(""))
         + engine("no-executor-image", "cluster", absent.formatted("executor."))
+        + engine("late-secret", "cluster", "spark.kubernetes.driver.secretKeyRef.LATE late:key")
         + engine("secret", "cluster", secret.formatted(HIDDEN));
   }
 
@@ -107,6 +109,20 @@ class KubernetesIT extends ClusterContract {
 
     assertThat(job.getError().getCode()).isEqualTo("LAUNCH_FAILED");
     assertThat(job.getError().getMessage()).contains("ErrImageNeverPull", "localhost/absent:1");
+  }
+
+  @Test
+  void aSecretThatIsMissingFailsTheJobAndOneThatComesLateDoesNot() throws Exception {
+    Job failed = tarn.awaitEnd(submit("late-secret", "orders"));
+    assertThat(failed.getError().getMessage())
+        .contains("CreateContainerConfigError", "secret \"late\" not found");
+    assertThat(failed.getError().getRetryable()).isFalse();
+
+    Job job = submit("late-secret", "orders");
+    await().until(() -> tarn.now(job).getAttempts().toString().contains("not found"));
+    Kubernetes.kubectl("create", "secret", "generic", "late", "--from-literal=key=value");
+    tarn.awaitSuccess(job);
+    Kubernetes.kubectl("delete", "secret", "late");
   }
 
   @Test

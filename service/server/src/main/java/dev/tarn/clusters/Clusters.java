@@ -59,7 +59,7 @@ public class Clusters implements AutoCloseable {
     }
   }
 
-  private static Optional<Cluster> connect(Engine engine, Map<String, String> settings)
+  private Optional<Cluster> connect(Engine engine, Map<String, String> settings)
       throws IOException {
     Map<String, String> environment = SparkEnvironment.of(engine);
     try {
@@ -69,7 +69,8 @@ public class Clusters implements AutoCloseable {
                 KubernetesSettings.of(
                     engine.masterUrl(), engine.inClusterMode(), settings, environment),
                 engine.inClusterMode(),
-                confFolders(engine, environment)));
+                confFolders(engine, environment),
+                clock));
       }
       HadoopSettings hadoop = new HadoopSettings(engine.confFolder(), environment, settings);
       return hadoop.namesAFolder() ? Optional.of(new Yarn(hadoop)) : Optional.empty();

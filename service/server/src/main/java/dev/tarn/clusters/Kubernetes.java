@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,8 +32,10 @@ final class Kubernetes implements Cluster {
   private final KubernetesClient client;
   private final boolean clusterMode;
   private final ConfFolders confFolders;
+  private final Clock clock;
 
-  Kubernetes(Config config, boolean clusterMode, ConfFolders confFolders) {
+  Kubernetes(Config config, boolean clusterMode, ConfFolders confFolders, Clock clock) {
+    this.clock = clock;
     this.confFolders = confFolders;
     this.clusterMode = clusterMode;
     client = new KubernetesClientBuilder().withConfig(config).build();
@@ -81,7 +84,8 @@ final class Kubernetes implements Cluster {
   public Optional<Application> find(Placement placement) throws IOException {
     List<Pod> pods = pods(placement);
     Optional<Pod> waiting = pods.stream().filter(PodStates::isWaitingDriver).findFirst();
-    return PodStates.of(pods, waiting.isPresent() ? events(waiting.get()) : List.of());
+    return PodStates.of(
+        pods, waiting.isPresent() ? events(waiting.get()) : List.of(), clock.instant());
   }
 
   @Override

@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tarn.clusters.Application.Phase;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
-import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
-import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -19,25 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what a driver's pods say of it. */
 final class PodStates {
-  /** The reasons for which the kubelet would keep a pod waiting for ever. */
-  private static final Map<String, Phase> STUCK =
-      Map.of(
-          "ErrImageNeverPull", Phase.REFUSED,
-          "InvalidImageName", Phase.REFUSED,
-          "CreateContainerConfigError", Phase.REFUSED,
-          "CreateContainerError", Phase.LOST,
-          "ErrImagePull", Phase.LOST,
-          "ImagePullBackOff", Phase.LOST);
-
   private PodStates() {}
 
   /** Empty if there is no driver's pod, unless the executors of a driver elsewhere cannot start. */
-  static Optional<Application> of(List<Pod> pods, List<Event> warnings) {
+  static Optional<Application> of(List<Pod> pods, List<Event> warnings, Instant now) {
     Optional<Application> driver =
         pods.stream()
             .filter(PodStates::isDriver)
             .findFirst()
-            .map(pod -> stuck(pod).orElseGet(() -> ofDriver(pod, warnings)));
+            .map(pod -> stuck(pod, now).orElseGet(() -> ofDriver(pod, warnings)));
     List<Pod> executors = pods.stream().filter(pod -> !isDriver(pod)).toList();
     if (driver.filter(found -> found.phase() != Phase.LIVE).isPresent()
         || executors.stream().anyMatch(pod -> "Running".equals(pod.getStatus().getPhase()))) {
@@ -45,7 +33,8 @@ final class PodStates {
     }
     // The driver would wait for them for ever.
     return executors.stream()
-        .flatMap(pod -> stuck(pod).stream())
+        .flatMap(pod -> stuck(pod, now).stream())
+        .filter(found -> found.phase() != Phase.LIVE)
         .findFirst()
         .map(
             found ->
@@ -118,24 +107,15 @@ final class PodStates {
         end.map(ContainerStateTerminated::getExitCode).orElse(null));
   }
 
-  private static Optional<Application> stuck(Pod pod) {
-    for (ContainerStatus container :
-        Stream.concat(
-                pod.getStatus().getInitContainerStatuses().stream(),
-                pod.getStatus().getContainerStatuses().stream())
-            .toList()) {
-      ContainerStateWaiting waiting = container.getState().getWaiting();
-      Phase phase = waiting == null ? null : STUCK.get(String.valueOf(waiting.getReason()));
-      if (waiting != null && phase != null) {
-        return Optional.of(
-            new Application(
-                id(pod),
-                phase,
-                status("Pending", Stream.of(waiting.getReason(), waiting.getMessage())),
-                null));
-      }
-    }
-    return Optional.empty();
+  private static Optional<Application> stuck(Pod pod, Instant now) {
+    return StartFault.of(pod)
+        .map(
+            fault ->
+                new Application(
+                    id(pod),
+                    fault.phase(now),
+                    status("Pending", Stream.of(fault.reason(), fault.message())),
+                    null));
   }
 
   private static String status(String phase, Stream<@Nullable String> reasons) {
