@@ -121,12 +121,12 @@ class ArchitectureTest {
         .check(JOBS);
   }
 
-  /** An engine may lack the SDK, and that class is loaded only for files on S3. */
+  /** An engine may lack the SDK, and these classes are loaded only for files on S3. */
   @Test
-  void oneClassKnowsTheAwsSdk() {
+  void twoClassesKnowTheAwsSdk() {
     noClasses()
         .that()
-        .haveNameNotMatching(".*\\.S3Copy(\\$.*)?")
+        .haveNameNotMatching(".*\\.S3(Copy|Tail)(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("software.amazon..", "org.apache.iceberg.aws..")

@@ -160,6 +160,39 @@ class DeltaHistoryTest {
     assertThat(store.table("filelifetimes").where("removed_version IS NULL").count()).isEqualTo(3);
   }
 
+  @Test
+  @Tag("slow")
+  void anEmptyCommitIsReadAsDeltaReadsIt() throws IOException {
+    for (String name : List.of("plain", "checkpointed")) {
+      Path table = lake.resolve(name);
+      sql(table, "CREATE TABLE %s USING delta AS SELECT 0 AS id");
+      for (int id = 1; id <= 3; id++) {
+        sql(table, "INSERT INTO %s VALUES (" + id + ")");
+      }
+      if (name.equals("checkpointed")) {
+        log(table).checkpoint();
+      }
+      Logs.write(table, 1, "");
+      // Delta's checksums, and Hadoop's, know what the file held.
+      try (Stream<Path> files = Files.list(table.resolve("_delta_log"))) {
+        for (Path file : files.filter(file -> file.toString().endsWith(".crc")).toList()) {
+          Files.delete(file);
+        }
+      }
+      DeltaLog.clearCache();
+      sql(table, "INSERT INTO %s VALUES (4)");
+      assertThat(SPARK.read().format("delta").load(table.toString()).count())
+          .isEqualTo(name.equals("plain") ? 4 : 5);
+      remember(table, 0, 0);
+    }
+
+    TestStore.Run run = store.refresh();
+
+    assertStoreAgrees();
+    assertThat(run.commits()).hasSize(10);
+    assertThat(run.table(lake.resolve("plain")).message()).contains("01.json is empty");
+  }
+
   private static void sql(Path table, String statement) {
     SPARK.sql(statement.formatted("delta.`" + table + "`"));
   }

@@ -137,6 +137,20 @@ class ExactlyOnceTest {
 
   @Test
   @Tag("full")
+  void anEmptyCommitThatAnotherFollowsIsAVersionThatChangesNothing() {
+    Logs.write(a, 2, "");
+    Logs.append(a, 1);
+
+    store.refresh();
+
+    assertThat(store.history())
+        .filteredOn(commit -> commit.startsWith("a "))
+        .containsExactlyInAnyOrder(
+            "a 0 WRITE 1 100", "a 1 WRITE 2 200", "a 2  2 200", "a 3 WRITE 3 300");
+  }
+
+  @Test
+  @Tag("full")
   void aContinuousRefreshFollowsTablesThatComeAndGoPastABrokenOneAndLeavesNoStream()
       throws InterruptedException, IOException {
     // Its plan is the shortest, and fills a batch.

@@ -13,6 +13,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.function.FailableSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The commits and complete checkpoints of a log, by version. Every other file is ignored. */
@@ -28,27 +29,64 @@ record LogListing(NavigableMap<Long, LogEntry> commits, NavigableMap<Long, LogEn
 
   /** The log from a version on. */
   static LogListing of(LogFolder folder, long from) throws IOException {
-    LogListing first = list(folder, from);
+    return settled(() -> filesFrom(folder, from));
+  }
+
+  /**
+   * The whole log, listed the plain way and checked against a commit that is found by name. Only
+   * this shows that a log is empty or has lost a commit.
+   *
+   * @param known a version that the log has had, or -1
+   */
+  static LogListing whole(LogFolder folder, long known) throws IOException {
+    long witness = -1;
+    for (long version : new long[] {known, 0, lastCheckpoint(folder)}) {
+      if (witness < 0 && hasCommit(folder, version)) {
+        witness = version;
+      }
+    }
+    LogListing log = settled(folder::all);
+    // It is looked up again, since the log may have been cleaned up meanwhile.
+    if (!log.commits.containsKey(witness) && hasCommit(folder, witness)) {
+      throw new IOException(
+          "the storage's listing lacks " + LogFolder.commit(witness) + ", which exists");
+    }
+    return log;
+  }
+
+  private static boolean hasCommit(LogFolder folder, long version) throws IOException {
+    return version >= 0 && folder.find(LogFolder.commit(version)) != null;
+  }
+
+  private static LogListing settled(FailableSupplier<List<LogFolder.Entry>, IOException> files)
+      throws IOException {
+    LogListing first = parse(files.get());
     if (first.commits.isEmpty()
         || first.commits.lastKey() - first.commits.firstKey() < first.commits.size()) {
       return first;
     }
     // A listing made during a write can miss a commit and show the next one. A second listing is
     // complete up to the end of the first.
-    LogListing second = list(folder, from);
+    LogListing second = parse(files.get());
     second.commits.tailMap(first.commits.lastKey(), false).clear();
     return second;
   }
 
-  private static LogListing list(LogFolder folder, long from) throws IOException {
+  private static List<LogFolder.Entry> filesFrom(LogFolder folder, long from) throws IOException {
     String first = LogFolder.prefix(Math.max(0, from));
     List<LogFolder.Entry> files = folder.tail(first);
     if (files == null && from > 0) {
       files = probe(folder, from);
     }
+    return files != null
+        ? files
+        : folder.all().stream().filter(file -> file.name().compareTo(first) >= 0).toList();
+  }
+
+  private static LogListing parse(List<LogFolder.Entry> files) {
     LogListing log = new LogListing(new TreeMap<>(), new TreeMap<>());
     Map<List<Long>, List<LogFolder.Entry>> parts = new HashMap<>();
-    for (LogFolder.Entry file : files == null ? folder.from(first) : files) {
+    for (LogFolder.Entry file : files) {
       Matcher commit = COMMIT.matcher(file.name());
       Matcher checkpoint = CHECKPOINT.matcher(file.name());
       if (commit.matches()) {
@@ -72,8 +110,8 @@ record LogListing(NavigableMap<Long, LogEntry> commits, NavigableMap<Long, LogEn
   /**
    * Looks up one commit file after the other, for storage that can only list a whole folder.
    *
-   * @return null if the folder must be listed: there are many commits, or a commit is missing and
-   *     later files exist
+   * @return null if the folder must be listed: there are many commits, one is empty, or one is
+   *     missing and later files exist
    */
   private static @Nullable List<LogFolder.Entry> probe(LogFolder folder, long from)
       throws IOException {
@@ -81,13 +119,11 @@ record LogListing(NavigableMap<Long, LogEntry> commits, NavigableMap<Long, LogEn
     long next = from;
     for (LogFolder.Entry commit; (commit = folder.find(LogFolder.commit(next))) != null; next++) {
       commits.add(commit);
-      if (commits.size() > MAX_PROBES) {
+      if (commits.size() > MAX_PROBES || commit.size() == 0) {
         return null;
       }
     }
-    return commits.isEmpty()
-            || folder.find(LogFolder.commit(next + 1)) != null
-            || lastCheckpoint(folder) >= next
+    return commits.isEmpty() || hasCommit(folder, next + 1) || lastCheckpoint(folder) >= next
         ? null
         : commits;
   }

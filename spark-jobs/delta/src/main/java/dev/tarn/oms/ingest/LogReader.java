@@ -1,5 +1,6 @@
 package dev.tarn.oms.ingest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -115,7 +116,9 @@ final class LogReader implements PartitionReader<InternalRow> {
       // It runs here unless another thread has begun it.
       fetch.bytes().run();
       byte[] bytes = fetch.bytes().get();
-      CommitFile commit = new CommitFile(bytes);
+      // An empty commit that was planned as such gets one row, which has no action.
+      boolean empty = bytes.length == 0 && read.entry().size() == 0;
+      CommitFile commit = new CommitFile(empty ? "{}".getBytes(UTF_8) : bytes);
       return copy(
           read, commit, commit.timestamp(read.entry().modified()), CommitFile.fingerprint(bytes));
     } catch (InterruptedException e) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Compares one table's log with its cursor. */
 final class Planner {
   private static final Pattern STAGED = Pattern.compile("(0\\d{19})\\.[^.]+\\.json");
+  private static final long NEVER = Long.MAX_VALUE;
 
   private final LogFolder folder;
   private final String table;
@@ -61,8 +62,8 @@ final class Planner {
   private TablePlan plan(LogFolder staging) throws IOException {
     LogListing log = LogListing.of(folder, cursor.version());
     boolean intact = hasCursorCommit(log);
-    if (!intact && cursor.version() > 0) {
-      log = LogListing.of(folder, 0);
+    if (cursor.version() < 0 ? log.commits().isEmpty() && folder.exists() : !intact) {
+      log = LogListing.whole(folder, cursor.version());
     }
     if (log.commits().isEmpty()) {
       return folder.exists()
@@ -93,17 +94,36 @@ final class Planner {
     if (recreated) {
       incarnation++;
       next = 0;
-      note =
+      note(
           "%s was dropped and made again, or its log was rewritten. Its history goes on as incarnation %s."
-              .formatted(table, incarnation);
+              .formatted(table, incarnation));
     }
     // With the cursor's commit gone, only a checkpoint shows that it is still the same table.
-    boolean needsCheckpoint =
-        next > 0 && !log.commits().containsKey(next - 1) && log.checkpoints().containsKey(next);
+    long seedAt =
+        next > 0 && !log.commits().containsKey(next - 1) && log.checkpoints().containsKey(next)
+            ? next
+            : NEVER;
     while (next <= last) {
       LogEntry commit = log.commits().get(next);
-      if (commit != null && !needsCheckpoint) {
-        add(commit, RowOrigin.COMMIT, true);
+      if (commit != null && commit.size() == 0) {
+        // Delta reads past an empty commit, except the first, which must define the table. A later
+        // checkpoint may have what the file once held, so Delta's view is taken up again there.
+        LogEntry later = log.seedFrom(next);
+        if (later != null) {
+          seedAt = Math.min(seedAt, next == 0 ? 0 : later.version());
+        } else if (next == 0 || next == last) {
+          return ItemError.of(
+              "UNREADABLE_COMMIT",
+              "Cannot read %s: it is half-written or corrupt (the file is empty)."
+                  .formatted(folder.path(LogFolder.commit(next))));
+        }
+        note(
+            folder.path(LogFolder.commit(next))
+                + " is empty, and counts as a commit that changes nothing.");
+      }
+      if (commit != null && next < seedAt) {
+        // The cursor must not stop before the checkpoint, or the next plan would pass it by.
+        add(commit, RowOrigin.COMMIT, seedAt == NEVER);
         next++;
         continue;
       }
@@ -116,7 +136,7 @@ final class Planner {
       }
       seed(log, next, seed);
       next = seed.version() + 1;
-      needsCheckpoint = false;
+      seedAt = NEVER;
     }
     return null;
   }
@@ -135,6 +155,9 @@ final class Planner {
     if (CommitFile.fingerprint(commit) == cursor.fingerprint()) {
       return false;
     }
+    if (commit.length == 0 && cursor.version() < log.commits().lastKey()) {
+      return true;
+    }
     // A corrupt commit must throw here, and not be taken for a new table.
     try (Actions actions = new CommitFile(commit)) {
       while (actions.next() != null) {
@@ -148,13 +171,16 @@ final class Planner {
     Collection<LogEntry> left = log.commits().subMap(next, true, seed.version(), true).values();
     long lost = seed.version() - next + 1 - left.size();
     if (lost > 0) {
-      note =
-          (note == null ? "" : note + " ")
-              + "%s has a gap: %d of the commits %d to %d were cleaned up before they were ingested. Snapshots start again at the checkpoint of version %d."
-                  .formatted(table, lost, next, seed.version(), seed.version());
+      note(
+          "%s has a gap: %d of the commits %d to %d were cleaned up before they were ingested. Snapshots start again at the checkpoint of version %d."
+              .formatted(table, lost, next, seed.version(), seed.version()));
     }
     add(seed, RowOrigin.CHECKPOINT, false);
     left.forEach(commit -> add(commit, RowOrigin.DETACHED, commit.version() == seed.version()));
+  }
+
+  private void note(String sentence) {
+    note = note == null ? sentence : note + " " + sentence;
   }
 
   private void add(LogEntry entry, RowOrigin origin, boolean completesVersion) {

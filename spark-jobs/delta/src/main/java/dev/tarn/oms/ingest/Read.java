@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of a table's log that a batch reads.
  *
- * @param completesVersion whether the table's state is known after it, so that the cursor may stop
- *     here
+ * @param completesVersion whether the cursor may stop after it
  * @param note what the user is told once it is stored
  */
 record Read(

@@ -1,6 +1,5 @@
 package dev.tarn.oms.store;
 
-import io.delta.storage.internal.S3LogStoreUtil;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -58,7 +57,12 @@ public final class LogFolder {
   /** The versioned files from that name on, in no order. None if the folder does not exist. */
   public List<Entry> from(String first) throws IOException {
     List<Entry> tail = tail(first);
-    return tail != null ? tail : entries(new HadoopFiles(fs.getConf()).list(folder), first);
+    return tail != null ? tail : wanted(all(), first);
+  }
+
+  /** Every file, in no order, by Hadoop's plain listing. None if the folder does not exist. */
+  public List<Entry> all() throws IOException {
+    return new HadoopFiles(fs.getConf()).list(folder).stream().map(LogFolder::entry).toList();
   }
 
   /** Like {@link #from}, but null if the storage cannot list without the earlier files. */
@@ -78,19 +82,16 @@ public final class LogFolder {
       return null;
     }
     try {
-      // It takes its last argument as a key prefix, and would also list the folders within.
-      return entries(List.of(S3LogStoreUtil.s3ListFromArray(fs, path(first), path("0"))), first);
+      List<Entry> entries = S3Tail.list(fs, folder, StringUtils.substringBefore(first, "."));
+      return entries == null ? null : wanted(entries, first);
     } catch (LinkageError e) {
-      // Delta reaches into S3A for this, and a vendor's Hadoop may differ there.
+      // An engine with Hadoop 3.3 may lack the SDK.
       return null;
     }
   }
 
-  private static List<Entry> entries(List<FileStatus> files, String first) {
-    return files.stream()
-        .map(LogFolder::entry)
-        .filter(entry -> isWanted(entry.name(), first))
-        .toList();
+  private static List<Entry> wanted(List<Entry> entries, String first) {
+    return entries.stream().filter(entry -> isWanted(entry.name(), first)).toList();
   }
 
   private static boolean isWanted(String name, String first) {

@@ -145,6 +145,43 @@ class PlannerTest {
     assertThat(plan(at(1)).staged()).isEqualTo(3);
   }
 
+  @Test
+  void readsPastAnEmptyCommitOnceAnotherFollowsIt() throws IOException {
+    commits(0, 2);
+    Cursor beforeItWasEmptied = at(2);
+    write(name(2) + ".json", "");
+    assertThat(plan(at(1)).failure().message()).contains(name(2) + ".json", "empty");
+    assertThat(plan(beforeItWasEmptied).failure().code()).isEqualTo("UNREADABLE_COMMIT");
+
+    commits(3, 3);
+    assertThat(reads(plan(at(1)))).containsExactly("0/2 COMMIT", "0/3 COMMIT");
+    assertThat(reads(plan(at(2)))).containsExactly("0/3 COMMIT");
+    assertThat(reads(plan(beforeItWasEmptied)))
+        .containsExactly("1/0 COMMIT", "1/1 COMMIT", "1/2 COMMIT", "1/3 COMMIT");
+  }
+
+  @Test
+  void theCheckpointAfterAnEmptyCommitIsReadInTheSameBatch() throws IOException {
+    commits(0, 5);
+    write(name(2) + ".json", "");
+    write(name(4) + ".checkpoint.parquet", "whole");
+
+    assertThat(reads(plan(at(1)).limit(1)))
+        .containsExactly("0/2 COMMIT", "0/3 COMMIT", "0/4 CHECKPOINT", "0/4 DETACHED");
+    assertThat(reads(plan(at(1)))).endsWith("0/4 DETACHED", "0/5 COMMIT");
+  }
+
+  @Test
+  void onlyACheckpointStandsInForAnEmptyFirstCommit() throws IOException {
+    commits(1, 2);
+    write(name(0) + ".json", "");
+    assertThat(plan(NEW).failure().code()).isEqualTo("UNREADABLE_COMMIT");
+
+    write(name(1) + ".checkpoint.parquet", "whole");
+    assertThat(reads(plan(NEW)))
+        .containsExactly("0/1 CHECKPOINT", "0/0 DETACHED", "0/1 DETACHED", "0/2 COMMIT");
+  }
+
   private TablePlan plan(Cursor cursor) {
     Configuration conf = new Configuration();
     conf.set("fs.remote.impl", Remote.class.getName());
