@@ -1,6 +1,8 @@
 package dev.tarn.parquet;
 
 import dev.tarn.parquet.pages.Codecs;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.iceberg.MetadataColumns;
@@ -16,6 +18,7 @@ import org.apache.iceberg.shaded.org.apache.parquet.column.values.bloomfilter.Bl
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.iceberg.shaded.org.apache.parquet.schema.Type;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +32,23 @@ public record WriteSettings(
     Schema schema, boolean lineage, Map<String, String> properties, MetricsConfig metrics) {
 
   public Schema fileSchema() {
-    return lineage ? MetadataColumns.schemaWithRowLineage(schema) : schema;
+    return lineage ? withLineage(schema) : schema;
+  }
+
+  /**
+   * Readers find lineage by its ids, so its columns give way to a table's own of the same names.
+   */
+  public static Schema withLineage(Schema schema) {
+    List<Types.NestedField> columns = new ArrayList<>(schema.columns());
+    for (Types.NestedField lineage :
+        List.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER)) {
+      String name = lineage.name();
+      while (schema.findField(name) != null) {
+        name += "_";
+      }
+      columns.add(Types.NestedField.from(lineage).withName(name).build());
+    }
+    return new Schema(columns);
   }
 
   Codecs newCodecs() {

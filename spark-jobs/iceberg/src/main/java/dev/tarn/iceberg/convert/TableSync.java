@@ -27,16 +27,20 @@ import dev.tarn.iceberg.convert.tags.TagPlan;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.catalog.SourceTables;
+import dev.tarn.iceberg.table.catalog.SourceVersion;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.DriverCache;
+import dev.tarn.iceberg.table.files.WriteProperties;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import java.util.Collection;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -177,6 +181,9 @@ final class TableSync {
           .add(
               "No changelog leads across this sync, so readers of changes must load the table again.");
     }
+    TableMetadata source = run.source().metadata();
+    run.notes()
+        .addAll(WriteProperties.describe(SourceVersion.properties(source), source.location()));
     int format = run.listed().draft().metadata().formatVersion();
     Stream.ofNullable(Comparison.formatNotice(run.base(), format, options.dryRun()))
         .forEach(run.notes()::add);
@@ -221,6 +228,8 @@ final class TableSync {
     restart.recordCowTable(existing);
     if (existing == null) {
       options = options.over(lastOptions);
+    } else {
+      requireTakesSnapshots(existing);
     }
     LoadedTable source = catalogs.get(pair.source().catalog()).load(pair.source());
     SourceTables.requireConvertible(source);
@@ -264,6 +273,13 @@ final class TableSync {
   private static @Nullable CowTable turnWithSameRows(CowTable base) {
     CowTable earlier = base.isBecomingMirror() ? base.asOfLastSync() : null;
     return earlier != null && Succession.of(earlier) == Succession.REPLACEMENT ? earlier : null;
+  }
+
+  private static void requireTakesSnapshots(LoadedTable cow) {
+    String obstacle = SourceChanges.clockObstacle(cow.metadata());
+    if (obstacle != null) {
+      throw ErrorCode.UNSUPPORTED_TABLE.because(cow.name() + " is ahead of the clock: " + obstacle);
+    }
   }
 
   private static boolean beginsNewHistory(CowTable base) {

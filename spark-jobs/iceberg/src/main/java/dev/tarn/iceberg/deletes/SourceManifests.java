@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.iceberg.deletes.keys.KeySearch;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedFile;
+import dev.tarn.iceberg.table.files.ManifestEntries;
 import dev.tarn.iceberg.table.files.Range;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
@@ -51,8 +52,7 @@ final class SourceManifests {
   }
 
   SnapshotListing list(@Nullable Snapshot snapshot) {
-    List<ManifestFile> manifests =
-        snapshot == null ? List.of() : snapshot.allManifests(source.io());
+    List<ManifestFile> manifests = ManifestEntries.manifestsOf(snapshot, source.io());
     manifests.forEach(manifest -> origins.put(SnapshotListing.keyOf(manifest), manifest));
     read(manifests.stream().filter(manifest -> !isKnown(manifest)).toList());
 

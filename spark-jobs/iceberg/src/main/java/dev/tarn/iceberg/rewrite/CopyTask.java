@@ -5,6 +5,7 @@ import dev.tarn.iceberg.rewrite.rows.AvroRowWriter;
 import dev.tarn.iceberg.rewrite.rows.OrcRowWriter;
 import dev.tarn.iceberg.rewrite.rows.ParquetRowWriter;
 import dev.tarn.iceberg.rewrite.rows.RowWriter;
+import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.rows.Row;
@@ -138,7 +139,18 @@ record CopyTask(List<RowSelection> selections, Slice slice, boolean verbatim)
   }
 
   private RowWriter newWriter(FileFormat format, Destination to) throws IOException {
-    ListedFile like = selections.get(0).file();
+    try {
+      return newWriter(selections.get(0).file(), format, to);
+    } catch (IllegalArgumentException | UnsupportedOperationException e) {
+      throw ErrorCode.UNSUPPORTED_TABLE.because(
+          "no %s file can be written with its columns and settings (%s)."
+              .formatted(format, e.getMessage()),
+          e);
+    }
+  }
+
+  private static RowWriter newWriter(ListedFile like, FileFormat format, Destination to)
+      throws IOException {
     return switch (format) {
       case PARQUET -> new ParquetRowWriter(to.newParquetFile(like), to.parquetSettings());
       case ORC ->

@@ -15,7 +15,7 @@ public record FileGroup(List<RowSelection> selections, Kind kind, List<Ledger.In
   /** What the new files have of the old. */
   public enum Kind {
     LIVE_ROWS,
-    /** One file's rows at their old positions, deleted or not, with only the target's columns. */
+    /** One file's rows at their old positions, deleted or not, with the target's columns. */
     ALL_ROWS,
     ALL_BYTES
   }
@@ -29,7 +29,7 @@ public record FileGroup(List<RowSelection> selections, Kind kind, List<Ledger.In
     return whole(file, lost, Kind.ALL_BYTES);
   }
 
-  /** Like {@link #copying}, but without the columns that the target lacks. */
+  /** Like {@link #copying}, but with exactly the target's columns. */
   static FileGroup projecting(ListedFile file, RoaringBitmap lost) {
     return whole(file, lost, Kind.ALL_ROWS);
   }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Decides what happens to each data file, or to its copy from an earlier run. A file that has lost
@@ -26,6 +27,7 @@ public final class FilePlanner {
   private final DeletePolicy policy;
   private final Resolution source;
   private Map<String, ListedFile> listed = Map.of();
+  private UnaryOperator<List<SourceFile>> projected = files -> List.of();
   private final List<RewriteUnit> units = new ArrayList<>();
   private final DeletePlanner deletes;
 
@@ -76,6 +78,17 @@ public final class FilePlanner {
     }
   }
 
+  /**
+   * Copies some files with exactly the target's columns, where it would share them or copy their
+   * bytes.
+   *
+   * @param chosen picks them from the files that the last run did not list
+   */
+  public FilePlanner projecting(UnaryOperator<List<SourceFile>> chosen) {
+    projected = chosen;
+    return this;
+  }
+
   /** Plans a target that lists the source's files where they are. The target may be the source. */
   public RewritePlan sharingFiles(boolean mergeSmallFiles) {
     List<SourceFile> unlisted = new ArrayList<>();
@@ -102,15 +115,6 @@ public final class FilePlanner {
       groups.add(FileGroup.copying(whole.next(), file.removed()));
     }
     applied.addAll(files);
-    return plan();
-  }
-
-  /** Plans a target that lists a copy of each source file, with only the columns that it has. */
-  public RewritePlan projectingFiles(boolean mergeSmallFiles) {
-    for (SourceFile file : planRewritesAndCopies(mergeSmallFiles)) {
-      groups.add(FileGroup.projecting(file.file(), file.removed()));
-      applied.add(file);
-    }
     return plan();
   }
 
@@ -144,7 +148,17 @@ public final class FilePlanner {
         planDeleteFile(unit);
       }
     }
-    return untouched;
+    return planProjections(untouched);
+  }
+
+  private List<SourceFile> planProjections(List<SourceFile> files) {
+    List<SourceFile> chosen =
+        projected.apply(
+            files.stream().filter(file -> !listed.containsKey(file.location())).toList());
+    chosen.forEach(file -> groups.add(FileGroup.projecting(file.file(), file.removed())));
+    applied.addAll(chosen);
+    files.removeAll(new HashSet<>(chosen));
+    return files;
   }
 
   private void rewrite(List<RewriteUnit> together) {

@@ -7,6 +7,7 @@ import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
+import dev.tarn.iceberg.table.files.WriteProperties;
 import dev.tarn.iceberg.table.tasks.FileWorkers;
 import dev.tarn.iceberg.table.tasks.SharedTable;
 import dev.tarn.parquet.pages.Slice;
@@ -161,7 +162,10 @@ public final class FileWriters {
   }
 
   private Destination destination(TableView target) {
-    return new Destination(workers.share(target), prefix, compression(), written);
+    Map<String, String> wanted = target.properties();
+    wanted.putAll(compression());
+    Map<String, String> usable = WriteProperties.usable(wanted, target.metadata().location());
+    return new Destination(workers.share(target), prefix, usable, written);
   }
 
   private <F extends Serializable, R> List<R> inTasks(

@@ -24,8 +24,7 @@ final class PositionFile {
     ListedFile data = deleted.file();
     PositionDeleteWriter<Record> writer =
         Parquet.writeDeletes(to.newFile(data, FileFormat.PARQUET))
-            .setAll(to.table().properties())
-            .setAll(to.properties())
+            .set(TableProperties.PARQUET_COMPRESSION, codecOf(to.properties()))
             .metricsConfig(
                 MetricsConfig.fromProperties(
                     Map.of(TableProperties.DEFAULT_WRITE_METRICS_MODE, "full")))
@@ -44,5 +43,12 @@ final class PositionFile {
             .withReferencedDataFile(data.location())
             .build();
     return new ListedDelete(file, data.spec(), null);
+  }
+
+  private static String codecOf(Map<String, String> properties) {
+    return properties.getOrDefault(
+        TableProperties.DELETE_PARQUET_COMPRESSION,
+        properties.getOrDefault(
+            TableProperties.PARQUET_COMPRESSION, TableProperties.PARQUET_COMPRESSION_DEFAULT));
   }
 }

@@ -17,6 +17,7 @@ import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.FailedTables;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.IcebergVersion;
+import dev.tarn.iceberg.table.files.WriteProperties;
 import dev.tarn.iceberg.upkeep.expiry.Expired;
 import dev.tarn.iceberg.upkeep.expiry.Expiry;
 import java.time.Instant;
@@ -152,6 +153,10 @@ public final class UpkeepJob {
                   table.metadata().formatVersion(),
                   spec.deletes(),
                   table.metadata().formatVersion() == 1 ? "" : ", so upkeep uses " + fitted));
+    }
+    if (report.hasWork()) {
+      WriteProperties.describe(table.metadata().properties(), table.metadata().location())
+          .forEach(result::note);
     }
     return finish(table, result.with(report, report.hasWork() ? ++ranked : null));
   }

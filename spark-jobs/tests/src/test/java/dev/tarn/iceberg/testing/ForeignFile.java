@@ -26,8 +26,11 @@ public record ForeignFile(Path path, long rows) {
    * the value of a repeated field is a list too.
    */
   public static ForeignFile parquet(String fields, List<?>... rows) {
+    return parquet(SharedSpark.folder("foreign").resolve("foreign.parquet"), fields, List.of(rows));
+  }
+
+  public static ForeignFile parquet(Path path, String fields, List<? extends List<?>> rows) {
     MessageType schema = MessageTypeParser.parseMessageType("message m { " + fields + " }");
-    Path path = SharedSpark.folder("foreign").resolve("foreign.parquet");
     try (ParquetWriter<Group> writer =
         ExampleParquetWriter.builder(new LocalOutputFile(path)).withType(schema).build()) {
       for (List<?> row : rows) {
@@ -38,7 +41,7 @@ public record ForeignFile(Path path, long rows) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new ForeignFile(path, rows.length);
+    return new ForeignFile(path, rows.size());
   }
 
   /** The one data file of a table. */
@@ -96,6 +99,8 @@ public record ForeignFile(Path path, long rows) {
       group.add(field, number.intValue());
     } else if (value instanceof Long number) {
       group.add(field, number.longValue());
+    } else if (value instanceof Boolean flag) {
+      group.add(field, flag.booleanValue());
     } else if (value instanceof Float number) {
       group.add(field, number.floatValue());
     } else if (value instanceof Double number) {

@@ -143,13 +143,18 @@ public record Source(Lake lake, String name) {
 
   /** Moves every time in the CoW table's metadata back, as if that long had passed. */
   public void ageCow(Duration time) throws IOException {
-    Path file = Path.of(URI.create(Contents.metadataFile(cow())));
+    shiftTimes(cow(), time.negated());
+  }
+
+  /** Moves every time in a table's metadata. */
+  public static void shiftTimes(Table table, Duration time) throws IOException {
+    Path file = Path.of(URI.create(Contents.metadataFile(table)));
     Files.writeString(
         file,
         Pattern.compile("(\"(?:timestamp|last-updated)-ms\":)(\\d+)")
             .matcher(Files.readString(file))
             .replaceAll(
-                found -> found.group(1) + (Long.parseLong(found.group(2)) - time.toMillis())));
+                found -> found.group(1) + (Long.parseLong(found.group(2)) + time.toMillis())));
   }
 
   /** Makes the next sync read its saved state and manifests from disk. */

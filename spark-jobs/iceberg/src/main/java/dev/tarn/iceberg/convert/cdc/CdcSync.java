@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
+import dev.tarn.iceberg.convert.sync.MissingDefaults;
 import dev.tarn.iceberg.convert.sync.SyncMethod;
 import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Resolution;
@@ -85,6 +86,9 @@ public final class CdcSync implements SyncMethod {
     }
     if (base.mustDropHistory()) {
       return "its partition fields clash with the source's";
+    }
+    if (!new MissingDefaults(run).inLastSync().isEmpty()) {
+      return "its files must store the default value of a new column";
     }
     Long syncedId = marker.sourceSnapshotId();
     return syncedId == null ? null : whyUnreachable(syncedId);

@@ -1,10 +1,14 @@
 package dev.tarn.iceberg.convert.cow;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.iceberg.rewrite.DeletePolicy;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -14,10 +18,12 @@ import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -28,12 +34,45 @@ public final class CowLayout {
   /** A sync needs sequence numbers to detect concurrent commits, and format 1 has none. */
   private static final int OLDEST_FORMAT = 2;
 
+  private static final int NEWER_FORMAT = DeletePolicy.VECTOR_FORMAT;
+  private static final String INITIAL_DEFAULT = "initial-default";
+  private static final Set<Type.TypeID> NEWER_TYPES =
+      Set.of(
+          Type.TypeID.TIMESTAMP_NANO,
+          Type.TypeID.VARIANT,
+          Type.TypeID.UNKNOWN,
+          Type.TypeID.GEOMETRY,
+          Type.TypeID.GEOGRAPHY);
+
   private CowLayout() {}
 
   /** Returns the table format that a CoW table of this source needs. */
   static int formatFor(DeletePolicy policy, TableMetadata source) {
-    int oldest = policy.kind() == Deletes.VECTORS ? DeletePolicy.VECTOR_FORMAT : OLDEST_FORMAT;
-    return Math.max(oldest, source.formatVersion());
+    boolean needsNewer = policy.kind() == Deletes.VECTORS || hasNewerTypes(source.schema());
+    return Math.max(needsNewer ? NEWER_FORMAT : OLDEST_FORMAT, source.formatVersion());
+  }
+
+  /** Some writers put the types of format 3 into a table of an older format. */
+  static boolean hasNewerTypes(Schema schema) {
+    return TypeUtil.indexById(schema.asStruct()).values().stream()
+        .anyMatch(field -> NEWER_TYPES.contains(field.type().typeId()));
+  }
+
+  /** Removes the initial defaults that some writers give a table of a format that has none. */
+  static Schema inFormat(Schema schema, int format) {
+    if (format >= NEWER_FORMAT
+        || TypeUtil.indexById(schema.asStruct()).values().stream()
+            .allMatch(field -> field.initialDefault() == null)) {
+      return schema;
+    }
+    try {
+      JsonNode json = new ObjectMapper().readTree(SchemaParser.toJson(schema));
+      json.findParents(INITIAL_DEFAULT)
+          .forEach(field -> ((ObjectNode) field).remove(INITIAL_DEFAULT));
+      return SchemaParser.fromJson(json.toString());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The schema is the source's current one, or a part of it. */
@@ -47,11 +86,14 @@ public final class CowLayout {
         .build();
   }
 
-  /** Returns the order up to the first column that the schema lacks. */
+  /**
+   * Returns the order up to the first column that the schema lacks, or transform that Iceberg does.
+   */
   private static SortOrder leadingFields(SortOrder order, Schema schema) {
     List<SortField> kept =
         order.fields().stream()
             .takeWhile(field -> schema.findField(field.sourceId()) != null)
+            .takeWhile(field -> !(field.transform() instanceof UnknownTransform))
             .toList();
     if (kept.size() == order.fields().size()) {
       return order;
@@ -119,12 +161,17 @@ public final class CowLayout {
     return builder.setCurrentSchema(new Schema(), cow.lastColumnId()).build();
   }
 
-  /** Returns the spec without void fields and dropped columns, which Iceberg would refuse. */
+  /**
+   * Returns the spec without void fields, unknown transforms and dropped columns, which Iceberg
+   * would refuse.
+   */
   public static PartitionSpec liveFields(PartitionSpec spec, Schema schema) {
     ObjectNode json = JsonNodeFactory.instance.objectNode().put("spec-id", 0);
     ArrayNode fields = json.putArray("fields");
     for (PartitionField field : spec.fields()) {
-      if (!field.transform().isVoid() && schema.findField(field.sourceId()) != null) {
+      if (!field.transform().isVoid()
+          && !(field.transform() instanceof UnknownTransform)
+          && schema.findField(field.sourceId()) != null) {
         fields
             .addObject()
             .put("name", field.name())

@@ -3,12 +3,14 @@ package dev.tarn.iceberg.convert.cow;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.SourceVersion;
+import dev.tarn.iceberg.table.files.WriteProperties;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.TableMetadata;
@@ -19,10 +21,10 @@ public final class CowProperties {
 
   /** These would put files outside the table's folder, by which Tarn recognises its own files. */
   private static final List<String> FORBIDDEN =
-      List.of(
-          TableProperties.WRITE_DATA_LOCATION,
-          TableProperties.WRITE_METADATA_LOCATION,
-          TableProperties.WRITE_LOCATION_PROVIDER_IMPL);
+      Stream.concat(
+              WriteProperties.DATA_LOCATIONS.stream(),
+              Stream.of(TableProperties.WRITE_METADATA_LOCATION))
+          .toList();
 
   private static final List<String> CHOSEN =
       List.of(DeleteOptions.KIND, DeleteOptions.REWRITE_ABOVE);
@@ -35,8 +37,9 @@ public final class CowProperties {
       TableMetadata source,
       Ownership ownership,
       DeletePolicy deletes) {
-    Map<String, String> wanted = new HashMap<>(SourceVersion.properties(source));
-    wanted.keySet().removeIf(key -> isOfLeftOutColumn(key, cow, source));
+    Map<String, String> wanted =
+        WriteProperties.usable(SourceVersion.properties(source), cow.location());
+    wanted.keySet().removeIf(key -> isOfUnknownColumn(key, cow));
     wanted.putAll(ownership.toProperties(name, cow.uuid()));
     wanted.putAll(DeleteOptions.toProperties(deletes));
     String copyOnWrite = RowLevelOperationMode.COPY_ON_WRITE.modeName();
@@ -72,11 +75,9 @@ public final class CowProperties {
   }
 
   /** Iceberg refuses any change of properties while a metrics setting names an unknown column. */
-  private static boolean isOfLeftOutColumn(String key, TableMetadata cow, TableMetadata source) {
+  private static boolean isOfUnknownColumn(String key, TableMetadata cow) {
     String column = StringUtils.substringAfter(key, ".column.");
-    return !column.isEmpty()
-        && source.schema().findField(column) != null
-        && cow.schema().findField(column) == null;
+    return !column.isEmpty() && cow.schema().findField(column) == null;
   }
 
   private static boolean isIn(List<String> prefixes, String key) {

@@ -10,6 +10,7 @@ import dev.tarn.iceberg.deletes.Ledger;
 import dev.tarn.iceberg.deletes.LedgerChain;
 import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.TableFiles;
@@ -18,7 +19,6 @@ import java.util.Collection;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.DataOperations;
-import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -146,9 +146,11 @@ public record CowTable(
     return ownership.method();
   }
 
-  /** The source's current schema, without the columns that are left out. */
+  /** The source's current schema, without what is left out or what the table's format lacks. */
   public Schema shownSchema() {
-    return columns.shown(source.metadata().schema());
+    return CowLayout.inFormat(
+        columns.shown(source.metadata().schema()),
+        Math.max(metadata().formatVersion(), CowLayout.formatFor(deletes, source.metadata())));
   }
 
   public KeptOptions options() {
@@ -293,10 +295,7 @@ public record CowTable(
       return null;
     }
     TableMetadata then =
-        TableMetadata.buildFrom(source.metadata())
-            .setBranchSnapshot(id, source.ref())
-            .discardChanges()
-            .build();
+        SourceChanges.draftOf(source.metadata()).setBranchSnapshot(id, source.ref()).build();
     LoadedTable earlier = source.with(then);
     return columns.leftOut().partitioningFilesOf(earlier).isEmpty()
         ? between(table, earlier)
@@ -330,9 +329,7 @@ public record CowTable(
   }
 
   TableView draft() {
-    TableMetadata draft = define(metadata());
-    return new TableView(
-        name(), draft, io(), LocationProviders.locationsFor(draft.location(), draft.properties()));
+    return new TableView(name(), define(metadata()), io());
   }
 
   public TableMetadata define(TableMetadata current) {

@@ -10,6 +10,7 @@ import dev.tarn.contract.conversion.SyncOptions;
 import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.errors.TableFailure;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ final class DeleteOptions {
     }
     if (policy.kind() == Deletes.POSITIONS) {
       requireOlderFormat(source, "it");
+      if (CowLayout.hasNewerTypes(source.metadata().schema())) {
+        throw noPositions("a type of its columns needs");
+      }
       if (cow != null) {
         requireOlderFormat(cow, cow.name().toString());
       }
@@ -71,9 +75,13 @@ final class DeleteOptions {
 
   private static void requireOlderFormat(LoadedTable table, String subject) {
     if (!DeletePolicy.takesPositions(table)) {
-      throw ErrorCode.BAD_OPTIONS.because(
-          "%s has format 3, which takes no position delete files. Give deletes VECTORS or REWRITE in place of POSITIONS."
-              .formatted(subject));
+      throw noPositions(subject + " has");
     }
+  }
+
+  private static TableFailure noPositions(String who) {
+    return ErrorCode.BAD_OPTIONS.because(
+        who
+            + " format 3, which takes no position delete files. Give deletes VECTORS or REWRITE in place of POSITIONS.");
   }
 }

@@ -44,11 +44,10 @@ public final class NewCowTable {
     Map<String, String> properties = ownership.toProperties(name, SourceTables.NO_UUID_YET);
     // If the run dies after it has created the table empty, the next may name no columns.
     properties.putAll(columns.toProperties());
-    properties.put(
-        TableProperties.FORMAT_VERSION,
-        String.valueOf(CowLayout.formatFor(deletes, source.metadata())));
-    NewTable table =
-        new NewTable(name, location, columns.shown(source.metadata().schema()), properties);
+    int format = CowLayout.formatFor(deletes, source.metadata());
+    properties.put(TableProperties.FORMAT_VERSION, String.valueOf(format));
+    Schema schema = CowLayout.inFormat(columns.shown(source.metadata().schema()), format);
+    NewTable table = new NewTable(name, location, schema, properties);
 
     LoadedTable staged = location == null ? inFreeFolder(catalog, table) : catalog.stage(table);
     // REGISTER refuses Nessie later, with a clearer message.

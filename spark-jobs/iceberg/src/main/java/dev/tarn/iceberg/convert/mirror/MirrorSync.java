@@ -31,7 +31,7 @@ public record MirrorSync(SyncRun run, boolean upToDate) implements SyncMethod {
     leftOut.requirePossible(run.source());
     FilePlanner planner = run.plannerReusing(source, this::noLongerListed);
     boolean merges = run.base().options().mergeSmallFiles();
-    return leftOut.isAny() ? planner.projectingFiles(merges) : planner.copyingFiles(merges);
+    return (leftOut.isAny() ? planner.projecting(all -> all) : planner).copyingFiles(merges);
   }
 
   /**

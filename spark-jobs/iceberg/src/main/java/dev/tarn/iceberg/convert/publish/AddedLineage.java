@@ -1,13 +1,12 @@
 package dev.tarn.iceberg.convert.publish;
 
+import dev.tarn.iceberg.table.files.ManifestRecords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.StructLike;
@@ -35,10 +34,9 @@ final class AddedLineage {
       InputFile draft, OutputFile file, ManifestFile manifest, Map<String, Long> firstRowIds)
       throws IOException {
     try (InputStream in = draft.newStream();
-        DataFileStream<GenericRecord> entries =
-            new DataFileStream<>(in, new GenericDatumReader<>());
+        DataFileStream<GenericRecord> entries = ManifestRecords.reader(in);
         PositionOutputStream out = file.create();
-        DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+        DataFileWriter<GenericRecord> writer = ManifestRecords.writer()) {
       entries.getMetaKeys().stream()
           .filter(key -> !DataFileWriter.isReservedMeta(key))
           .forEach(key -> writer.setMeta(key, entries.getMeta(key)));

@@ -7,6 +7,7 @@ import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.tags.TagPlan;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.errors.MissingFiles;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.util.Objects;
@@ -74,7 +75,7 @@ record CurrentPin(LoadedTable source, String tag, Pins pins, long baseId) {
                 return isOn(to, current.metadata());
               }
               TableMetadata moved =
-                  TableMetadata.buildFrom(current.metadata())
+                  SourceChanges.builderOf(current.metadata())
                       .setRef(tag, SourceTags.tagOn(to))
                       .build();
               catalog.commits().change(current, moved, now -> isOn(to, now));

@@ -10,6 +10,7 @@ import dev.tarn.iceberg.convert.cow.RunFiles;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.Fingerprint;
 import java.time.Instant;
@@ -83,7 +84,7 @@ public final class Pins {
                     throw ErrorCode.CONFLICT.because("its snapshot expired before it was pinned.");
                   }
                   TableMetadata tagged =
-                      TableMetadata.buildFrom(current.metadata())
+                      SourceChanges.builderOf(current.metadata())
                           .setRef(tag, SourceTags.tagOn(snapshotId))
                           .build();
                   catalog.commits().change(current, tagged, now -> now.ref(tag) != null);

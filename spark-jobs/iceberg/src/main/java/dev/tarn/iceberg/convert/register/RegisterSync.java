@@ -12,6 +12,7 @@ import dev.tarn.iceberg.deletes.Resolution;
 import dev.tarn.iceberg.deletes.SourceFile;
 import dev.tarn.iceberg.rewrite.FilePlanner;
 import dev.tarn.iceberg.rewrite.RewritePlan;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.TableFiles;
@@ -46,6 +47,9 @@ public final class RegisterSync implements SyncMethod {
     }
     boolean hasWork =
         !upToDate || !isIntact() || !pins.areCurrent(requireNonNull(base.lastMarker()));
+    if (hasWork && compactsSource()) {
+      SourceChanges.requireTakesSnapshots(base.source().metadata());
+    }
     if (base.named().dropsHistory() && !(hasWork && compactsSource())) {
       requireNoLostRows();
     }
@@ -56,9 +60,7 @@ public final class RegisterSync implements SyncMethod {
   public RewritePlan plan(Resolution source) {
     // A file that is committed to the source must lie in its folder, so no copy is reused for that.
     FilePlanner planner =
-        compactsSource()
-            ? new FilePlanner(source, base.deletes())
-            : run.plannerReusing(source, this::missing);
+        compactsSource() ? run.planner(source) : run.plannerReusing(source, this::missing);
     return planner.sharingFiles(base.options().mergeSmallFiles());
   }
 

@@ -1,13 +1,16 @@
 package dev.tarn.iceberg.convert.register;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
+import dev.tarn.iceberg.table.files.ManifestEntries;
 import dev.tarn.iceberg.table.files.TableFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
@@ -25,6 +28,10 @@ final class SharedFiles {
           "Nessie keeps no Iceberg tags, so its garbage collection would delete files that %s lists. %s"
               .formatted(cow.name(), USE_MIRROR));
     }
+    String obstacle = SourceChanges.commitObstacle(cow.source().metadata());
+    if (obstacle != null) {
+      throw ErrorCode.UNSUPPORTED_TABLE.because(obstacle + " " + USE_MIRROR);
+    }
     Snapshot head = cow.source().head();
     if (head == null) {
       return;
@@ -33,7 +40,7 @@ final class SharedFiles {
     boolean workedBefore = cow.lastMarker() != null && reaches(cow, head.manifestListLocation());
     if (!(unchanged && workedBefore)) {
       FileIO io = cow.source().io();
-      head.dataManifests(io).stream()
+      ManifestEntries.manifestsOf(head, ManifestContent.DATA, io).stream()
           .filter(
               manifest -> !workedBefore || Objects.equals(manifest.snapshotId(), head.snapshotId()))
           .flatMap(manifest -> TableFiles.liveLocations(List.of(manifest), io).stream())

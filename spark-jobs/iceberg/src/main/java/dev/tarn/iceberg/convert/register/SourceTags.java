@@ -4,6 +4,7 @@ import dev.tarn.iceberg.convert.cow.PinName;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -71,12 +72,12 @@ final class SourceTags {
               if (!current.metadata().refs().keySet().containsAll(mustStay)) {
                 return current;
               }
-              TableMetadata.Builder builder = TableMetadata.buildFrom(current.metadata());
+              TableMetadata.Builder builder = SourceChanges.builderOf(current.metadata());
               names.forEach(builder::removeRef);
               TableMetadata untagged = builder.build();
               List<Snapshot> removed = SideSnapshots.removable(untagged, names);
               TableMetadata after =
-                  TableMetadata.buildFrom(untagged).removeSnapshots(removed).build();
+                  SourceChanges.builderOf(untagged).removeSnapshots(removed).build();
               Predicate<TableMetadata> isReleased =
                   now ->
                       names.stream().noneMatch(now.refs()::containsKey)

@@ -7,6 +7,7 @@ import dev.tarn.iceberg.convert.sync.SyncRun;
 import dev.tarn.iceberg.deletes.Resolution;
 import dev.tarn.iceberg.deletes.SourceFile;
 import dev.tarn.iceberg.rewrite.WrittenFiles;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
 import dev.tarn.iceberg.table.files.Listed;
@@ -51,6 +52,11 @@ final class TagPinning implements Pinning {
     } catch (RuntimeException e) {
       TableFailure failure = TableFailure.of(e);
       ErrorCode code = failure.code();
+      // A REST server dates the change itself.
+      String clock = SourceChanges.clockObstacle(run.source().metadata());
+      if (code == ErrorCode.UNSUPPORTED_CATALOG && clock != null) {
+        throw ErrorCode.UNSUPPORTED_TABLE.because(clock + " " + SharedFiles.USE_MIRROR, e);
+      }
       if (code == ErrorCode.UNSUPPORTED_CATALOG || code == ErrorCode.ACCESS_DENIED) {
         throw code.because(
             "REGISTER must tag it. %s The answer was: %s"

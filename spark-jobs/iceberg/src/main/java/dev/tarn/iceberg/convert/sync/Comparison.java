@@ -1,5 +1,6 @@
 package dev.tarn.iceberg.convert.sync;
 
+import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
@@ -44,7 +45,10 @@ public final class Comparison {
             newFormat,
             cow.source().metadata().formatVersion() >= newFormat
                 ? "its source has that format"
-                : "deletes VECTORS needs that",
+                : (cow.deletes().kind() == Deletes.VECTORS
+                        ? "deletes VECTORS"
+                        : "a type of its columns")
+                    + " needs that",
             newFormat);
   }
 

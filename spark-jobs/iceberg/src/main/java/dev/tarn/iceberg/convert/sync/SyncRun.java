@@ -62,17 +62,23 @@ public record SyncRun(
     return base.source();
   }
 
+  public FilePlanner planner(Resolution source) {
+    return new FilePlanner(source, base.deletes()).projecting(new MissingDefaults(this)::among);
+  }
+
   /**
    * Returns a planner that reuses the last sync's copies and delete files.
    *
    * @param lost gives the ids of those of the last sync's files that may not be listed again
    */
   public FilePlanner plannerReusing(Resolution source, Function<List<Listed>, Set<String>> lost) {
-    FilePlanner planner = new FilePlanner(source, base.deletes());
+    FilePlanner planner = planner(source);
     if (!source.earlier().wasRead()) {
       return planner;
     }
-    List<Listed> last = listed.of(requireNonNull(base.lastPublished()));
+    List<Listed> last = new ArrayList<>(listed.of(requireNonNull(base.lastPublished())));
+    Set<String> incomplete = new MissingDefaults(this).inLastSync();
+    last.removeIf(file -> incomplete.contains(file.location()));
     Set<String> unusable = lost.apply(last);
     return planner.reusing(
         last,

@@ -3,6 +3,8 @@ package dev.tarn.iceberg.convert.tags;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.SourceChanges;
+import dev.tarn.iceberg.table.errors.ErrorCode;
 import java.util.List;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -25,15 +27,24 @@ final class TaggedSource {
       return source.at(tag);
     }
     // The present spec and order may use columns that came later.
-    return source
-        .at(tag)
-        .with(
-            TableMetadata.buildFrom(now)
-                .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
-                .setDefaultSortOrder(SortOrder.unsorted())
-                .setCurrentSchema(schema, now.lastColumnId())
-                .discardChanges()
-                .build());
+    TableMetadata.Builder then =
+        SourceChanges.draftOf(now)
+            .setDefaultPartitionSpec(PartitionSpec.unpartitioned())
+            .setDefaultSortOrder(SortOrder.unsorted());
+    // Iceberg checks only a new schema against the table's format.
+    Schema known = now.schemas().stream().filter(schema::sameSchema).findFirst().orElse(null);
+    try {
+      return source
+          .at(tag)
+          .with(
+              (known == null
+                      ? then.setCurrentSchema(schema, now.lastColumnId())
+                      : then.setCurrentSchema(known.schemaId()))
+                  .build());
+    } catch (IllegalStateException e) {
+      throw ErrorCode.UNSUPPORTED_TABLE.because(
+          "it had a type or a default that its format lacks, and a column was widened since.", e);
+    }
   }
 
   /**

@@ -58,8 +58,9 @@ public final class EmptyFolders {
 
   public static String dataFolderOf(LoadedTable table) {
     return table
-        .metadata()
-        .property(TableProperties.WRITE_DATA_LOCATION, table.metadata().location() + "/data");
+        .view()
+        .properties()
+        .getOrDefault(TableProperties.WRITE_DATA_LOCATION, table.metadata().location() + "/data");
   }
 
   /** Returns whether nothing is left in the folder. */

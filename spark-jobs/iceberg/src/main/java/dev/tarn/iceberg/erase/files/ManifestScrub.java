@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
-import dev.tarn.iceberg.table.files.TableFiles;
+import dev.tarn.iceberg.table.files.ManifestEntries;
 import dev.tarn.iceberg.table.files.TableView;
 import dev.tarn.iceberg.upkeep.expiry.MarkerCommit;
 import java.io.IOException;
@@ -74,7 +74,8 @@ public final class ManifestScrub {
             table.io().newOutputFile(location),
             null);
     try (writer) {
-      for (DeleteFile file : TableFiles.deleteFiles(manifest, table.io(), metadata.specsById())) {
+      for (DeleteFile file :
+          ManifestEntries.deleteFiles(manifest, table.io(), metadata.specsById())) {
         writer.existing(
             file, manifest.snapshotId(), file.dataSequenceNumber(), file.fileSequenceNumber());
       }

@@ -10,6 +10,7 @@ import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.avro.Avro;
 import org.apache.iceberg.io.FileAppender;
@@ -25,7 +26,7 @@ public final class AvroRowWriter implements RowWriter {
   private final DataFiles.Builder entry;
   private final FileAppender<Object> appender;
 
-  /** Writes in the partition of {@code like}. The properties override the table's. */
+  /** Writes in the partition of {@code like}. The properties replace the table's. */
   public AvroRowWriter(
       OutputFile file,
       ListedFile like,
@@ -36,7 +37,7 @@ public final class AvroRowWriter implements RowWriter {
     this.entry = like.sibling(file.location(), FileFormat.AVRO);
     this.appender =
         Avro.write(file)
-            .forTable(table)
+            .metricsConfig(MetricsConfig.forTable(table))
             .schema(columns)
             .setAll(properties)
             .createWriterFunc(Datums::new)

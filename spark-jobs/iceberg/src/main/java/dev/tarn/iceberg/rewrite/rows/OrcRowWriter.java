@@ -11,6 +11,7 @@ import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Metrics;
+import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileAppender;
@@ -36,7 +37,7 @@ public final class OrcRowWriter implements RowWriter {
   private final Schema columns;
   private final FileAppender<Object[]> appender;
 
-  /** Writes in the partition of {@code like}. The properties override the table's. */
+  /** Writes in the partition of {@code like}. The properties replace the table's. */
   public OrcRowWriter(
       OutputFile file,
       ListedFile like,
@@ -53,7 +54,7 @@ public final class OrcRowWriter implements RowWriter {
     this.columns = columns;
     this.appender =
         ORC.write(file)
-            .forTable(table)
+            .metricsConfig(MetricsConfig.forTable(table))
             .schema(columns)
             .setAll(properties)
             .createWriterFunc((schema, stored) -> new OrcVectors(schema))

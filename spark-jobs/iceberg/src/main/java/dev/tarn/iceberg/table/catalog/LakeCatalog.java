@@ -65,6 +65,8 @@ public final class LakeCatalog {
           : null;
     } catch (NoSuchTableException | NoSuchNamespaceException e) {
       return null;
+    } catch (RuntimeException e) {
+      throw MetadataFaults.named(name, e);
     }
   }
 

@@ -3,9 +3,11 @@ package dev.tarn.iceberg.table.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.contract.conversion.TableName;
+import dev.tarn.iceberg.table.files.ManifestEntries;
 import dev.tarn.iceberg.table.files.TableView;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -66,7 +68,7 @@ public record LoadedTable(
   }
 
   public TableView view() {
-    return new TableView(name, metadata, io(), operations.locationProvider());
+    return new TableView(name, metadata, io());
   }
 
   public LoadedTable with(TableMetadata other) {
@@ -89,10 +91,8 @@ public record LoadedTable(
   }
 
   private boolean holdsDeleteFiles() {
-    Snapshot head = head();
-    return head != null
-        && head.deleteManifests(io()).stream()
-            .anyMatch(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
+    return ManifestEntries.manifestsOf(head(), ManifestContent.DELETES, io()).stream()
+        .anyMatch(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
   }
 
   public boolean isOnNessie() {

@@ -111,6 +111,7 @@ public record SelectedTable(
     Found found = load(catalogs);
     if (found instanceof Loaded loaded) {
       SourceTables.requireConvertible(loaded.table());
+      SourceChanges.requireTakesSnapshots(loaded.table().metadata());
     } else if (found instanceof Skipped skipped && isNamed()) {
       throw ErrorCode.UNSUPPORTED_TABLE.because(StringUtils.uncapitalize(skipped.reason()));
     }

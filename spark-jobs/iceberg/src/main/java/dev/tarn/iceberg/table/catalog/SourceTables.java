@@ -1,9 +1,12 @@
 package dev.tarn.iceberg.table.catalog;
 
 import dev.tarn.iceberg.table.errors.ErrorCode;
+import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.mapping.NameMappingParser;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -68,8 +71,21 @@ public final class SourceTables {
     if (source.uuid().isEmpty()) {
       return "it has no uuid. Any commit to it adds one.";
     }
+    if (!hasValidNameMapping(source.metadata())) {
+      return "its property %s is not a name mapping, so no engine can read it."
+          .formatted(TableProperties.DEFAULT_NAME_MAPPING);
+    }
     return source.metadata().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)
         ? "it is encrypted, and Tarn writes no encrypted files."
         : null;
+  }
+
+  private static boolean hasValidNameMapping(TableMetadata table) {
+    try {
+      NameMappingParser.fromJson(table.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
+      return true;
+    } catch (IllegalArgumentException | UncheckedIOException e) {
+      return false;
+    }
   }
 }

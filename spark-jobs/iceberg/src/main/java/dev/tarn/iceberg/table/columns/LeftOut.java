@@ -3,6 +3,7 @@ package dev.tarn.iceberg.table.columns;
 import com.google.common.collect.Lists;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.table.files.ManifestEntries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -142,7 +143,7 @@ public record LeftOut(Set<Integer> ids, boolean hasUnnamed) {
       return Set.of();
     }
     return partitioning(
-        head.allManifests(table.io()).stream()
+        ManifestEntries.manifestsOf(head, table.io()).stream()
             .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
             .map(ManifestFile::partitionSpecId)
             .map(table.metadata()::spec));

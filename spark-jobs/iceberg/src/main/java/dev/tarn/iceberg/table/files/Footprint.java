@@ -48,7 +48,8 @@ public final class Footprint {
     Map<String, Long> files = new HashMap<>();
     TableFiles.mapInParallel(
             List.copyOf(manifests),
-            manifest -> sizes.computeIfAbsent(manifest, unread -> TableFiles.liveSizes(unread, io)))
+            manifest ->
+                sizes.computeIfAbsent(manifest, unread -> ManifestEntries.liveSizes(unread, io)))
         .forEach(files::putAll);
     return files;
   }

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
@@ -62,8 +61,7 @@ public record StoredEntry(
   public static List<StoredEntry> readAll(ManifestFile manifest, FileIO io) {
     List<StoredEntry> all = new ArrayList<>();
     try (InputStream file = io.newInputFile(manifest).newStream();
-        DataFileStream<GenericRecord> entries =
-            new DataFileStream<>(file, new GenericDatumReader<>())) {
+        DataFileStream<GenericRecord> entries = ManifestRecords.reader(file)) {
       entries.forEach(entry -> all.add(of(entry, manifest)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

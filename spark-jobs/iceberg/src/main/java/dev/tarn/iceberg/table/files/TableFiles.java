@@ -10,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,14 +28,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.iceberg.ContentFile;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
@@ -83,37 +75,12 @@ public final class TableFiles {
     return manifests;
   }
 
-  public static List<DataFile> dataFiles(
-      ManifestFile manifest, FileIO io, Map<Integer, PartitionSpec> specs) {
-    return drain(ManifestFiles.read(manifest, io, specs));
-  }
-
-  public static List<DeleteFile> deleteFiles(
-      ManifestFile manifest, FileIO io, Map<Integer, PartitionSpec> specs) {
-    return drain(ManifestFiles.readDeleteManifest(manifest, io, specs));
-  }
-
   /** The locations of the live files in these manifests. */
   public static Set<String> liveLocations(Collection<ManifestFile> manifests, FileIO io) {
     Set<String> locations = Collections.synchronizedSet(new HashSet<>());
-    inParallel(manifests, manifest -> locations.addAll(liveSizes(manifest, io).keySet()));
+    inParallel(
+        manifests, manifest -> locations.addAll(ManifestEntries.liveSizes(manifest, io).keySet()));
     return locations;
-  }
-
-  /** By location, the sizes of a manifest's live files. */
-  static Map<String, Long> liveSizes(ManifestFile manifest, FileIO io) {
-    // Partition values are not read, so the manifest's spec need not exist any more.
-    Map<Integer, PartitionSpec> anySpec =
-        Map.of(manifest.partitionSpecId(), PartitionSpec.unpartitioned());
-    ManifestReader<? extends ContentFile<?>> reader =
-        manifest.content() == ManifestContent.DATA
-            ? ManifestFiles.read(manifest, io, anySpec)
-            : ManifestFiles.readDeleteManifest(manifest, io, anySpec);
-    Map<String, Long> sizes = new HashMap<>();
-    forEach(
-        reader.select(List.of(DataFile.FILE_PATH.name(), DataFile.FILE_SIZE.name())),
-        file -> sizes.put(file.location(), file.fileSizeInBytes()));
-    return sizes;
   }
 
   /** Returns 0 for a file that is gone. */

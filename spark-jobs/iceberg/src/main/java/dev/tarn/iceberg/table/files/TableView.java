@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionField;
@@ -26,30 +28,27 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Table metadata, committed or not, with the means to read and write its files. */
-public record TableView(
-    TableName name, TableMetadata metadata, FileIO io, LocationProvider locations) {
+public record TableView(TableName name, TableMetadata metadata, FileIO io) {
 
   /** Returns every live data file of the snapshot, even one whose entry claims no rows. */
   public List<ListedFile> dataFiles(@Nullable Snapshot snapshot) {
     Map<Integer, PartitionSpec> specs = specs();
-    return snapshot == null
-        ? List.of()
-        : TableFiles.flatMapInParallel(
-            snapshot.dataManifests(io), manifest -> dataFiles(manifest, specs));
+    return TableFiles.flatMapInParallel(
+        ManifestEntries.manifestsOf(snapshot, ManifestContent.DATA, io),
+        manifest -> dataFiles(manifest, specs));
   }
 
   /** Every live delete file of the snapshot. */
   public List<ListedDelete> deleteFiles(@Nullable Snapshot snapshot) {
     Map<Integer, PartitionSpec> specs = specs();
-    return snapshot == null
-        ? List.of()
-        : TableFiles.flatMapInParallel(
-            snapshot.deleteManifests(io), manifest -> deleteFiles(manifest, specs));
+    return TableFiles.flatMapInParallel(
+        ManifestEntries.manifestsOf(snapshot, ManifestContent.DELETES, io),
+        manifest -> deleteFiles(manifest, specs));
   }
 
   /** Pass the result of {@link #specs}. */
   public List<ListedFile> dataFiles(ManifestFile manifest, Map<Integer, PartitionSpec> specs) {
-    return TableFiles.dataFiles(manifest, io, specs).stream()
+    return ManifestEntries.dataFiles(manifest, io, specs).stream()
         .map(
             file ->
                 new ListedFile(
@@ -61,7 +60,7 @@ public record TableView(
   }
 
   public List<ListedDelete> deleteFiles(ManifestFile manifest, Map<Integer, PartitionSpec> specs) {
-    return TableFiles.deleteFiles(manifest, io, specs).stream()
+    return ManifestEntries.deleteFiles(manifest, io, specs).stream()
         .map(
             file ->
                 new ListedDelete(
@@ -116,12 +115,28 @@ public record TableView(
   }
 
   public long targetFileSize() {
-    return metadata.propertyAsLong(
-        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
-        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+    long bytes =
+        NumberUtils.toLong(metadata.property(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, ""));
+    return bytes > 0 ? bytes : TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT;
   }
 
+  /** Its properties, with only such write settings as work. */
+  public Map<String, String> properties() {
+    return WriteProperties.usable(metadata.properties(), metadata.location());
+  }
+
+  public LocationProvider locations() {
+    return LocationProviders.locationsFor(metadata.location(), properties());
+  }
+
+  /** The table has the {@link #properties} that work. */
   public Table asTable() {
-    return new BaseTable(new StaticTableOperations(metadata, io, locations), name.toString());
+    Map<String, String> usable = properties();
+    return new BaseTable(new StaticTableOperations(metadata, io, locations()), name.toString()) {
+      @Override
+      public Map<String, String> properties() {
+        return usable;
+      }
+    };
   }
 }

@@ -1,5 +1,7 @@
 package dev.tarn.iceberg.table.rows;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.iceberg.table.rows.StoredField.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,10 +16,15 @@ import org.jspecify.annotations.Nullable;
  * Finds a table's columns among a file's fields, by the table spec's rules. Where it would have to
  * guess, it throws an {@link IllegalArgumentException} that names the column.
  *
+ * @param declared the schema of the file's own table, which has the defaults of missing columns
  * @param partition the file's identity partition values, by field id
  * @param mustStoreAll whether a missing column is an error, as it is in a delete file
  */
-record Projection(Schema columns, Map<Integer, @Nullable Object> partition, boolean mustStoreAll) {
+record Projection(
+    Schema columns,
+    Schema declared,
+    Map<Integer, @Nullable Object> partition,
+    boolean mustStoreAll) {
   private static final byte[] VARIANT_NULL = {0};
 
   /** The part of a stored field to read, and how to convert it to the table's type. */
@@ -179,7 +186,9 @@ record Projection(Schema columns, Map<Integer, @Nullable Object> partition, bool
     Object constant =
         partition.containsKey(field.fieldId())
             ? partition.get(field.fieldId())
-            : Constants.of(field.type(), field.initialDefault());
+            : Constants.of(
+                field.type(),
+                requireNonNullElse(declared.findField(field.fieldId()), field).initialDefault());
     if (constant == null && field.isRequired()) {
       throw mismatch(field, "is required, and missing");
     }

@@ -24,6 +24,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +37,13 @@ public final class RowReader {
 
   private final FileIO io;
   private final Schema columns;
+  private final Schema declared;
   private final @Nullable NameMapping mapping;
 
   public RowReader(Table table, Schema columns) {
     this.io = table.io();
     this.columns = columns;
+    this.declared = table.schema();
     this.mapping = nameMapping(table);
   }
 
@@ -51,12 +54,13 @@ public final class RowReader {
 
   /** The rows of a data file, which can be iterated once. */
   public CloseableIterable<Row> ofData(ListedFile file, Slice slice) {
-    int rowId = columns.columns().indexOf(MetadataColumns.ROW_ID);
-    int sequence = columns.columns().indexOf(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER);
+    int rowId = placeOf(MetadataColumns.ROW_ID);
+    int sequence = placeOf(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER);
     if (rowId >= 0) {
       IcebergVersion.checkReadsLineageOf(file.entry().format());
     }
-    Projection projection = new Projection(columns, Constants.ofPartition(file, columns), false);
+    Projection projection =
+        new Projection(columns, declared, Constants.ofPartition(file, columns), false);
     CloseableIterable<Row> rows = open(file.location(), file.entry().format(), slice, projection);
     return rowId < 0
         ? rows
@@ -70,7 +74,7 @@ public final class RowReader {
 
   /** The rows of a delete file, which must store every one of the columns. */
   public CloseableIterable<Row> ofDeletes(String location, FileFormat format, Slice slice) {
-    return open(location, format, slice, new Projection(columns, Map.of(), true));
+    return open(location, format, slice, new Projection(columns, declared, Map.of(), true));
   }
 
   /** The ids of all fields that a file stores, at any depth, whether or not the table has them. */
@@ -86,6 +90,10 @@ public final class RowReader {
     } catch (IOException | RuntimeException e) {
       throw TableFailure.inFile(location, e);
     }
+  }
+
+  private int placeOf(Types.NestedField lineage) {
+    return columns.columns().indexOf(columns.asStruct().field(lineage.fieldId()));
   }
 
   private static Stream<StoredField> withAllBelow(StoredField field) {

@@ -5,11 +5,13 @@ import dev.tarn.iceberg.table.files.Listed;
 import dev.tarn.iceberg.table.files.ListedDelete;
 import dev.tarn.iceberg.table.files.ListedFile;
 import dev.tarn.iceberg.table.files.ManifestCache;
+import dev.tarn.iceberg.table.files.ManifestEntries;
 import dev.tarn.iceberg.table.files.TableFiles;
 import dev.tarn.iceberg.table.files.TableView;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 
@@ -24,7 +26,7 @@ public record LiveFiles(List<ListedFile> data, List<ListedDelete> deletes) {
     Snapshot head = table.head();
     List<Listed> all =
         cache.list(
-            head == null ? List.of() : head.allManifests(table.io()),
+            ManifestEntries.manifestsOf(head, table.io()),
             table.view(),
             table.metadata().specsById());
     return new LiveFiles(Listed.only(ListedFile.class, all), Listed.only(ListedDelete.class, all));
@@ -37,7 +39,7 @@ public record LiveFiles(List<ListedFile> data, List<ListedDelete> deletes) {
     Map<Integer, PartitionSpec> specs = view.specs();
     return new LiveFiles(
         TableFiles.flatMapInParallel(
-            head == null ? List.of() : head.dataManifests(table.io()),
+            ManifestEntries.manifestsOf(head, ManifestContent.DATA, table.io()),
             manifest ->
                 view.dataFiles(manifest, specs).stream()
                     .map(ListedFile::withoutStatistics)

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.upkeep.commit;
 
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.errors.ErrorCode;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.BaseTable;
@@ -39,7 +40,14 @@ final class UncommittedTable implements TableOperations {
    */
   Snapshot build(SnapshotUpdate<?> operation, LoadedTable base) {
     table = base.with(BareParent.in(base.metadata()));
-    operation.commit();
+    try {
+      operation.commit();
+    } catch (IllegalArgumentException | ClassCastException e) {
+      throw ErrorCode.UNSUPPORTED_TABLE.because(
+          "Iceberg's Java library cannot rewrite its manifests (%s). Convert it with MIRROR."
+              .formatted(e.getMessage()),
+          e);
+    }
     return table.metadata().currentSnapshot();
   }
 
@@ -77,6 +85,6 @@ final class UncommittedTable implements TableOperations {
 
   @Override
   public LocationProvider locationProvider() {
-    return table.operations().locationProvider();
+    return table.view().locations();
   }
 }

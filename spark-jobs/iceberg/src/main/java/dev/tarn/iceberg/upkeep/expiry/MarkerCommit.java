@@ -62,8 +62,7 @@ public final class MarkerCommit {
 
   private static BaseTransaction draftOf(LoadedTable table) {
     TableOperations unchanging =
-        new StaticTableOperations(
-            table.metadata(), table.io(), table.operations().locationProvider()) {
+        new StaticTableOperations(table.metadata(), table.io(), table.view().locations()) {
           @Override
           public String metadataFileLocation(String name) {
             return metadataFile(table, name);
