@@ -11,7 +11,6 @@ import java.util.UUID;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.delta.DeltaOperations;
 import org.apache.spark.sql.delta.OptimisticTransaction;
@@ -79,11 +78,6 @@ public final class Delta3 implements VersionedCalls {
   @Override
   public List<String> databases(ExternalCatalog catalog) {
     return seqAsJavaList(catalog.listDatabases());
-  }
-
-  @Override
-  public List<CatalogTable> tables(ExternalCatalog catalog, String database) {
-    return seqAsJavaList(catalog.getTablesByName(database, catalog.listTables(database)));
   }
 
   private static scala.collection.immutable.Map<String, String> immutable(Map<String, String> map) {

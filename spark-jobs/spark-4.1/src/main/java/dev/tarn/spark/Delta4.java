@@ -10,7 +10,6 @@ import java.util.UUID;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.delta.DeltaOperations;
 import org.apache.spark.sql.delta.OptimisticTransaction;
@@ -84,11 +83,6 @@ public final class Delta4 implements VersionedCalls {
   @Override
   public List<String> databases(ExternalCatalog catalog) {
     return asJava(catalog.listDatabases());
-  }
-
-  @Override
-  public List<CatalogTable> tables(ExternalCatalog catalog, String database) {
-    return asJava(catalog.getTablesByName(database, catalog.listTables(database)));
   }
 
   private static scala.collection.immutable.Map<String, String> immutable(Map<String, String> map) {

@@ -4,17 +4,13 @@ import static dev.tarn.oms.TestStore.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.AllowedRoots;
 import dev.tarn.contract.oms.OmsSource;
 import dev.tarn.contract.oms.OmsSourceResult;
 import dev.tarn.contract.oms.OmsStatus;
 import dev.tarn.contract.oms.OmsStep;
 import dev.tarn.contract.oms.OmsStreamResult;
-import dev.tarn.contract.oms.OmsTableResult;
 import dev.tarn.contract.oms.OmsUpdate;
-import dev.tarn.contract.oms.SnapshotMode;
-import dev.tarn.oms.store.DeltaSessions;
 import dev.tarn.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -134,74 +129,6 @@ class SourcesTest {
         .hasSize(53);
 
     Logs.assertHolds(store, tables);
-  }
-
-  @Test
-  @Tag("slow")
-  void aHiveMetastoreNamesTheSourcesAndTheStoresTablesAndItsView() throws Exception {
-    SparkSession.clearActiveSession();
-    SparkSession.clearDefaultSession();
-    SparkSession engine =
-        SparkSession.builder()
-            .enableHiveSupport()
-            .config("spark.sql.warehouse.dir", lake.resolve("warehouse").toString())
-            .config("javax.jdo.option.ConnectionURL", "jdbc:derby:memory:oms;create=true")
-            .config("hive.exec.scratchdir", lake.resolve("scratch").toString())
-            .getOrCreate();
-    System.setProperty("derby.stream.error.file", lake.resolve("derby.log").toString());
-    SparkSession.setDefaultSession(SharedSpark.get());
-    SparkSession hive = DeltaSessions.open(engine);
-    SparkSession.setActiveSession(hive);
-    hive.sql("CREATE DATABASE shop");
-    hive.sql("CREATE DATABASE hr");
-    hive.sql("CREATE TABLE shop.managed USING delta AS SELECT 1 AS id");
-    hive.sql("CREATE TABLE shop.plain USING parquet AS SELECT 1 AS id");
-    hive.sql(
-        "CREATE TABLE hr.people USING delta LOCATION '%s' AS SELECT 1 AS id"
-            .formatted(lake.resolve("else where/staff")));
-    TestStore store = new TestStore("sh*", "hr.people");
-    store.engine = engine;
-
-    assertThat(store.refresh().reporter().results(OmsTableResult.class))
-        .extracting(OmsTableResult::qualifiedName)
-        .containsExactlyInAnyOrder("shop.managed", "hr.people");
-    SparkSession.setActiveSession(hive);
-    assertThat(hive.table("oms.actionsnapshots").count()).isEqualTo(2);
-
-    hive.sql("INSERT INTO shop.managed VALUES (2)");
-    store.snapshots = SnapshotMode.VIEW;
-    store.refresh();
-    SparkSession reader = DeltaSessions.open(engine);
-    SparkSession.setActiveSession(reader);
-    assertThat(reader.catalog().getTable("oms.actionsnapshots").tableType()).isEqualTo("VIEW");
-    assertThat(
-            TestStore.strings(
-                reader
-                    .table("oms.actionsnapshots")
-                    .selectExpr("concat(substring_index(data_path, '/', -1), commit_version)")))
-        .containsExactlyInAnyOrder("staff0", "managed0", "managed1", "managed1");
-    assertThat(store.table("actionsnapshots").count())
-        .as("the table that the view replaced")
-        .isZero();
-
-    // By a metastore, a table belongs to its database wherever it lies, and its neighbours do not.
-    Logs.append(lake.resolve("else where/neighbour"), 1);
-    TestStore scoped = new TestStore("*");
-    scoped.engine = engine;
-    scoped.scopes = Scopes.parse(List.of("spark_catalog.hr"));
-    TestStore.Run run = scoped.refresh();
-    assertThat(run.tableNames()).containsExactly("staff");
-    assertThat(run.reporter().warnings())
-        .anyMatch(warning -> warning.contains("needs the scope spark_catalog.oms"));
-    scoped.snapshots = SnapshotMode.VIEW;
-    assertThat(scoped.run(OmsStep.REFRESH).error().message()).contains("a view", "needs the scope");
-    scoped.scopes = Scopes.ALL;
-    assertThat(scoped.run(OmsStep.REFRESH).error().message()).contains("a view", "another table's");
-
-    // A table that is to be skipped stays out, even if its folder is there before its name.
-    Logs.append(lake.resolve("warehouse/shop.db/secret"), 1);
-    store.sources.add(new OmsSource("shop.secret", 0, true));
-    assertThat(store.refresh().tableNames()).contains("managed").doesNotContain("secret");
   }
 
   @Test

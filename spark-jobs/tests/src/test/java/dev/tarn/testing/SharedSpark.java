@@ -21,6 +21,7 @@ public final class SharedSpark {
           .master("local[2]")
           .appName("tests")
           .config(DeltaSessions.prepare(new SparkConf().set("spark.sql.extensions", ICEBERG_SQL)))
+          .config("spark.hadoop.fs.unlinked.impl", OddTables.Unlinked.class.getName())
           .config("spark.ui.enabled", false)
           .config("spark.driver.host", "127.0.0.1")
           .config("spark.sql.shuffle.partitions", 2)

@@ -2,9 +2,12 @@ package dev.tarn.oms.paths;
 
 import dev.tarn.oms.store.HadoopFiles;
 import dev.tarn.oms.store.Metastore;
+import dev.tarn.oms.store.MetastoreEntry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -18,6 +21,9 @@ final class Databases {
   private final SparkSession spark;
   private final HadoopFiles storage;
   private final Metastore metastore;
+
+  /** It is foreign if a metastore has it, and not as a Delta table. */
+  record Table(String name, Path folder, boolean isForeign) {}
 
   Databases(SparkSession spark, HadoopFiles storage) {
     this.spark = spark;
@@ -33,8 +39,8 @@ final class Databases {
         return databases.values();
       }
       return databases.keySet().stream()
-          .flatMap(database -> metastore.tablesOf(database).values().stream())
-          .map(table -> new Path(table, HadoopFiles.LOG))
+          .flatMap(database -> inMetastore(database).stream())
+          .map(table -> new Path(table.folder(), HadoopFiles.LOG))
           .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -55,12 +61,22 @@ final class Databases {
     return folders;
   }
 
-  Map<String, Path> tablesOf(String database, Path folder) throws IOException {
-    if (metastore.exists()) {
-      return metastore.tablesOf(database);
+  List<Table> tablesOf(String database, Path folder) throws IOException {
+    return metastore.exists()
+        ? inMetastore(database)
+        : storage.folders(folder).stream()
+            .map(table -> new Table(table.getName(), table, false))
+            .toList();
+  }
+
+  private List<Table> inMetastore(String database) {
+    List<Table> tables = new ArrayList<>();
+    for (MetastoreEntry entry : metastore.entriesOf(database)) {
+      Path folder = entry.folder();
+      if (folder != null) {
+        tables.add(new Table(entry.name(), folder, !entry.saysItIsDelta()));
+      }
     }
-    Map<String, Path> tables = new TreeMap<>();
-    storage.folders(folder).forEach(table -> tables.put(table.getName(), table));
     return tables;
   }
 

@@ -18,9 +18,13 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Finds the Delta tables that a source stands for. */
 final class Finder {
+
+  private static final Logger LOG = LoggerFactory.getLogger(Finder.class);
 
   private final Store store;
   private final HadoopFiles storage;
@@ -59,10 +63,12 @@ final class Finder {
     List<Found> tables = new ArrayList<>();
     if (source.within(roots) instanceof SourcePattern.Tree tree) {
       walk(storage.qualified(tree.folder()), tables);
+    } else if (source instanceof SourcePattern.Databases pattern) {
+      tables.addAll(
+          inDatabases(name -> scoped.coversDatabase(name) && pattern.matches(name), this::isDelta));
     } else {
       for (Found candidate : candidates(source, scoped::coversDatabase)) {
-        if (permits(candidate.folder())
-            && storage.exists(new Path(candidate.folder(), HadoopFiles.LOG))) {
+        if (hasLog(candidate.folder())) {
           tables.add(candidate);
         }
       }
@@ -125,15 +131,36 @@ final class Finder {
         found.add(new Found(storage.qualified(folder.get().toString()), name));
       }
     } else if (source instanceof SourcePattern.Databases pattern) {
-      for (Map.Entry<String, Path> database :
-          databases.matching(inDatabase.and(pattern::matches)).entrySet()) {
-        databases
-            .tablesOf(database.getKey(), database.getValue())
-            .forEach(
-                (name, folder) -> found.add(new Found(folder, database.getKey() + "." + name)));
+      found.addAll(inDatabases(inDatabase.and(pattern::matches), any -> true));
+    }
+    return found;
+  }
+
+  private List<Found> inDatabases(Predicate<String> names, Predicate<Databases.Table> wanted)
+      throws IOException {
+    List<Found> found = new ArrayList<>();
+    for (Map.Entry<String, Path> database : databases.matching(names).entrySet()) {
+      for (Databases.Table table : databases.tablesOf(database.getKey(), database.getValue())) {
+        if (wanted.test(table)) {
+          found.add(new Found(table.folder(), database.getKey() + "." + table.name()));
+        }
       }
     }
     return found;
+  }
+
+  /** One that cannot be looked at counts unless it is foreign, and then fails by itself. */
+  private boolean isDelta(Databases.Table table) {
+    try {
+      return hasLog(table.folder());
+    } catch (IOException | RuntimeException | LinkageError e) {
+      LOG.info("Cannot look for a Delta log in {}: {}", table.folder(), e.toString());
+      return !table.isForeign();
+    }
+  }
+
+  private boolean hasLog(Path table) throws IOException {
+    return permits(table) && storage.exists(new Path(table, HadoopFiles.LOG));
   }
 
   private void walk(Path folder, List<Found> tables) throws IOException {

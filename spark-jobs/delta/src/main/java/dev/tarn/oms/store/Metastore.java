@@ -5,15 +5,14 @@ import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.oms.OmsTable;
 import dev.tarn.contract.oms.SnapshotMode;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** The engine's Hive metastore, if it has one. */
 public record Metastore(SparkSession spark) {
@@ -40,17 +39,13 @@ public record Metastore(SparkSession spark) {
     return new Path(catalog().getDatabase(database).locationUri());
   }
 
-  /** The folder of each table that has one, by the table's name. */
-  public Map<String, Path> tablesOf(String database) {
-    Map<String, Path> folders = new TreeMap<>();
-    for (CatalogTable table : VersionedCalls.get().tables(catalog(), database)) {
-      folder(table).ifPresent(folder -> folders.put(table.identifier().table(), folder));
-    }
-    return folders;
+  /** The tables and views of a database. */
+  public List<MetastoreEntry> entriesOf(String database) {
+    return new MetastoreClient(spark).entries(database);
   }
 
   public Optional<Path> folderOf(String database, String table) {
-    return find(database, table).flatMap(Metastore::folder);
+    return find(database, table).map(MetastoreEntry::folder);
   }
 
   /** Why the store's tables cannot get their names in this metastore, or null if they can. */
@@ -86,18 +81,19 @@ public record Metastore(SparkSession spark) {
           "CREATE DATABASE IF NOT EXISTS `" + database + "` LOCATION " + literal(store.folder()));
     }
     if (store.snapshots() == SnapshotMode.NONE) {
-      find(database, store.name(OmsTable.ACTION_SNAPSHOTS)).ifPresent(this::drop);
+      find(database, store.name(OmsTable.ACTION_SNAPSHOTS))
+          .ifPresent(entry -> drop(database, entry));
     }
     for (OmsTable table : store.storedTables()) {
       if (freeName(store, database, table, false)) {
-        spark.sql(
+        create(
             "CREATE TABLE IF NOT EXISTS %s USING delta LOCATION %s"
                 .formatted(name(store, database, table), literal(store.path(table))));
       }
     }
     if (store.snapshots() == SnapshotMode.VIEW
         && freeName(store, database, OmsTable.ACTION_SNAPSHOTS, true)) {
-      spark.sql(
+      create(
           "CREATE VIEW IF NOT EXISTS %s TBLPROPERTIES (%s = %s) AS %s"
               .formatted(
                   name(store, database, OmsTable.ACTION_SNAPSHOTS),
@@ -115,39 +111,42 @@ public record Metastore(SparkSession spark) {
     for (OmsTable table : exists() ? OmsTable.values() : new OmsTable[0]) {
       find(database, store.name(table))
           .filter(entry -> belongs(entry, store, table))
-          .ifPresent(this::drop);
+          .ifPresent(entry -> drop(database, entry));
     }
   }
 
   /** Whether the name is free, after dropping the entry of the other snapshot mode. */
   private boolean freeName(Store store, String database, OmsTable table, boolean forView) {
-    Optional<CatalogTable> entry = find(database, store.name(table));
-    if (entry.isPresent() && entry.get().viewText().isDefined() == forView) {
+    Optional<MetastoreEntry> entry = find(database, store.name(table));
+    if (entry.isPresent() && entry.get().isView() == forView) {
       return false;
     }
-    entry.ifPresent(this::drop);
+    entry.ifPresent(other -> drop(database, other));
     return true;
   }
 
+  /** Runs a statement that creates a table or a view. */
+  private void create(String statement) {
+    new MetastoreClient(spark).prepareToCreate();
+    spark.sql(statement);
+  }
+
   // The tables are external, so this deletes no file.
-  private void drop(CatalogTable entry) {
-    spark.sessionState().catalog().dropTable(entry.identifier(), true, false);
+  private void drop(String database, MetastoreEntry entry) {
+    spark
+        .sessionState()
+        .catalog()
+        .dropTable(new TableIdentifier(entry.name(), Option.apply(database)), true, false);
   }
 
-  private static boolean belongs(CatalogTable entry, Store store, OmsTable table) {
-    return entry.properties().get(VIEW_OF).contains(store.folder().toString())
-        || folder(entry).filter(store.path(table)::equals).isPresent();
+  private static boolean belongs(MetastoreEntry entry, Store store, OmsTable table) {
+    return store.folder().toString().equals(entry.properties().get(VIEW_OF))
+        || store.path(table).equals(entry.folder());
   }
 
-  private Optional<CatalogTable> find(String database, String table) {
-    return catalog().databaseExists(database) && catalog().tableExists(database, table)
-        ? Optional.of(catalog().getTable(database, table))
-        : Optional.empty();
-  }
-
-  private static Optional<Path> folder(CatalogTable table) {
-    return table.storage().locationUri().isDefined()
-        ? Optional.of(new Path(table.location()))
+  private Optional<MetastoreEntry> find(String database, String table) {
+    return catalog().databaseExists(database)
+        ? new MetastoreClient(spark).entries(database, List.of(table)).stream().findFirst()
         : Optional.empty();
   }
 

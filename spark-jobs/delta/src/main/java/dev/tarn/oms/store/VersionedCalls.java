@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.delta.DeltaOperations;
 import org.apache.spark.sql.delta.OptimisticTransaction;
@@ -41,6 +40,4 @@ public interface VersionedCalls {
   DataStreamWriter<Row> writeStream(Dataset<Row> rows, String checkpoint);
 
   List<String> databases(ExternalCatalog catalog);
-
-  List<CatalogTable> tables(ExternalCatalog catalog, String database);
 }

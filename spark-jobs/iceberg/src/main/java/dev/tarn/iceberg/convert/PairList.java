@@ -34,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FSError;
 import org.jspecify.annotations.Nullable;
 
 /** A job's entries, expanded into the pairs to sync and the results that need no sync. */
@@ -216,7 +217,7 @@ final class PairList {
     try {
       String reason = reasonToSkip(entry, table);
       return reason == null ? null : skipped(entry, table, reason);
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (Exception | FSError | LinkageError | OutOfMemoryError e) {
       return ResultBuilder.failed(TablePair.of(entry, table, options), e);
     }
   }
@@ -239,7 +240,7 @@ final class PairList {
         warnings.add(table.message());
       }
       return null;
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (Exception | FSError | LinkageError | OutOfMemoryError e) {
       return ResultBuilder.failed(pair, e);
     }
   }

@@ -107,6 +107,10 @@ public final class ErasureJob {
         throw ErrorCode.UNSUPPORTED_CATALOG.because(
             "Nessie keeps its history in commits that Tarn can neither see nor remove. Run upkeep on it, and then Nessie's own garbage collection.");
       }
+      if (source.isOnS3Tables()) {
+        throw ErrorCode.UNSUPPORTED_CATALOG.because(
+            "S3 Tables lets no client delete a table's files. Run upkeep on it, and wait for its own snapshot expiry and file removal.");
+      }
       ErasureRun run = ErasureRun.start(context, spec, catalogs, workers, source);
       return new SourceErasure(run, cowTables, tally).run();
     } catch (Exception | FSError | OutOfMemoryError e) {

@@ -28,7 +28,10 @@ record FormerCowTables(ErasureRun run, CowTables cowTables, Tally tally) {
   List<TableFolder> foldersOfMissing(TableName name) {
     LoadedTable source = run.baseline().source();
     if (cowTables.knownOf(source).contains(name)) {
-      return TableFolder.defaultsOf(run.catalogs().get(name.catalog()), name);
+      LakeCatalog catalog = run.catalogs().get(name.catalog());
+      if (!run.dryRun() || catalog.stagesWithoutCreating()) {
+        return TableFolder.defaultsOf(catalog, name);
+      }
     }
     // Some catalogs create a table when asked where they would put it, so this is only a guess.
     LoadedTable standIn = new LoadedTable(name, source.operations(), source.metadata());

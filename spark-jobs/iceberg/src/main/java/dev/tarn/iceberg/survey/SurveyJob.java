@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.hadoop.fs.FSError;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,7 +61,7 @@ public record SurveyJob(JobContext context, SurveySpec spec, LakeCatalogs catalo
   private SurveyResult survey(SelectedTable table) {
     try {
       return MissingFiles.repeating(() -> surveyOnce(table));
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (Exception | FSError | LinkageError | OutOfMemoryError e) {
       return failed(table, e);
     }
   }

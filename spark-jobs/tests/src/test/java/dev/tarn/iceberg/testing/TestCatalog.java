@@ -1,6 +1,8 @@
 package dev.tarn.iceberg.testing;
 
+import dev.tarn.iceberg.table.catalog.HiveClients;
 import dev.tarn.samples.Ports;
+import dev.tarn.testing.HiveServer;
 import dev.tarn.testing.SharedSpark;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.spark.SparkCatalog;
 import org.apache.iceberg.spark.source.HasIcebergCatalog;
 import org.apache.spark.sql.SparkSession;
+import software.amazon.s3tables.iceberg.S3TablesCatalog;
 
 /** The real catalogs of the tests. Each starts on first use and stops with the JVM. */
 public enum TestCatalog {
@@ -26,7 +29,9 @@ public enum TestCatalog {
   HIVE,
   HADOOP,
   /** A REST catalog that lets each table reach only its own folder, as vended credentials do. */
-  VENDING;
+  VENDING,
+  /** AWS's own catalog, on a {@link TableBucket}. */
+  S3_TABLES;
 
   private static final Set<TestCatalog> STARTED = ConcurrentHashMap.newKeySet();
 
@@ -49,8 +54,17 @@ public enum TestCatalog {
         throw new IllegalStateException("Cannot start the " + this + " catalog", e);
       }
       settings.forEach((key, value) -> spark.conf().set(prefix + "." + key, value));
+      if (this == HIVE && HiveServer.isInstalled()) {
+        // The tests' own client needs Tarn's help too. Jobs get other clients, to show their own.
+        HiveClients.install(inSession(spark));
+        spark.conf().set(prefix + ".client-pool-cache-keys", "user_name");
+      }
       STARTED.add(this);
     }
+    return inSession(spark);
+  }
+
+  private Catalog inSession(SparkSession spark) {
     return ((HasIcebergCatalog) spark.sessionState().catalogManager().catalog(sparkName()))
         .icebergCatalog();
   }
@@ -68,7 +82,16 @@ public enum TestCatalog {
               "rest.client.max-retries",
               "1");
       case VENDING -> Map.of("type", "rest", "uri", RestCatalogServer.start(backend(), true));
-      case HIVE -> embeddedMetastore();
+      case HIVE ->
+          HiveServer.isInstalled()
+              ? Map.of("type", "hive", "uri", HiveServer.get().uri())
+              : embeddedMetastore();
+      case S3_TABLES ->
+          Map.of(
+              "catalog-impl", S3TablesCatalog.class.getName(),
+              "warehouse", "arn:aws:s3tables:us-east-1:111122223333:bucket/lake",
+              "s3tables.client-factory-impl", TableBucket.class.getName(),
+              "io-impl", TableBucketIO.class.getName());
       case HADOOP -> Map.of("type", "hadoop", "lock.acquire-interval-ms", "20");
     };
   }

@@ -9,6 +9,7 @@ import dev.tarn.iceberg.rewrite.DeletePolicy;
 import dev.tarn.iceberg.table.catalog.LakeCatalog;
 import dev.tarn.iceberg.table.catalog.LakeCatalog.NewTable;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
+import dev.tarn.iceberg.table.catalog.S3Tables;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.files.TableFiles;
@@ -19,6 +20,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares a CoW table that does not exist yet, which gives it a folder and credentials. */
@@ -37,6 +39,7 @@ public final class NewCowTable {
       SyncOptions options) {
     Method method = options.methodIfNew();
     CowTable.requireSuitable(method, options, name, source);
+    requireSupported(catalog, location, source, options);
     Ownership ownership = new Ownership(source.name(), method, method == Method.REGISTER);
     DeletePolicy deletes = DeleteOptions.choose(options, method, null, source);
     LoadedTable branch = SourceRefs.of(options.pair(), null).onBranch(source);
@@ -49,20 +52,41 @@ public final class NewCowTable {
     Schema schema = CowLayout.inFormat(columns.shown(source.metadata().schema()), format);
     NewTable table = new NewTable(name, location, schema, properties);
 
-    LoadedTable staged = location == null ? inFreeFolder(catalog, table) : catalog.stage(table);
-    // REGISTER refuses Nessie later, with a clearer message.
-    if (staged != null && (staged.takesLaterProperties() || method == Method.REGISTER)) {
-      return CowTable.staged(staged, ownership, deletes, options.pair(), columns, branch);
-    }
-    if (method == Method.REGISTER) {
-      throw ErrorCode.UNSUPPORTED_CATALOG.because(
-          "the catalog refuses to stage %s, and only that shows whether it could share the source's files. Use the MIRROR method."
-              .formatted(name));
+    if (!options.dryRun() || catalog.stagesWithoutCreating()) {
+      LoadedTable staged = location == null ? inFreeFolder(catalog, table) : catalog.stage(table);
+      if (staged != null && staged.takesLaterProperties()) {
+        return CowTable.staged(staged, ownership, deletes, options.pair(), columns, branch);
+      }
+      if (method == Method.REGISTER) {
+        throw ErrorCode.UNSUPPORTED_CATALOG.because(
+            "the catalog refuses to stage %s, and only that shows whether it could share the source's files. Use the MIRROR method."
+                .formatted(name));
+      }
+    } else {
+      catalog.requireSchema(name.schema());
     }
     return options.dryRun()
         ? CowTable.staged(
             standIn(table, source), ownership, deletes, options.pair(), columns, branch)
         : CowTable.existing(catalog.create(table), source, options);
+  }
+
+  /** Later steps check tags too, but by then the table may have been created empty. */
+  private static void requireSupported(
+      LakeCatalog catalog, @Nullable String location, LoadedTable source, SyncOptions options) {
+    if (options.methodIfNew() == Method.REGISTER) {
+      TagSupport.requireForPins(source);
+    }
+    if (!catalog.isS3Tables()) {
+      return;
+    }
+    if (location != null) {
+      throw ErrorCode.BAD_LOCATION.because(
+          "S3 Tables chooses each table's location. Leave cowLocation out.");
+    }
+    if (!SourceRefs.of(options.pair(), null).tagsOf(source.metadata()).isEmpty()) {
+      throw TagSupport.cannotCopy(S3Tables.NO_TAGS);
+    }
   }
 
   /** Stages the table in an unused folder, if the catalog lets Tarn choose one. */
@@ -106,7 +130,9 @@ public final class NewCowTable {
         TableMetadata.newTableMetadata(
             table.schema(),
             PartitionSpec.unpartitioned(),
-            requireNonNullElse(table.location(), source.metadata().location() + "_cow"),
+            requireNonNullElse(
+                table.location(),
+                LocationUtil.stripTrailingSlash(source.metadata().location()) + "_cow"),
             table.properties());
     return new LoadedTable(
         table.name(), new StaticTableOperations(blank, source.io(), null), blank);

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg.convert.register;
 
 import dev.tarn.iceberg.convert.cow.CowTable;
+import dev.tarn.iceberg.convert.cow.TagSupport;
 import dev.tarn.iceberg.table.catalog.SourceChanges;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.TableFailure;
@@ -23,11 +24,7 @@ final class SharedFiles {
   private SharedFiles() {}
 
   static void requireWorkable(CowTable cow, boolean unchanged) {
-    if (cow.source().isOnNessie()) {
-      throw ErrorCode.UNSUPPORTED_CATALOG.because(
-          "Nessie keeps no Iceberg tags, so its garbage collection would delete files that %s lists. %s"
-              .formatted(cow.name(), USE_MIRROR));
-    }
+    TagSupport.requireForPins(cow.source());
     String obstacle = SourceChanges.commitObstacle(cow.source().metadata());
     if (obstacle != null) {
       throw ErrorCode.UNSUPPORTED_TABLE.because(obstacle + " " + USE_MIRROR);

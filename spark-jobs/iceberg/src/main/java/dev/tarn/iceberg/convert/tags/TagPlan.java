@@ -6,7 +6,7 @@ import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SnapshotSizes;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
-import dev.tarn.iceberg.table.errors.ErrorCode;
+import dev.tarn.iceberg.convert.cow.TagSupport;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -67,11 +67,11 @@ public final class TagPlan {
             });
   }
 
-  /** Fails before anything is written if the catalog is known to keep no tags. */
+  /** Fails before anything is written if the table is known to take no tags. */
   public void requireWorkable() {
-    if (!missing.isEmpty() && pair.table().isOnNessie()) {
-      throw ErrorCode.UNSUPPORTED_CATALOG.because(
-          "Nessie keeps no Iceberg tags. Give tags default, or choose another cowCatalog.");
+    String noTags = missing.isEmpty() ? null : pair.table().whyNoTags();
+    if (noTags != null) {
+      throw TagSupport.cannotCopy(noTags);
     }
   }
 

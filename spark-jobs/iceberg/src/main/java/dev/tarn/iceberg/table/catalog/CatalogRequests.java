@@ -32,8 +32,9 @@ final class CatalogRequests {
   static <T> T retryIfThrottled(Supplier<T> request) {
     try {
       return Failsafe.with(WHEN_THROTTLED).get(request::get);
-    } catch (FSError e) {
-      // Hadoop's local file system throws this when a catalog cannot write a metadata file.
+    } catch (FSError | LinkageError e) {
+      // Each is one table's fault: Hadoop's local file system cannot write its metadata file, or
+      // the engine lacks a library for its storage.
       throw TableFailure.of(e);
     }
   }

@@ -101,6 +101,7 @@ public final class LakeCatalog {
     return names(() -> catalog.listTables(levels(schema)));
   }
 
+  /** Views are listed only to be reported as skipped, so a failure gives none. */
   public List<String> views(Namespace schema) {
     try {
       return catalog instanceof ViewCatalog views
@@ -108,6 +109,9 @@ public final class LakeCatalog {
           : List.of();
     } catch (UnsupportedOperationException e) {
       // A JDBC catalog keeps views only in its newer database layout.
+      return List.of();
+    } catch (RuntimeException e) {
+      LOG.warn("Cannot list the views of {}: {}", schema, TableFailure.of(e).getMessage());
       return List.of();
     }
   }
@@ -128,11 +132,15 @@ public final class LakeCatalog {
   }
 
   /**
-   * Stages a table, which gives its location and credentials but creates nothing. Returns null if
-   * the catalog cannot stage tables.
+   * Stages a table, which gives its location and credentials. Returns null if the catalog cannot
+   * stage tables. A dry run must first ask {@link #stagesWithoutCreating}.
    */
   public @Nullable LoadedTable stage(NewTable table) {
     requireSchema(table.name().schema());
+    // AWS's own catalog would create the table, and later commit over whatever the name then holds.
+    if (isS3Tables()) {
+      return null;
+    }
     Catalog.TableBuilder builder = builder(table);
     try {
       if (!isView(table.name())) {
@@ -151,6 +159,15 @@ public final class LakeCatalog {
     }
     throw ErrorCode.TARGET_TAKEN.because(
         table.name() + " exists and was not made by Tarn. Choose another cowTable.");
+  }
+
+  /** True of Iceberg's own catalogs. Another may create a table to learn its location. */
+  public boolean stagesWithoutCreating() {
+    return catalog.getClass().getName().startsWith("org.apache.iceberg.");
+  }
+
+  public boolean isS3Tables() {
+    return S3Tables.isServedBy(catalog);
   }
 
   /** The folder that the catalog names for the schema, or null. */
@@ -204,7 +221,7 @@ public final class LakeCatalog {
     }
   }
 
-  private void requireSchema(Namespace schema) {
+  public void requireSchema(Namespace schema) {
     if (catalog instanceof SupportsNamespaces schemas
         && !CatalogRequests.retryIfThrottled(() -> schemas.namespaceExists(levels(schema)))) {
       throw noSuchSchema(schema);

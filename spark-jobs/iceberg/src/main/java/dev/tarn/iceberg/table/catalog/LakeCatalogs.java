@@ -68,6 +68,7 @@ public final class LakeCatalogs implements AutoCloseable {
     return CatalogRequests.retryIfThrottled(
         () -> {
           RestStatuses.open(plugin, name, options(PREFIX + name + ".", defaults));
+          HiveClients.install(plugin.icebergCatalog());
           return new LakeCatalog(plugin.icebergCatalog());
         });
   }

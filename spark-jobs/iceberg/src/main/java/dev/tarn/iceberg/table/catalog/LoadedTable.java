@@ -95,6 +95,18 @@ public record LoadedTable(
         .anyMatch(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
   }
 
+  /** Why Tarn may set no tag on it, as a sentence, or null if nothing shows. */
+  public @Nullable String whyNoTags() {
+    if (isOnNessie()) {
+      return "Nessie keeps no Iceberg tags.";
+    }
+    return isOnS3Tables() ? S3Tables.NO_TAGS : null;
+  }
+
+  public boolean isOnS3Tables() {
+    return S3Tables.holds(metadata.location());
+  }
+
   public boolean isOnNessie() {
     return operations.getClass().getSimpleName().startsWith("Nessie")
         || metadata.properties().containsKey(NESSIE_CONTENT_ID);
