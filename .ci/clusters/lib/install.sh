@@ -40,3 +40,8 @@ install_spark() {
   TARN_TEST_SPARK_HOME=$(find "$cache/spark-$spark_version" -type d -path '*/pyspark/jars' -printf %h -quit)
   export TARN_TEST_SPARK_HOME
 }
+
+# Hadoop comes from Maven, and so lies in its repository.
+install_hadoop() {
+  (cd "$project" && ./mvnw --batch-mode --quiet -Dquick -Pyarn-cluster --projects service/e2e/yarn compile) >&2
+}

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tarn.client.api.EnginesApi;
-import dev.tarn.client.model.Attempt;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobState;
@@ -132,19 +131,6 @@ abstract class ClusterContract {
     return tarn.submit(Lake.request("sales", table).engine(engine).maxAttempts(1));
   }
 
-  /** The job's attempt, once the cluster has its driver. */
-  Attempt placed(Job job) {
-    Job seen =
-        await()
-            .until(
-                () -> tarn.now(job),
-                now ->
-                    now.getFinishedAt() != null
-                        || now.getAttempts().stream().anyMatch(one -> one.getClusterId() != null));
-    assertThat(seen.getAttempts().get(0).getClusterId()).as(seen.toString()).isNotNull();
-    return seen.getAttempts().get(0);
-  }
-
   private void awaitState(String clusterId, String state) {
     await().untilAsserted(() -> assertThat(stateOf(clusterId)).isEqualTo(state));
   }
@@ -155,7 +141,7 @@ abstract class ClusterContract {
 
     Job job = submit("good", "orders");
 
-    String id = placed(job).getClusterId();
+    String id = tarn.placed(job).getClusterId();
     assertThat(labelled(job)).containsExactly(id);
     assertThat(tarn.success(job))
         .extracting(ConversionResult::getRowCount)
@@ -168,7 +154,7 @@ abstract class ClusterContract {
   void aFailingJobFailsOnTheClusterToo() throws Exception {
     Job job = submit("good", "missing");
 
-    String id = placed(job).getClusterId();
+    String id = tarn.placed(job).getClusterId();
     assertThat(tarn.awaitEnd(job).getState()).isEqualTo(JobState.FAILED);
     awaitState(id, "FAILED");
     assertThat(tarn.results(job))
@@ -211,7 +197,7 @@ abstract class ClusterContract {
     try (TarnProcess launching = replica("launching")) {
       launching.settings("tarn.engines:\n" + engine("elsewhere", "cluster", withoutRoom())).start();
       job = submit("elsewhere", "orders");
-      placed(job);
+      tarn.placed(job);
       launching.kill();
     }
     assertThat(leftovers()).isNotEmpty();
@@ -222,7 +208,7 @@ abstract class ClusterContract {
   @Test
   void aPendingDriverIsKilledAfterARestart() throws Exception {
     Job job = submit("full", "orders");
-    placed(job);
+    tarn.placed(job);
     tarn.kill();
     tarn.start();
 
@@ -234,7 +220,7 @@ abstract class ClusterContract {
   @Test
   void aDriverThatSomebodyKillsEndsItsAttempt() throws Exception {
     Job job = submit("full", "orders");
-    String id = placed(job).getClusterId();
+    String id = tarn.placed(job).getClusterId();
 
     kill(id);
 

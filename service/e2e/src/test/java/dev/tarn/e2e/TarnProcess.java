@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tarn.cli.Service;
 import dev.tarn.client.ApiException;
 import dev.tarn.client.api.UpkeepApi;
+import dev.tarn.client.model.Attempt;
 import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConversionResult;
 import dev.tarn.client.model.Job;
@@ -195,6 +196,19 @@ public final class TarnProcess implements AutoCloseable {
 
   Job now(Job job) throws ApiException {
     return api.jobs().getJob(job.getId(), null);
+  }
+
+  /** The job's attempt, once the cluster has its driver. */
+  Attempt placed(Job job) {
+    Job seen =
+        await()
+            .until(
+                () -> now(job),
+                now ->
+                    now.getFinishedAt() != null
+                        || now.getAttempts().stream().anyMatch(one -> one.getClusterId() != null));
+    assertThat(seen.getAttempts().get(0).getClusterId()).as(seen.toString()).isNotNull();
+    return seen.getAttempts().get(0);
   }
 
   /** Waits until the job's latest attempt, of this number, has a Spark session. */

@@ -96,7 +96,7 @@ class YarnIT extends ClusterContract {
     List<Job> jobs = List.of(submit("full", "orders"), submit("platform", "returns"));
 
     assertThat(jobs)
-        .map(job -> Yarn.application(placed(job).getClusterId()).get("user").asText())
+        .map(job -> Yarn.application(tarn.placed(job).getClusterId()).get("user").asText())
         .containsExactly(System.getProperty("user.name"), "etl");
     for (Job job : jobs) {
       tarn.api.jobs().cancelJob(job.getId());
@@ -117,8 +117,8 @@ class YarnIT extends ClusterContract {
         null);
     Job job = oms.refreshStore("ops", null, new OmsRequest().maxAttempts(1));
 
-    String id = placed(job).getClusterId();
-    assertThat(placed(job).getClusterStatus()).containsAnyOf("NEW", "SUBMITTED", "ACCEPTED");
+    String id = tarn.placed(job).getClusterId();
+    assertThat(tarn.placed(job).getClusterStatus()).containsAnyOf("NEW", "SUBMITTED", "ACCEPTED");
     await().until(() -> stateOf(id).equals("ACCEPTED"));
     Yarn.change(id, "queue", "default");
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 record ConfFolders(Path spark, @Nullable Path hadoop) {
   private static final Pattern NOT_COPIED =
       Pattern.compile(".*\\.(template|gz|zip|jar|tar)|spark.*(conf|properties)");
+  private static final String KEYTAB_START = "\5\2";
   private static final Pattern COMMENT = Pattern.compile("(?s:<!--.*?-->)|(?m:^\\h*#.*)");
   private static final Pattern PROPERTY =
       Pattern.compile("<name>\\s*([^<\\s]+)\\s*</name>\\s*<value>\\s*([^<]*)");
@@ -60,18 +61,24 @@ record ConfFolders(Path spark, @Nullable Path hadoop) {
   }
 
   private static void refuseSecrets(Path file, String variable) throws IOException {
-    String text = COMMENT.matcher(Files.readString(file, ISO_8859_1)).replaceAll("");
+    String content = Files.readString(file, ISO_8859_1);
+    if (content.startsWith(KEYTAB_START)) {
+      throw refusal(file, "a keytab", variable);
+    }
+    String text = COMMENT.matcher(content).replaceAll("");
     text = PROPERTY.matcher(text).replaceAll("\n$1=$2\n");
     Matcher secret = SECRET.matcher(SPARK_SETTING.matcher(text).replaceAll("$1="));
     if (secret.find()) {
-      throw new IOException(
-          "%s holds a secret (%s), and Spark would copy that file into a ConfigMap. Move the secret to a properties-file outside that folder, or give the engine's env a %s without it."
-              .formatted(
-                  file,
-                  secret.group(1) == null
-                      ? "a login or a key"
-                      : "a name that ends in " + secret.group(1),
-                  variable));
+      throw refusal(
+          file,
+          secret.group(1) == null ? "a login or a key" : "a name that ends in " + secret.group(1),
+          variable);
     }
+  }
+
+  private static IOException refusal(Path file, String secret, String variable) {
+    return new IOException(
+        "%s holds a secret (%s), and Spark would copy that file into a ConfigMap. Move the secret out of that folder, or give the engine's env a %s without it."
+            .formatted(file, secret, variable));
   }
 }

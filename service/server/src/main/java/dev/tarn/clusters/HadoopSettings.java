@@ -6,8 +6,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.net.StandardSocketFactory;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -15,6 +17,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 record HadoopSettings(
     Path sparkConfFolder, Map<String, String> environment, Map<String, String> spark) {
   private static final String PREFIX = "spark.hadoop.";
+  private static final String SOCKET_FACTORY = "hadoop.rpc.socket.factory.class.default";
 
   // Hadoop's client would try for 15 minutes. Twice is enough, as the caller asks again.
   private static final Map<String, String> SHORT_TIMEOUTS =
@@ -52,21 +55,58 @@ record HadoopSettings(
           }
         });
     SHORT_TIMEOUTS.forEach(conf::set);
+    if (!isSecured(conf)) {
+      allowWithoutKerberos(conf);
+    }
     return conf;
   }
 
   UserGroupInformation user(Configuration conf) throws IOException {
-    if (SecurityUtil.getAuthenticationMethod(conf)
-        == UserGroupInformation.AuthenticationMethod.SIMPLE) {
+    if (!isSecured(conf)) {
       return UserGroupInformation.createRemoteUser(
           environment.getOrDefault("HADOOP_USER_NAME", System.getProperty("user.name")));
     }
-    UserGroupInformation.setConfiguration(conf);
-    String keytab = spark.get("spark.kerberos.keytab");
-    return keytab == null
-        ? UserGroupInformation.getUGIFromTicketCache(environment.get("KRB5CCNAME"), null)
-        : UserGroupInformation.loginUserFromKeytabAndReturnUGI(
-            spark.get("spark.kerberos.principal"), keytab);
+    Optional<Keytab> keytab = Keytab.in(spark);
+    // The rules that turn a principal into a user's name are static, and differ by cluster.
+    synchronized (HadoopSettings.class) {
+      try {
+        UserGroupInformation.setConfiguration(conf);
+      } catch (IllegalArgumentException e) {
+        throw new IOException(
+            "the cluster needs Kerberos: %s. Check the service's krb5.conf."
+                .formatted(e.getMessage()),
+            e);
+      }
+      return keytab.isPresent() ? keytab.get().logIn() : fromTicketCache();
+    }
+  }
+
+  private UserGroupInformation fromTicketCache() throws IOException {
+    UserGroupInformation user =
+        UserGroupInformation.getUGIFromTicketCache(environment.get("KRB5CCNAME"), null);
+    // With no ticket that is the system's user, as whom spark-submit would try for 15 minutes.
+    if (!user.hasKerberosCredentials()) {
+      throw new IOException(
+          "the cluster needs Kerberos, and the ticket cache has no valid ticket. Set spark.kerberos.principal and spark.kerberos.keytab in the engine's properties file.");
+    }
+    return user;
+  }
+
+  private static boolean isSecured(Configuration conf) {
+    return SecurityUtil.getAuthenticationMethod(conf)
+        != UserGroupInformation.AuthenticationMethod.SIMPLE;
+  }
+
+  /**
+   * Once one engine has logged in, Hadoop expects Kerberos of every cluster in this JVM. The
+   * exception is a setting of its RPC client, of which there is one for each socket factory.
+   */
+  private static void allowWithoutKerberos(Configuration conf) {
+    conf.setBoolean("ipc.client.fallback-to-simple-auth-allowed", true);
+    if (StandardSocketFactory.class.getName().equals(conf.get(SOCKET_FACTORY))) {
+      // This stands for the JDK's own.
+      conf.set(SOCKET_FACTORY, "");
+    }
   }
 
   private Stream<Path> hadoopFolders() {

@@ -57,6 +57,11 @@ public record ConfPolicy(List<String> patterns) {
           """,
           Pattern.COMMENTS);
 
+  // These choose who a driver is, or which of the service's files is sent along as its keytab.
+  private static final Pattern KERBEROS_LOGIN =
+      Pattern.compile(
+          "(?i).*(keytab|krb5|ticket\\.cache).*|spark\\.((kerberos|yarn)\\.principal|kubernetes\\.kerberos\\..*)");
+
   private static final int MAX_VALUE_LENGTH = 16_384;
 
   /** Files a fault for each setting that is not allowed. No fault quotes a value. */
@@ -65,6 +70,9 @@ public record ConfPolicy(List<String> patterns) {
         (key, value) -> {
           if (!KEY.matcher(key).matches() || !allows(key)) {
             faults.add(key, "is not in the engine's allowed-conf");
+          } else if (KERBEROS_LOGIN.matcher(key).matches()) {
+            faults.add(
+                key, "chooses a Kerberos login, which only the engine's properties file may");
           } else if (value.length() > MAX_VALUE_LENGTH) {
             faults.add(key, "must be at most " + MAX_VALUE_LENGTH + " characters long");
           } else if (value.contains("${")) {

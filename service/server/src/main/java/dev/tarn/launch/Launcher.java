@@ -3,6 +3,7 @@ package dev.tarn.launch;
 import dev.tarn.clusters.Cluster;
 import dev.tarn.clusters.Clusters;
 import dev.tarn.clusters.EarlySettings;
+import dev.tarn.clusters.Keytab;
 import dev.tarn.clusters.Placement;
 import dev.tarn.clusters.StandaloneSecrets;
 import dev.tarn.clusters.Submit;
@@ -48,6 +49,7 @@ record Launcher(
               + ", which has no bin/spark-submit");
     }
     EarlySettings.refuseCredentials(engine);
+    Keytab.check(engine);
     String jar = jars.of(engine);
     UUID driverId = launch.driverId();
     Path folder = folders.create(driverId);

@@ -2,6 +2,7 @@ package dev.tarn.launch;
 
 import dev.tarn.clusters.ClusterAway;
 import dev.tarn.clusters.Clusters;
+import dev.tarn.clusters.KerberosFiles;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.driver.SparkVersion;
 import dev.tarn.engines.Engine;
@@ -85,6 +86,7 @@ record Launches(
                   engine.jobJar(),
                   new TreeMap<>(engine.env()),
                   engine.fileConf(),
+                  KerberosFiles.content(engine),
                   engine.confFor(conf))));
     } catch (IOException e) {
       // Matches no other driver. The launch then fails, and names the file.

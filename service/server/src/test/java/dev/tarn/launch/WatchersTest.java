@@ -12,15 +12,19 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tarn.ConversionBody;
 import dev.tarn.TestService;
+import dev.tarn.clusters.Keytabs;
 import dev.tarn.contract.driver.DriverProtocol;
 import dev.tarn.contract.watch.WatchList;
 import dev.tarn.contract.watch.WatchReport;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 class WatchersTest {
@@ -123,6 +127,27 @@ class WatchersTest {
               () -> !silent.driver().process().isAlive() && !outdated.driver().process().isAlive());
     } finally {
       Files.writeString(TestService.home().resolve("watched.conf"), "");
+    }
+  }
+
+  @Test
+  void aWatcherIsReplacedWhenItsKeytabGetsANewKey(@TempDir Path folder) throws IOException {
+    Path conf = TestService.home().resolve("watched.conf");
+    Path keytab = folder.resolve("etl.keytab");
+    Keytabs.write(keytab, "the original key");
+    Keytabs.write(folder.resolve("new.keytab"), "the changed key!");
+    Files.writeString(
+        conf, "spark.kerberos.principal etl@TARN.TEST\nspark.kerberos.keytab " + keytab);
+    try {
+      follow(sales);
+      PlayedWatcher outdated = PlayedWatcher.running(ENGINE);
+
+      Files.move(folder.resolve("new.keytab"), keytab, StandardCopyOption.ATOMIC_MOVE);
+
+      PlayedWatcher.launched(ENGINE, outdated);
+      await().until(() -> !outdated.driver().process().isAlive());
+    } finally {
+      Files.writeString(conf, "");
     }
   }
 
