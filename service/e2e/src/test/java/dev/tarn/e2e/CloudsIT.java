@@ -48,7 +48,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Azure's and Google's real clients, set up as the manual says, against fakes of their storage. */
+/**
+ * Azure's and Google's real clients, with the manual's credentials, against fakes of their storage.
+ */
 @Tag("slow")
 @EnabledIfEnvironmentVariable(named = CloudsIT.JARS, matches = ".+")
 class CloudsIT {
@@ -68,6 +70,8 @@ class CloudsIT {
   enum Client {
     ADLS_FILE_IO(FakeAzure.ROOT, "org.apache.iceberg.azure.adlsv2.ADLSFileIO"),
     HADOOP_AZURE(FakeAzure.ROOT, "org.apache.iceberg.hadoop.HadoopFileIO"),
+    // A REST catalog's default.
+    RESOLVING_AZURE(FakeAzure.ROOT, "org.apache.iceberg.io.ResolvingFileIO"),
     GCS_FILE_IO(FakeGcs.ROOT, "org.apache.iceberg.gcp.gcs.GCSFileIO"),
     HADOOP_GCS(FakeGcs.ROOT, "org.apache.iceberg.hadoop.HadoopFileIO");
 
@@ -88,7 +92,7 @@ class CloudsIT {
   @BeforeAll
   static void start() throws Exception {
     names = new NameServer();
-    assertThatException().isThrownBy(() -> InetAddress.getByName("control.invalid"));
+    assertThatException().isThrownBy(() -> InetAddress.getAllByName("control.invalid"));
     assertThat(names.asked.remove("control.invalid")).isTrue();
     azure = new FakeAzure();
     gcs = new FakeGcs();

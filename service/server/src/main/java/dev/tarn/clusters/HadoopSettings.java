@@ -92,7 +92,7 @@ record HadoopSettings(
     return user;
   }
 
-  private static boolean isSecured(Configuration conf) {
+  static boolean isSecured(Configuration conf) {
     return SecurityUtil.getAuthenticationMethod(conf)
         != UserGroupInformation.AuthenticationMethod.SIMPLE;
   }

@@ -17,18 +17,30 @@ public final class KerberosFiles {
 
   private KerberosFiles() {}
 
-  /** The engine's keytab, or else on YARN its ticket cache. It is a secret. Empty with neither. */
+  /**
+   * The engine's keytab, or else its ticket cache if its YARN needs one. It is a secret. Empty with
+   * neither.
+   */
   public static byte[] content(Engine engine) {
     try {
       Optional<Keytab> keytab = Keytab.of(engine);
       if (keytab.isPresent()) {
         return Files.readAllBytes(keytab.get().file());
       }
-      return engine.masterUrl().equals("yarn") ? Files.readAllBytes(ticketCache(engine)) : NONE;
-    } catch (IOException e) {
+      Path tickets = ticketCache(engine);
+      return engine.masterUrl().equals("yarn") && Files.exists(tickets) && isSecured(engine)
+          ? Files.readAllBytes(tickets)
+          : NONE;
+    } catch (IOException | RuntimeException e) {
       // If the engine needs the file, its launch says so.
       return NONE;
     }
+  }
+
+  private static boolean isSecured(Engine engine) throws IOException {
+    return HadoopSettings.isSecured(
+        new HadoopSettings(engine.confFolder(), SparkEnvironment.of(engine), engine.fileConf())
+            .configuration());
   }
 
   private static Path ticketCache(Engine engine) {

@@ -24,7 +24,9 @@ public record Keytab(String principal, Path file) {
   /** Fails a launch whose keytab cannot work. Java's own message would be about a password. */
   public static void check(Engine engine) throws IOException {
     Optional<Keytab> keytab = of(engine);
-    if (keytab.isPresent()) {
+    // Off YARN the service needs no krb5.conf, and so may not know the realm that Spark will add.
+    if (keytab.isPresent()
+        && (engine.masterUrl().equals("yarn") || keytab.get().principal.contains("@"))) {
       keytab.get().requireKey();
     }
   }

@@ -39,6 +39,7 @@ class KeytabTest {
         "",
         AS_ETL + "spark.kerberos.keytab ~/etl.keytab",
         AS_ETL + "spark.kerberos.keytab local:~/etl.keytab",
+        "spark.kerberos.principal etl;spark.kerberos.keytab ~/etl.keytab;spark.master local",
         "spark.yarn.principal etl@TARN.TEST;spark.yarn.keytab ~/etl.keytab",
         AS_ETL + "spark.kerberos.keytab /elsewhere;spark.master spark://master:7077",
         AS_ETL
@@ -67,11 +68,14 @@ class KeytabTest {
   }
 
   @Test
-  void onlyADriverOnYarnWithNoKeytabDependsOnTheTicketCache() throws IOException {
+  void onlyADriverOnASecuredYarnWithNoKeytabDependsOnTheTicketCache() throws IOException {
     Files.writeString(folder.resolve("tickets"), "a ticket");
 
-    assertThat(KerberosFiles.content(engine(""))).asString(UTF_8).isEqualTo("a ticket");
-    assertThat(KerberosFiles.content(engine("spark.master local"))).isEmpty();
+    String secured = "spark.hadoop.hadoop.security.authentication kerberos;";
+
+    assertThat(KerberosFiles.content(engine(secured))).asString(UTF_8).isEqualTo("a ticket");
+    assertThat(KerberosFiles.content(engine(""))).isEmpty();
+    assertThat(KerberosFiles.content(engine(secured + "spark.master local"))).isEmpty();
     assertThat(KerberosFiles.content(engine(AS_ETL + "spark.kerberos.keytab ~/etl.keytab")))
         .isEqualTo(Files.readAllBytes(folder.resolve("etl.keytab")));
   }

@@ -121,7 +121,8 @@ class MetastoreTest {
     new OddTables(metastore, "mixed")
         .addForeign()
         .addSparks("good", "delta", "file:" + Logs.append(lake.resolve("good"), 1))
-        .addSparks("unreachable", "delta", "unknown://bucket/delta");
+        .addSparks("unreachable", "delta", "unknown://bucket/delta")
+        .addSparks("unlinked", "delta", "unlinked://bucket/delta");
     TestStore store = new TestStore("mixed");
     store.engine = engine;
     store.scopes = Scopes.parse(List.of("spark_catalog.mixed", "spark_catalog.oms"));
@@ -134,7 +135,9 @@ class MetastoreTest {
     assertThat(run.reporter().results(OmsSourceResult.class))
         .filteredOn(source -> source.status() == OmsStatus.FAILED)
         .extracting(OmsSourceResult::source, OmsSourceResult::errorCode)
-        .containsExactly(tuple("unknown://bucket/delta", "BAD_SOURCE"));
+        .containsExactlyInAnyOrder(
+            tuple("unknown://bucket/delta", "BAD_SOURCE"),
+            tuple("unlinked://bucket/delta", "STORAGE_FAILED"));
     assertThat(session().table("oms.rawactions").count()).isPositive();
     session().sql("DROP DATABASE oms CASCADE");
   }

@@ -195,6 +195,11 @@ public final class PathConfig {
       } catch (IllegalArgumentException | UnsupportedFileSystemException e) {
         String message = "Cannot use the path '" + row.path() + "': " + e.getMessage();
         results.source(row.path(), row.skip(), 0, ItemError.of("BAD_SOURCE", message));
+      } catch (IOException | RuntimeException | LinkageError e) {
+        // Should its storage work later in this job, no other row's wildcard may take it in.
+        skipped.add(new Path(row.path()));
+        String cannot = "Cannot use the path '" + row.path() + "'";
+        results.source(row.path(), row.skip(), 0, ItemError.storage(cannot, e));
       }
     }
     List<Predicate<Path>> exclusions = exclusions();

@@ -36,10 +36,26 @@ record MetastoreClient(SparkSession spark) {
     List<MetastoreEntry> entries = new ArrayList<>();
     for (List<String> some : Lists.partition(names, TABLES_PER_REQUEST)) {
       List<Object> tables =
-          withClient(client -> call(client, "getTableObjectsByName", database, some));
+          withClient(
+              client ->
+                  existing(some, asked -> call(client, "getTableObjectsByName", database, asked)));
       tables.forEach(table -> entries.add(entryOf(database, table)));
     }
     return entries;
+  }
+
+  /** Hive's own client leaves out a missing table. Glue's fails the whole request. */
+  static List<Object> existing(List<String> names, Function<List<String>, List<Object>> fetch) {
+    try {
+      return fetch.apply(names);
+    } catch (Exception e) {
+      if (!e.getClass().getSimpleName().equals("NoSuchObjectException")) {
+        throw e;
+      }
+      return names.size() == 1
+          ? List.of()
+          : names.stream().flatMap(name -> existing(List.of(name), fetch).stream()).toList();
+    }
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.tarn.driver.check;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileSystem;
@@ -18,16 +19,19 @@ final class CatalogClient {
   private static final Map<String, String> BY_SCHEME =
       Map.of("abfs", AZURE, "abfss", AZURE, "wasb", AZURE, "wasbs", AZURE, "gs", GOOGLE);
 
+  private static final Pattern ON_HADOOP =
+      Pattern.compile("(?i)(.*\\.)?(hive|hadoop|jdbc|nessie)(catalog)?");
+
   private CatalogClient() {}
 
   /** It makes no request, since a catalog may give credentials only for single tables. */
   static void require(SparkSession spark, String catalog)
       throws ClassNotFoundException, IOException {
     String prefix = "spark.sql.catalog." + catalog + ".";
-    boolean isRest = spark.conf().get(prefix + "type", "").equals("rest");
-    String fileIo =
-        ClassUtils.getShortClassName(
-            spark.conf().get(prefix + "io-impl", isRest ? "ResolvingFileIO" : "HadoopFileIO"));
+    String kind =
+        spark.conf().get(prefix + "catalog-impl", spark.conf().get(prefix + "type", "hive"));
+    String byDefault = ON_HADOOP.matcher(kind).matches() ? "HadoopFileIO" : "ResolvingFileIO";
+    String fileIo = ClassUtils.getShortClassName(spark.conf().get(prefix + "io-impl", byDefault));
     String scheme = StringUtils.substringBefore(spark.conf().get(prefix + "warehouse", ""), "://");
     String sdk = BY_SCHEME.get(scheme);
     if (BY_FILE_IO.containsKey(fileIo)) {

@@ -7,6 +7,7 @@ import static dev.tarn.testing.QuickLocalFileSystem.failingReads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Erasure;
@@ -19,14 +20,15 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** An outage is not damage, a missing file is no outage, and a delete that fails is told. */
 class StorageFaultsTest {
-  private static final RuntimeException EXPIRED = answer(400, "ExpiredToken");
-  private static final RuntimeException DENIED = answer(403, "AccessDenied");
+  private final RuntimeException expired = answer(400, "ExpiredToken");
+  private final RuntimeException denied = answer(403, "AccessDenied");
   private final Lake lake = new Lake();
 
   @Test
@@ -38,7 +40,7 @@ class StorageFaultsTest {
 
     for (String files : List.of("/data/.*", "/metadata/.*ledger.*")) {
       ConversionResult result =
-          failingReads(inCow(source, files), EXPIRED, () -> source.inNewDriver().trySync(MIRROR));
+          failingReads(inCow(source, files), expired, () -> source.inNewDriver().trySync(MIRROR));
       assertThat(result.errorCode()).as("%s", result).isEqualTo("UNAVAILABLE");
     }
 
@@ -52,18 +54,31 @@ class StorageFaultsTest {
     List<Path> index = new IndexFiles(source.cow()).all();
 
     source.deleteByKey(2);
-    failingReads(inCow(source, ".*-keys.bin"), EXPIRED, source::sync);
+    failingReads(inCow(source, ".*-keys.bin"), expired, source::sync);
 
     assertThat(new IndexFiles(source.cow()).all()).isNotEmpty().isEqualTo(index);
   }
 
   @Test
-  void aFileThatIsGoneForGoodIsNamedAndTheJobIsNotRetried() {
+  void aCopyThatVerifyFindsMissingIsMadeAgain() {
+    Source source = lake.create("t").append(0, 3);
+    source.sync(MIRROR);
+    source.cow().io().deleteFile(Contents.locations(source.cow()).get(0));
+
+    assertThat(source.trySync(MIRROR, "--verify").errorCode()).isEqualTo("VERIFY_FAILED");
+    source.sync(MIRROR);
+
+    assertThat(Contents.ids(source.cow())).containsExactly(0L, 1L, 2L);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MIRROR", "REGISTER"})
+  void aFileThatIsGoneForGoodIsNamedAndTheJobIsNotRetried(Method method) {
     Source source = lake.create("t").append(0, 3);
     String file = Contents.locations(source.table()).get(0);
     source.table().io().deleteFile(file);
 
-    Lake.Outcome outcome = lake.convert(MIRROR, "--mor_table", "t");
+    Lake.Outcome outcome = lake.convert(method, "--mor_table", "t");
 
     assertThat(outcome.of("t").errorCode()).isEqualTo("FILE_MISSING");
     assertThat(outcome.of("t").message()).contains(file);
@@ -77,13 +92,13 @@ class StorageFaultsTest {
     source.deleteByKey(2).sync(MIRROR);
     String data = inCow(source, "/data/.*");
 
-    assertThat(failingDeletes(data, DENIED, () -> source.deleteByKey(1).sync(MIRROR)).message())
+    assertThat(failingDeletes(data, denied, () -> source.deleteByKey(1).sync(MIRROR)).message())
         .contains("could not be deleted");
     source.append(3, 6).sync(MIRROR);
     assertThat(Contents.unlisted(source.cow())).isEmpty();
 
     String folder = source.cow().location();
-    assertThat(failingDeletes(data, DENIED, () -> lake.drop("t_cow", "t")).of("t").message())
+    assertThat(failingDeletes(data, denied, () -> lake.drop("t_cow", "t")).of("t").message())
         .contains("did not delete all its files");
     lake.drop("t_cow", "t");
     assertThat(Contents.onDisk(folder)).isEmpty();
@@ -95,7 +110,7 @@ class StorageFaultsTest {
     String data = ".*/" + lake.schema + "/t/data/.*";
 
     ErasureResult result =
-        failingDeletes(data, DENIED, () -> new Erasure(source).attempt()).of("t");
+        failingDeletes(data, denied, () -> new Erasure(source).attempt()).of("t");
 
     assertThat(result.errorCode()).isEqualTo("ACCESS_DENIED");
     assertThat(result.message()).contains("did not delete");

@@ -23,6 +23,7 @@ import java.util.stream.LongStream;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Metrics;
 import org.apache.iceberg.PartitionSpec;
@@ -118,6 +119,39 @@ class WrongManifestsTest {
 
     assertThat(source.trySync(REGISTER, "--verify").message()).contains(delete.location());
     assertThat(Contents.ids(source.cow())).containsExactly(0L, 2L, 3L);
+  }
+
+  /** The second value is what Iceberg would make of bytes, but here it is text. */
+  @ParameterizedTest
+  @ValueSource(strings = {"north", "[B@1f"})
+  void filesThatClaimNoRowsCountInAPartitionOfText(String name) {
+    Source source = lake.create("t");
+    source.table().updateSpec().addField("name").commit();
+    long empty = appendNothing(source);
+    lake.sql("INSERT INTO $.t SELECT id, '%s' FROM range(0, 3, 1, 1)".formatted(name));
+    lake.sql("DELETE FROM $.t WHERE id = 1");
+    FileScanTask files = Contents.files(source.table()).get(0);
+    source.table().manageSnapshots().rollbackTo(empty).commit();
+    source
+        .table()
+        .newRowDelta()
+        .validateFromSnapshot(empty)
+        .addRows(DataFiles.builder(files.spec()).copy(files.file()).withRecordCount(0).build())
+        .addDeletes(
+            FileMetadata.deleteFileBuilder(files.spec())
+                .copy(files.deletes().get(0))
+                .withRecordCount(0)
+                .build())
+        .commit();
+
+    source.trySync(REGISTER);
+
+    assertThat(Contents.ids(source.cow())).containsExactly(0L, 2L);
+  }
+
+  private static long appendNothing(Source source) {
+    source.table().newAppend().commit();
+    return source.table().currentSnapshot().snapshotId();
   }
 
   @ParameterizedTest

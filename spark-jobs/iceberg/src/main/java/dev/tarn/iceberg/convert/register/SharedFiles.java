@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
@@ -56,18 +55,27 @@ final class SharedFiles {
 
   /** Opens one of the source's data files as a reader of the CoW table would. */
   private static void requireReadable(CowTable cow, String file) {
-    try (InputStream content = cow.io().newInputFile(file).newStream()) {
-      if (content.read() < 0) {
-        throw new NotFoundException("the file is empty");
-      }
-    } catch (IOException | RuntimeException e) {
-      TableFailure failure = TableFailure.of(e);
+    try {
+      open(file, cow.io());
+    } catch (TableFailure failure) {
       if (failure.code().isRetryable() || failure.code() == ErrorCode.MISSING_JAR) {
         throw failure;
       }
+      // If the source cannot open it either, the CoW table's credentials are not the cause.
+      open(file, cow.source().io());
       throw ErrorCode.FILES_UNREADABLE.because(
           "%s cannot open the source's file %s (%s). If the catalog vends credentials per table, use the MIRROR method."
               .formatted(cow.name(), file, failure.getMessage()));
+    }
+  }
+
+  private static void open(String file, FileIO io) {
+    try (InputStream content = io.newInputFile(file).newStream()) {
+      if (content.read() < 0) {
+        throw ErrorCode.FILES_UNREADABLE.because("the file " + file + " is empty.");
+      }
+    } catch (IOException | RuntimeException e) {
+      throw TableFailure.of(e);
     }
   }
 }

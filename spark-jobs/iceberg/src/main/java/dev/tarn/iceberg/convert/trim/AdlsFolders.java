@@ -2,13 +2,13 @@ package dev.tarn.iceberg.convert.trim;
 
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.MissingFiles;
-import dev.tarn.iceberg.table.files.TableFiles;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.iceberg.common.DynConstructors;
 import org.apache.iceberg.common.DynMethods;
 import org.apache.iceberg.io.FileIO;
@@ -17,7 +17,7 @@ import org.apache.iceberg.io.FileIO;
  * Deletes empty partition folders through an ADLSFileIO, whose credentials Hadoop may lack. It
  * lists only files, so this calls its client, by reflection since Azure's SDK is optional.
  */
-record AdlsFolders(FileIO io, String folder) {
+record AdlsFolders(FileIO io, String folder, Predicate<String> isPartition) {
   private static final String OPTIONS = "com.azure.storage.file.datalake.models.ListPathsOptions";
 
   static boolean suits(FileIO io) {
@@ -42,9 +42,9 @@ record AdlsFolders(FileIO io, String folder) {
     Set<String> folders = new TreeSet<>(Comparator.reverseOrder());
     Set<String> used = new HashSet<>();
     try {
-      for (Object item : list(parts[3])) {
+      for (Object item : list(parts.length > 3 ? parts[3] : "")) {
         String path = container + call(item, "getName");
-        if (call(item, "isDirectory").equals(true) && TableFiles.fileName(path).contains("=")) {
+        if (call(item, "isDirectory").equals(true) && isPartition.test(path)) {
           folders.add(path);
         } else {
           for (int end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {

@@ -32,14 +32,15 @@ public final class Verification {
   }
 
   /**
-   * The source was readable, so an unreadable file here is a bad copy, which must be made again.
+   * The source was readable, so a missing or unreadable file here is a bad copy, which must be made
+   * again.
    */
   private static Checksum ofTarget(FileWorkers workers, TableRows target) {
     try {
       return Checksum.of(workers, target, target.table().metadata().schema());
     } catch (Exception e) {
       TableFailure failure = TableFailure.of(e);
-      if (failure.code() == ErrorCode.FILES_UNREADABLE) {
+      if (failure.code().isDamage()) {
         throw ErrorCode.VERIFY_FAILED.because(failure.getMessage() + " " + NOT_COMMITTED, e);
       }
       throw e;

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.transforms.UnknownTransform;
 import org.jspecify.annotations.Nullable;
 
 /** Changes the metadata of a table that another writer made, as far as Iceberg's library can. */
@@ -66,13 +67,29 @@ public final class SourceChanges {
   }
 
   public static void requireTakesSnapshots(TableMetadata table) {
-    Stream.of(commitObstacle(table), notANumber(table, NUMBERS_OF_SNAPSHOTS), clockObstacle(table))
+    Stream.of(
+            commitObstacle(table),
+            notANumber(table, NUMBERS_OF_SNAPSHOTS),
+            unknownTransform(table),
+            clockObstacle(table))
         .flatMap(Stream::ofNullable)
         .findFirst()
         .ifPresent(
             obstacle -> {
               throw ErrorCode.UNSUPPORTED_TABLE.because(obstacle);
             });
+  }
+
+  private static @Nullable String unknownTransform(TableMetadata table) {
+    return table.specs().stream()
+        .flatMap(spec -> spec.fields().stream())
+        .filter(field -> field.transform() instanceof UnknownTransform)
+        .findFirst()
+        .map(
+            field ->
+                "Iceberg's Java library cannot write manifests for its partition transform %s."
+                    .formatted(field.transform()))
+        .orElse(null);
   }
 
   private static @Nullable String notANumber(TableMetadata table, List<String> keys) {

@@ -79,19 +79,22 @@ public final class ManifestEntries {
    */
   private static <F extends ContentFile<F>> List<F> entriesOf(Supplier<ManifestReader<F>> open) {
     try {
-      return PartitionValues.entriesOf(open.get());
+      return PartitionValues.entriesOf(open);
     } catch (IllegalArgumentException e) {
       if (!isDamage(e)) {
         throw e;
       }
-      ManifestReader<F> reader = open.get();
-      Schema withoutMaps =
-          new Schema(
-              reader.schema().columns().stream()
-                  .filter(field -> !field.type().isMapType())
-                  .toList());
-      return PartitionValues.entriesOf(reader.project(withoutMaps));
+      return PartitionValues.entriesOf(() -> withoutMaps(open.get()));
     }
+  }
+
+  private static <F extends ContentFile<F>> ManifestReader<F> withoutMaps(
+      ManifestReader<F> reader) {
+    return reader.project(
+        new Schema(
+            reader.schema().columns().stream()
+                .filter(field -> !field.type().isMapType())
+                .toList()));
   }
 
   private static <T> T naming(ManifestFile manifest, Supplier<T> read) {

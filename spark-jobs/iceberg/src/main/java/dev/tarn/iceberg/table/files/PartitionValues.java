@@ -1,11 +1,13 @@
 package dev.tarn.iceberg.table.files;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.types.Types;
 
 /**
@@ -13,31 +15,33 @@ import org.apache.iceberg.types.Types;
  * them, and two forms of one value would keep a delete from its data files.
  */
 final class PartitionValues {
+  /** What Iceberg makes of bytes under a string field: their address. Text can look the same. */
+  private static final String ADDRESS = "[B@";
+
   private PartitionValues() {}
 
   /** Throws an {@link IllegalArgumentException} if a value does not fit its field. */
-  static <F extends ContentFile<F>> List<F> entriesOf(ManifestReader<F> reader) {
+  static <F extends ContentFile<F>> List<F> entriesOf(Supplier<ManifestReader<F>> open) {
+    ManifestReader<F> reader = open.get();
     List<Types.NestedField> fields = reader.spec().partitionType().fields();
-    for (int i = 0; i < fields.size(); i++) {
-      if (fields.get(i).type().equals(Types.StringType.get())
-          && !(reader.spec().fields().get(i).transform() instanceof UnknownTransform)) {
-        // Only a filter sees the stored value. The entry would have the address of its bytes.
-        String name = fields.get(i).name();
-        reader.filterPartitions(
-            Expressions.or(Expressions.isNull(name), Expressions.notNull(name)));
-      }
-    }
-
+    Set<String> suspects = new HashSet<>();
     List<F> entries = TableFiles.drain(reader);
     for (F entry : entries) {
       StructLike partition = entry.partition();
       for (int i = 0; i < fields.size(); i++) {
         Object value = partition.get(i, Object.class);
+        if (value instanceof String text && text.startsWith(ADDRESS)) {
+          suspects.add(fields.get(i).name());
+        }
         if (value != null && !fields.get(i).type().typeId().javaClass().isInstance(value)) {
           partition.set(i, converted(value, fields.get(i)));
         }
       }
     }
+    // Only a filter sees the stored value, and fails on bytes. Its entries are of no use, since any
+    // filter also drops the files that claim to have no rows.
+    suspects.forEach(
+        name -> TableFiles.drain(open.get().filterPartitions(Expressions.isNull(name))));
     return entries;
   }
 

@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.hadoop.HadoopFileIO;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -180,8 +181,11 @@ public final class TableFiles {
       } else {
         inParallel(locations, io::deleteFile);
       }
-      // ADLSFileIO only logs a delete that fails.
-      requireGone(locations.stream().filter(file -> AZURE.matcher(file).lookingAt()).toList(), io);
+      if (!(io instanceof HadoopFileIO)) {
+        // ADLSFileIO only logs a delete that fails.
+        requireGone(
+            locations.stream().filter(file -> AZURE.matcher(file).lookingAt()).toList(), io);
+      }
       return true;
     } catch (RuntimeException e) {
       LOG.warn(

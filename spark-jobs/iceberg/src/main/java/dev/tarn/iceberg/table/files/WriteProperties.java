@@ -170,7 +170,8 @@ public final class WriteProperties {
     String library = codec == null ? null : codec.getHadoopCompressionCodecClassName();
     return codec != null
         && (library == null
-            || codec.getClass().getResource("/" + library.replace('.', '/') + ".class") != null);
+            || codec.getDeclaringClass().getResource("/" + library.replace('.', '/') + ".class")
+                != null);
   }
 
   private static Predicate<String> oneOf(String... names) {

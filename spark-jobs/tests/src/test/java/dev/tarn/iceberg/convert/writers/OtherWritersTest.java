@@ -22,14 +22,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that Iceberg's Java library would not have written, or could not write to. */
 class OtherWritersTest {
@@ -71,6 +74,26 @@ class OtherWritersTest {
     assertThat(source.sync(REGISTER, "--compact_source").sourceCompacted()).isTrue();
 
     assertThat(Contents.locations(source.table())).singleElement().asString().startsWith(folder);
+  }
+
+  @Test
+  void anErasureLeavesTheFoldersOfOtherTablesUnderASharedRoot(@TempDir Path root)
+      throws IOException {
+    Source source =
+        new Lake(TestCatalog.SMALL_JDBC)
+            .create("t", "write.object-storage.enabled", "true", "write.data.path", "file:" + root);
+    source.table().updateSpec().addField("name").commit();
+    source.lake().sql("INSERT INTO $.t VALUES (0, 'alice'), (1, 'bob')");
+    source.lake().sql("DELETE FROM $.t WHERE id = 0");
+    Files.createDirectories(root.resolve("0101/db/other/name=carol"));
+
+    new Erasure(source).run();
+
+    try (Stream<Path> left = Files.walk(root)) {
+      assertThat(left.map(path -> path.getFileName().toString()))
+          .contains("name=bob", "name=carol")
+          .doesNotContain("name=alice");
+    }
   }
 
   @ParameterizedTest
@@ -246,6 +269,51 @@ class OtherWritersTest {
     assertThat(Contents.namesOnDisk(source.table())).containsExactly("v2");
   }
 
+  @ParameterizedTest
+  @EnumSource(Method.class)
+  void statisticsAsBigQueryStoresThemStopNoSync(Method method) throws IOException {
+    RandomTable table = new RandomTable(new Random(1), null, true);
+    lake.catalog.registerTable(lake.identifier("t"), table.writeMetadata(true));
+
+    ConversionResult result =
+        method == Method.CDC
+            ? new Source(lake, "t").trySync(method, "--verify", "--primary_key", "c0")
+            : new Source(lake, "t").trySync(method, "--verify");
+
+    assertThat(result.status()).as("%s", result).isEqualTo(SYNCED);
+    assertThat(result.rowCount()).isPositive().isEqualTo(table.rows().size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "avro"})
+  void aColumnThatIsNamedLikeTheRowsPositionIsCopiedByRow(String format) {
+    Source source = lake.create("t", "write.format.default", format).append(0, 3).deleteByKey(0);
+    source.table().updateSchema().renameColumn("name", "_pos").commit();
+
+    ConversionResult result = source.trySync(Method.CDC, "--verify", "--primary_key", "id");
+
+    assertThat(result.status()).as("%s", result).isEqualTo(SYNCED);
+    source.cow().updateSchema().renameColumn("_pos", "name").commit();
+    assertThat(lake.sql("SELECT name FROM $.t_cow"))
+        .extracting(row -> row.getString(0))
+        .containsExactlyInAnyOrder("v1", "v2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"write.object-storage.path", "write.location-provider.impl"})
+  void whereTheSourcesWriterPutsFilesMeansNothingToAMirror(String key) {
+    Source source =
+        lake.create("t", "write.object-storage.enabled", "true").append(0, 3).deleteByKey(0);
+    source.table().updateProperties().set(key, "com.example.Missing").commit();
+
+    source.sync(MIRROR);
+
+    assertThat(Contents.locations(source.cow()))
+        .singleElement()
+        .asString()
+        .startsWith(source.cow().location());
+  }
+
   /** Iceberg would give each entry a value of its own, and no delete would find its files. */
   @Test
   void aPartitionValueOfAnotherTypeIsRefused() throws IOException {
@@ -257,7 +325,7 @@ class OtherWritersTest {
             List.of("\"bytes\""),
             List.of(new RandomPartition.Sample("a", "a", "a")));
     lake.catalog.registerTable(
-        lake.identifier("t"), new RandomTable(new Random(1), asBytes).writeMetadata(true));
+        lake.identifier("t"), new RandomTable(new Random(1), asBytes, false).writeMetadata(true));
 
     assertRefused(
         new Source(lake, "t").trySync(MIRROR), "FILES_UNREADABLE", "cannot read the manifest");

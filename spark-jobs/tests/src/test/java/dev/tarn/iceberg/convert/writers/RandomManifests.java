@@ -31,11 +31,14 @@ final class RandomManifests {
   private final Path folder;
   private final int format;
   private final RandomPartition partition;
+  private final boolean isBigQuerys;
   private final List<Map<String, Object>> manifests = new ArrayList<>();
   private long rows;
 
   /** The partition is null if the table has none. */
-  RandomManifests(Random random, Path folder, int format, RandomPartition partition) {
+  RandomManifests(
+      Random random, Path folder, int format, RandomPartition partition, boolean isBigQuerys) {
+    this.isBigQuerys = isBigQuerys;
     this.random = random;
     this.folder = folder;
     this.format = format;
@@ -122,7 +125,7 @@ final class RandomManifests {
                 field("sort_order_id", 140, nullable(INT)),
                 field("writers_own", 9000, nullable(STRING))));
     // Spark always reads the statistics of a delete file.
-    boolean asBigQuery = content == DATA && random.nextInt(15) == 0;
+    boolean asBigQuery = content == DATA && isBigQuerys;
     fields.add(field("value_counts", 109, map(119, LONG, asBigQuery)));
     fields.add(field("lower_bounds", 125, map(126, "\"bytes\"", asBigQuery)));
     fields.add(field("upper_bounds", 128, map(129, "\"bytes\"", asBigQuery)));

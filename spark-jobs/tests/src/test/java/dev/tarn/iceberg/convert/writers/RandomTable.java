@@ -100,7 +100,7 @@ final class RandomTable {
   private final Path manifestList;
 
   /** A partition of null leaves it unpartitioned. */
-  RandomTable(Random random, RandomPartition partition) throws IOException {
+  RandomTable(Random random, RandomPartition partition, boolean asBigQuery) throws IOException {
     this.random = random;
     this.format = pick(random, List.of(1, 2, 2, 2, 3));
     this.partition = partition;
@@ -119,9 +119,13 @@ final class RandomTable {
     }
     this.manifests =
         new RandomManifests(
-            random, Files.createDirectory(folder.resolve("metadata")), format, partition);
+            random,
+            Files.createDirectory(folder.resolve("metadata")),
+            format,
+            partition,
+            asBigQuery);
     for (int file = 0; file < 3; file++) {
-      addFile(file * ROWS_PER_FILE);
+      addFile((long) file * ROWS_PER_FILE);
     }
     this.manifestList = manifests.writeList();
   }

@@ -42,7 +42,10 @@ class RandomWritersTest {
   void whatSparkReadsConverts(long seed) throws IOException {
     Random random = new Random(seed * 0x9E3779B97F4A7C15L);
     RandomTable table =
-        new RandomTable(random, random.nextInt(5) == 0 ? null : pick(random, RandomPartition.ALL));
+        new RandomTable(
+            random,
+            random.nextInt(5) == 0 ? null : pick(random, RandomPartition.ALL),
+            random.nextInt(8) == 0);
     lake.catalog.registerTable(lake.identifier("t"), table.writeMetadata(false));
     lake.catalog.registerTable(lake.identifier("plain"), table.writeMetadata(true));
     Source source = new Source(lake, "t");
