@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.awaitility.Awaitility;
 
@@ -201,12 +202,7 @@ public final class TarnProcess implements AutoCloseable {
   /** The job's attempt, once the cluster has its driver. */
   Attempt placed(Job job) {
     Job seen =
-        await()
-            .until(
-                () -> now(job),
-                now ->
-                    now.getFinishedAt() != null
-                        || now.getAttempts().stream().anyMatch(one -> one.getClusterId() != null));
+        endedOr(job, attempts -> attempts.stream().anyMatch(one -> one.getClusterId() != null));
     assertThat(seen.getAttempts().get(0).getClusterId()).as(seen.toString()).isNotNull();
     return seen.getAttempts().get(0);
   }
@@ -214,14 +210,18 @@ public final class TarnProcess implements AutoCloseable {
   /** Waits until the job's latest attempt, of this number, has a Spark session. */
   void awaitSpark(Job job, int attempt) {
     Job seen =
-        await()
-            .until(
-                () -> now(job),
-                now ->
-                    now.getFinishedAt() != null
-                        || (now.getAttempts().size() == attempt
-                            && now.getAttempts().get(attempt - 1).getSparkApplicationId() != null));
+        endedOr(
+            job,
+            attempts ->
+                attempts.size() == attempt
+                    && attempts.get(attempt - 1).getSparkApplicationId() != null);
     assertThat(seen.getState()).as(seen.toString()).isEqualTo(JobState.RUNNING);
+  }
+
+  private Job endedOr(Job job, Predicate<List<Attempt>> reached) {
+    return await()
+        .until(
+            () -> now(job), now -> now.getFinishedAt() != null || reached.test(now.getAttempts()));
   }
 
   public List<ConversionResult> results(Job job) throws ApiException {

@@ -75,6 +75,7 @@ public final class FakeAzure extends FakeCloud {
       return notUnderstood(request);
     }
     if (ALL.containsKey(location) && request.header("If-None-Match").equals("*")) {
+      showWinner(location);
       return error(409, "PathAlreadyExists");
     }
     if (source.isEmpty()) {

@@ -102,6 +102,13 @@ public abstract class FakeCloud implements AutoCloseable {
         : 0;
   }
 
+  /** The loser of a race sees the winner's file once its own write is refused. */
+  void showWinner(String location) {
+    if (faultOf("HEAD", location) == 404) {
+      fault = null;
+    }
+  }
+
   Reply notUnderstood(Request request) {
     unknown.add(request.method + " " + request.uri);
     return Reply.of(400);
