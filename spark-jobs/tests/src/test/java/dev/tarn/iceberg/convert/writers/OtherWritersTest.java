@@ -5,6 +5,7 @@ import static dev.tarn.contract.conversion.Method.REGISTER;
 import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tarn.contract.conversion.ConversionResult;
 import dev.tarn.contract.conversion.Method;
@@ -13,6 +14,7 @@ import dev.tarn.iceberg.testing.Erasure;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.TestCatalog;
+import dev.tarn.testing.Versions;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -138,6 +140,7 @@ class OtherWritersTest {
   @ParameterizedTest
   @EnumSource(Method.class)
   void soIsADefaultThatAnOrcFileLacks(Method method) {
+    assumeTrue(Versions.icebergIsAtLeast("1.11"), "It is refused");
     Source source =
         lake.create("t", "format-version", "3", "write.format.default", "orc")
             .append(0, 2)
