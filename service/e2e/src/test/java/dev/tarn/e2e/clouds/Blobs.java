@@ -1,6 +1,7 @@
 package dev.tarn.e2e.clouds;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -11,15 +12,24 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.util.ByteBuffers;
 
 /** What the fake clouds hold, by location. As a FileIO it lets a test in without their clients. */
 public final class Blobs implements FileIO {
   static final NavigableMap<String, Blob> ALL = new ConcurrentSkipListMap<>();
   private static final AtomicLong GENERATIONS = new AtomicLong();
 
-  record Blob(byte[] bytes, boolean isFolder, long generation, long modified) {
+  record Blob(ByteBuffer content, boolean isFolder, long generation, long modified) {
+    byte[] bytes() {
+      return ByteBuffers.toByteArray(content);
+    }
+
     static Blob of(byte[] bytes, boolean isFolder) {
-      return new Blob(bytes, isFolder, GENERATIONS.incrementAndGet(), System.currentTimeMillis());
+      return new Blob(
+          ByteBuffer.wrap(bytes),
+          isFolder,
+          GENERATIONS.incrementAndGet(),
+          System.currentTimeMillis());
     }
   }
 
@@ -54,7 +64,7 @@ public final class Blobs implements FileIO {
     if (blob == null) {
       throw new NotFoundException("%s", location);
     }
-    return new InMemoryInputFile(location, blob.bytes);
+    return new InMemoryInputFile(location, blob.bytes());
   }
 
   @Override

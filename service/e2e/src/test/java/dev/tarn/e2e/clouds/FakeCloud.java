@@ -12,6 +12,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.zip.GZIPInputStream;
+import org.apache.iceberg.util.ByteBuffers;
 
 /**
  * A storage service on loopback, with as much of its API as the real clients use. It answers one
@@ -36,7 +38,11 @@ public abstract class FakeCloud implements AutoCloseable {
 
   private record Fault(String methods, String locations, int status) {}
 
-  record Request(String method, URI uri, Headers headers, byte[] body) {
+  record Request(String method, URI uri, Headers headers, ByteBuffer content) {
+    byte[] body() {
+      return ByteBuffers.toByteArray(content);
+    }
+
     /** Returns "" if it is absent. */
     String query(String name) {
       return Arrays.stream(String.valueOf(uri.getRawQuery()).split("&"))
@@ -51,7 +57,11 @@ public abstract class FakeCloud implements AutoCloseable {
     }
   }
 
-  record Reply(int status, Map<String, String> headers, byte[] body) {
+  record Reply(int status, Map<String, String> headers, ByteBuffer body) {
+    Reply(int status, Map<String, String> headers, byte[] body) {
+      this(status, headers, ByteBuffer.wrap(body));
+    }
+
     static Reply of(int status) {
       return new Reply(status, new HashMap<>(), new byte[0]);
     }
@@ -118,10 +128,10 @@ public abstract class FakeCloud implements AutoCloseable {
     if (range.isEmpty()) {
       return new Reply(200, new HashMap<>(), bytes);
     }
-    String[] ends = range.substring("bytes=".length()).split("-");
+    String[] ends = range.substring("bytes=".length()).split("-", 2);
     int first = Integer.parseInt(ends[0]);
     int end =
-        (int) Math.min(bytes.length, ends.length > 1 ? Long.parseLong(ends[1]) + 1 : 1L << 31);
+        (int) Math.min(bytes.length, !ends[1].isEmpty() ? Long.parseLong(ends[1]) + 1 : 1L << 31);
     return first >= bytes.length
         ? Reply.of(416).with("Content-Range", "bytes */" + bytes.length)
         : new Reply(206, new HashMap<>(), Arrays.copyOfRange(bytes, first, end))
@@ -138,10 +148,11 @@ public abstract class FakeCloud implements AutoCloseable {
               method == null ? exchange.getRequestMethod() : method,
               exchange.getRequestURI(),
               headers,
-              ("gzip".equals(headers.getFirst("Content-Encoding"))
-                      ? new GZIPInputStream(body)
-                      : body)
-                  .readAllBytes());
+              ByteBuffer.wrap(
+                  ("gzip".equals(headers.getFirst("Content-Encoding"))
+                          ? new GZIPInputStream(body)
+                          : body)
+                      .readAllBytes()));
       Reply reply;
       synchronized (this) {
         try {
@@ -152,10 +163,10 @@ public abstract class FakeCloud implements AutoCloseable {
         }
       }
       reply.headers.forEach(exchange.getResponseHeaders()::set);
-      boolean hasBody = reply.body.length > 0 && !request.method.equals("HEAD");
-      exchange.sendResponseHeaders(reply.status, hasBody ? reply.body.length : -1);
+      boolean hasBody = reply.body.capacity() > 0 && !request.method.equals("HEAD");
+      exchange.sendResponseHeaders(reply.status, hasBody ? reply.body.capacity() : -1);
       if (hasBody) {
-        exchange.getResponseBody().write(reply.body);
+        exchange.getResponseBody().write(ByteBuffers.toByteArray(reply.body));
       }
     }
   }

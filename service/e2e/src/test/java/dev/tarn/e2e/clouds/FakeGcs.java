@@ -23,6 +23,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
+import org.apache.iceberg.util.ByteBuffers;
 
 /** One bucket by Cloud Storage's JSON API, and a token server that asks no questions. */
 public final class FakeGcs extends FakeCloud {
@@ -115,7 +116,8 @@ public final class FakeGcs extends FakeCloud {
     }
     String boundary =
         request.header("Content-Type").replaceFirst(".*boundary=", "").replace("\"", "");
-    String[] parts = ("\r\n" + new String(request.body(), ISO_8859_1)).split("\r\n--" + boundary);
+    String[] parts =
+        ("\r\n" + new String(request.body(), ISO_8859_1)).split("\r\n--" + boundary, -1);
     return write(JSON.readTree(bodyOf(parts[1])).get("name").asText(), bodyOf(parts[2]), request);
   }
 
@@ -163,10 +165,17 @@ public final class FakeGcs extends FakeCloud {
     while (inner.find()) {
       Reply reply =
           answer(
-              new Request(inner.group(1), URI.create(inner.group(2)), new Headers(), new byte[0]));
+              new Request(
+                  inner.group(1),
+                  URI.create(inner.group(2)),
+                  new Headers(),
+                  ByteBuffer.allocate(0)));
       parts.append(
           "--part\r\nContent-Type: application/http\r\n\r\nHTTP/1.1 %d Answer\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s\r\n"
-              .formatted(reply.status(), reply.body().length, new String(reply.body(), UTF_8)));
+              .formatted(
+                  reply.status(),
+                  reply.body().capacity(),
+                  new String(ByteBuffers.toByteArray(reply.body()), UTF_8)));
     }
     return Reply.of(200)
         .with("Content-Type", "multipart/mixed; boundary=part")

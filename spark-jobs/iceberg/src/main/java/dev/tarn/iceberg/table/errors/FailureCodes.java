@@ -38,8 +38,7 @@ final class FailureCodes {
               "FetchFailedException"));
 
   // While a REST catalog is being opened, only Iceberg's message has the status, and before 1.11
-  // not
-  // even that. Later requests throw a RestStatus.
+  // not even that. Later requests throw a RestStatus.
   private static final Pattern WITH_STATUS = Pattern.compile("Unable to process \\(code: (\\d{3})");
   private static final Pattern THROTTLED_WITHOUT_STATUS =
       Pattern.compile(

@@ -86,7 +86,12 @@ class TableFailureTest {
   @Test
   void itReachesTheDriverThoughItsCauseCannot() {
     class Unsendable extends RuntimeException {
-      final Object response = new Object();
+      private final Object response = new Object();
+
+      @Override
+      public String getMessage() {
+        return "The answer was " + response;
+      }
     }
 
     TableFailure sent = SerializationUtils.roundtrip(TableFailure.inFile("f", new Unsendable()));
