@@ -4,6 +4,8 @@ import dev.tarn.driver.LocalFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,6 +58,11 @@ public final class QuickLocalFileSystem extends LocalFileSystem {
   /** While the action runs, opening a file whose path matches throws this. */
   public static <T> T failingReads(String regex, RuntimeException failure, Supplier<T> action) {
     return failing(UNREADABLE, regex, failure, action);
+  }
+
+  /** While the action runs, the storage of the files whose path matches cannot be reached. */
+  public static <T> T unreachable(String regex, Supplier<T> action) {
+    return failingReads(regex, new UncheckedIOException(new ConnectException("Refused")), action);
   }
 
   public static <T> T failingDeletes(String regex, RuntimeException failure, Supplier<T> action) {

@@ -7,6 +7,7 @@ import static dev.tarn.contract.conversion.SyncStatus.SKIPPED;
 import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static dev.tarn.contract.conversion.SyncStatus.UP_TO_DATE;
 import static dev.tarn.iceberg.testing.Batch.entry;
+import static dev.tarn.testing.QuickLocalFileSystem.unreachable;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -37,7 +38,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.types.Types;
@@ -311,14 +311,17 @@ class ConversionJobTest {
 
   @Test
   void aTablesFailureDoesNotRepeatAJobThatACommitCaused() {
-    Table table = lake.create("a").append(0, 3).table();
-    table.io().deleteFile(table.currentSnapshot().manifestListLocation());
+    lake.create("a").append(0, 3);
+    String files = ".*/" + lake.schema + "/a/data/.*";
     ConversionSpec spec = lake.spec(Method.MIRROR, "--mor_table", "a");
     ConversionSpec following =
         spec.narrowedTo(spec.syncs(), new ConversionSpec.Following(Duration.ofMinutes(1)));
 
-    assertThat(lake.convert(spec).failure().error().retryable()).isTrue();
-    assertThat(lake.convert(following).failure().error().retryable()).isFalse();
+    Outcome asked = unreachable(files, () -> lake.convert(spec));
+    Outcome caused = unreachable(files, () -> lake.convert(following));
+
+    assertThat(asked.failure().error().retryable()).isTrue();
+    assertThat(caused.failure().error().retryable()).isFalse();
   }
 
   @Test

@@ -106,8 +106,9 @@ class StorageFaultsTest {
 
   @Test
   void anErasureFailsWithTheAnswerToADelete() {
-    Source source = lake.create("t").append(0, 3).deleteByKey(1);
-    String data = ".*/" + lake.schema + "/t/data/.*";
+    Lake small = new Lake(TestCatalog.SMALL_JDBC);
+    Source source = small.create("t").append(0, 3).deleteByKey(1);
+    String data = ".*/" + small.schema + "/t/data/.*";
 
     ErasureResult result =
         failingDeletes(data, denied, () -> new Erasure(source).attempt()).of("t");

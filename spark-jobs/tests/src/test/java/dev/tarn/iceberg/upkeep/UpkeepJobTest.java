@@ -6,6 +6,7 @@ import static dev.tarn.contract.upkeep.UpkeepResult.UpkeepStatus.FAILED;
 import static dev.tarn.contract.upkeep.UpkeepResult.UpkeepStatus.PLANNED;
 import static dev.tarn.contract.upkeep.UpkeepResult.UpkeepStatus.SKIPPED;
 import static dev.tarn.contract.upkeep.UpkeepResult.UpkeepStatus.UP_TO_DATE;
+import static dev.tarn.testing.QuickLocalFileSystem.unreachable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -23,7 +24,6 @@ import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.Upkeep;
 import java.time.Duration;
 import java.util.List;
-import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
 
 /** Upkeep of several tables in one job. */
@@ -102,16 +102,15 @@ class UpkeepJobTest {
 
   @Test
   void aJobThatFollowsCommitsIsNotRepeatedForOneTable() {
-    Table table = lake.create("t").append(0, 3).deleteByKey(1).table();
-    table.io().deleteFile(Contents.locations(table).get(0));
+    lake.create("t").append(0, 3).deleteByKey(1);
+    String files = ".*/" + lake.schema + "/t/data/.*";
+    UpkeepSpec following = spec(new Following(Duration.ZERO), named("t"));
 
-    assertThat(lake.upkeep(spec(null, named("t"))).failure().error().retryable()).isTrue();
-    assertThat(
-            lake.upkeep(spec(new Following(Duration.ZERO), named("t")))
-                .failure()
-                .error()
-                .retryable())
-        .isFalse();
+    Outcome asked = unreachable(files, () -> lake.upkeep(spec(null, named("t"))));
+    Outcome caused = unreachable(files, () -> lake.upkeep(following));
+
+    assertThat(asked.failure().error().retryable()).isTrue();
+    assertThat(caused.failure().error().retryable()).isFalse();
   }
 
   private TableSelection named(String table) {

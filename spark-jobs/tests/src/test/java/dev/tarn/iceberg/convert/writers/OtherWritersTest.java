@@ -15,6 +15,7 @@ import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.TestCatalog;
 import dev.tarn.testing.Versions;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.expressions.Literal;
@@ -247,9 +249,14 @@ class OtherWritersTest {
   void metadataThatIcebergRefusesIsNamed(String type, String code, String cause)
       throws IOException {
     Source source = new Lake(TestCatalog.HADOOP).create("t").append(0, 3);
-    editMetadata(source.table(), json -> json.replace("\"string\"", type));
+    Table table = source.table();
+    editMetadata(table, json -> json.replace("\"string\"", type));
 
-    assertRefused(source.trySync(MIRROR), code, cause);
+    ConversionResult result = source.trySync(MIRROR);
+    // A table that cannot be loaded would stop other tests' erasures in this catalog.
+    FileUtils.deleteDirectory(new File(URI.create(table.location())));
+
+    assertRefused(result, code, cause);
   }
 
   /** Iceberg's own manifests are then not valid Avro. */
