@@ -105,7 +105,11 @@ class KubernetesIT extends ClusterContract {
   @ParameterizedTest
   @ValueSource(strings = {"no-driver-image", "no-executor-image"})
   void anImageThatCannotBeHadIsNamedLongBeforeTheStartTimeout(String engine) throws Exception {
-    Job job = tarn.awaitEnd(submit(engine, "orders"));
+    // A job with nothing to copy would succeed with no executor.
+    String table = engine.replace('-', '_');
+    lake.create("sales", table, Lake.Delete.EQUALITY);
+
+    Job job = tarn.awaitEnd(submit(engine, table));
 
     assertThat(job.getError().getCode()).isEqualTo("LAUNCH_FAILED");
     assertThat(job.getError().getMessage()).contains("ErrImageNeverPull", "localhost/absent:1");
@@ -113,12 +117,13 @@ class KubernetesIT extends ClusterContract {
 
   @Test
   void aSecretThatIsMissingFailsTheJobAndOneThatComesLateDoesNot() throws Exception {
-    Job failed = tarn.awaitEnd(submit("late-secret", "orders"));
+    lake.create("sales", "late", Lake.Delete.POSITION);
+    Job failed = tarn.awaitEnd(submit("late-secret", "late"));
     assertThat(failed.getError().getMessage())
         .contains("CreateContainerConfigError", "secret \"late\" not found");
     assertThat(failed.getError().getRetryable()).isFalse();
 
-    Job job = submit("late-secret", "orders");
+    Job job = submit("late-secret", "late");
     await().until(() -> tarn.now(job).getAttempts().toString().contains("not found"));
     Kubernetes.kubectl("create", "secret", "generic", "late", "--from-literal=key=value");
     tarn.awaitSuccess(job);
