@@ -13,6 +13,10 @@ import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Lake;
 import dev.tarn.iceberg.testing.Source;
 import dev.tarn.iceberg.testing.TestCatalog;
+import dev.tarn.testing.SharedSpark;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -132,6 +136,30 @@ class ConcurrencyTest {
       source.assertCowMatches();
     }
     assertThat(source.pins()).hasSize(method == REGISTER ? 1 : 0);
+  }
+
+  /** The name is free when Iceberg looks, so only the database's unique key refuses it. */
+  @Test
+  void aFirstSyncThatLosesItsNameInTheCatalogsDatabaseLeavesNoPin() throws Exception {
+    Source source = lake.create("t").append(0, 9);
+    lake.create("rival");
+    String uri = SharedSpark.get().conf().get("spark.sql.catalog." + lake.catalogName + ".uri");
+
+    try (Connection database = DriverManager.getConnection(uri);
+        Statement sql = database.createStatement()) {
+      database.setAutoCommit(false);
+      sql.executeUpdate(
+          "UPDATE iceberg_tables SET table_name = 't_cow' WHERE table_namespace = '%s' AND table_name = 'rival'"
+              .formatted(lake.schema));
+      Future<ConversionResult> sync = threads.submit(() -> source.trySync(REGISTER));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> sql.executeQuery("SELECT FROM pg_locks WHERE NOT granted").next());
+      database.commit();
+
+      assertThat(sync.get().errorCode()).isEqualTo("TARGET_TAKEN");
+    }
+    assertThat(source.pins()).isEmpty();
   }
 
   @ParameterizedTest

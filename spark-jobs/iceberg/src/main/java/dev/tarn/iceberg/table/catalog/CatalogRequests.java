@@ -13,6 +13,7 @@ import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.jdbc.UncheckedSQLException;
 
 /** Retries throttled catalog requests, and classifies the failures of others. */
 final class CatalogRequests {
@@ -52,6 +53,8 @@ final class CatalogRequests {
     return !(e instanceof CommitStateUnknownException)
         && (e instanceof CommitFailedException
             || e instanceof AlreadyExistsException
+            || (e instanceof UncheckedSQLException
+                && TableFailure.of(e).code() == ErrorCode.CONFLICT)
             || e instanceof NoSuchTableException
             || e instanceof NoSuchNamespaceException
             || isRejection(e)

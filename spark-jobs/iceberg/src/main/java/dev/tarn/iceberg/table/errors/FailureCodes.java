@@ -62,7 +62,8 @@ final class FailureCodes {
     if (fault == StorageFault.DENIED || causes.stream().anyMatch(FailureCodes::isDenial)) {
       return ErrorCode.ACCESS_DENIED;
     }
-    if (anyIs(CommitFailedException.class, AlreadyExistsException.class)) {
+    if (anyIs(CommitFailedException.class, AlreadyExistsException.class)
+        || causes.stream().anyMatch(FailureCodes::isDuplicateKey)) {
       return ErrorCode.CONFLICT;
     }
     if ((fault != null && fault.mayPass()) || causes.stream().anyMatch(FailureCodes::isOutage)) {
@@ -103,6 +104,11 @@ final class FailureCodes {
         || Types.isAny(cause, "NessieForbiddenException", "NessieNotAuthorizedException")
         || (cause instanceof SQLException sql
             && Stream.of("28", "42501").anyMatch(String.valueOf(sql.getSQLState())::startsWith));
+  }
+
+  /** Before Iceberg 1.11, a JDBC catalog on Postgres reports a name that was just taken so. */
+  private static boolean isDuplicateKey(Throwable cause) {
+    return cause instanceof SQLException sql && "23505".equals(sql.getSQLState());
   }
 
   private static boolean isOutage(Throwable cause) {
