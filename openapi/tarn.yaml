@@ -341,6 +341,38 @@ paths:
         (admin)
       tags:
       - Erasures
+  /api/v1/erasures/blocked:
+    get:
+      operationId: listBlockedErasures
+      parameters:
+      - in: query
+        name: limit
+        required: false
+        schema:
+          type: integer
+          format: int32
+          nullable: true
+      - in: query
+        name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PageBlockedErasure"
+          description: OK
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: "List the tables whose last erasure was blocked, the longest blocked\
+        \ first"
+      tags:
+      - Erasures
   /api/v1/jobs:
     get:
       operationId: listJobs
@@ -652,8 +684,9 @@ paths:
         schema:
           type: string
           nullable: true
-      - description: "name, status, or a field that holds a number, such as durationMs.\
-          \ A leading - reverses the order."
+      - description: "name, status (failures first), or a field that holds a number,\
+          \ such as durationMs; or several, with commas. A leading - reverses the\
+          \ order."
         in: query
         name: sort
         required: false
@@ -1127,6 +1160,14 @@ paths:
         schema:
           type: string
           nullable: true
+      - description: "Words, in any letter case. Each must be a part of database.table,\
+          \ the operation, the mode or the user."
+        in: query
+        name: search
+        required: false
+        schema:
+          type: string
+          nullable: true
       responses:
         "200":
           content:
@@ -1256,6 +1297,13 @@ paths:
           nullable: true
       - in: query
         name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "Words, in any letter case. Each must be a part of database.table."
+        in: query
+        name: search
         required: false
         schema:
           type: string
@@ -1405,6 +1453,14 @@ paths:
           nullable: true
       - in: query
         name: cursor
+        required: false
+        schema:
+          type: string
+          nullable: true
+      - description: "Words, in any letter case. Each must be a part of database.table,\
+          \ the column or property, or the user."
+        in: query
+        name: search
         required: false
         schema:
           type: string
@@ -2408,6 +2464,7 @@ components:
         rowsWritten:
           type: integer
           format: int64
+          description: "The rows of its new files, as in the activity: 0 for a compaction."
           nullable: true
         table:
           type: string
@@ -2439,6 +2496,36 @@ components:
       - timestamp
       - vacuumedSince
       - version
+    BlockedErasure:
+      type: object
+      properties:
+        blockers:
+          type: array
+          items:
+            $ref: "#/components/schemas/Blocker"
+        engine:
+          type: string
+        jobId:
+          type: string
+          format: uuid
+          description: The last erasure that was blocked.
+        since:
+          type: string
+          format: date-time
+          description: When the first of these erasures was blocked.
+        source:
+          type: string
+          description: "For a CoW table, the full name of its source."
+          nullable: true
+        table:
+          type: string
+          description: Its full name.
+      required:
+      - blockers
+      - engine
+      - jobId
+      - since
+      - table
     Blocker:
       type: object
       properties:
@@ -4428,6 +4515,25 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/AuditEntry"
+        next:
+          type: string
+          description: The cursor of the next part; null at the end.
+          nullable: true
+        total:
+          type: integer
+          format: int64
+          description: How many items all parts have. Only lists that have a sort
+            give it.
+          nullable: true
+      required:
+      - items
+    PageBlockedErasure:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: "#/components/schemas/BlockedErasure"
         next:
           type: string
           description: The cursor of the next part; null at the end.

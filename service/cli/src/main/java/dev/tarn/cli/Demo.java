@@ -105,7 +105,8 @@ final class Demo implements Callable<Integer> {
       return false;
     }
     Health health =
-        new InsightsApi(service.client()).getHealth(STORE, null, null, null, null, null, null);
+        new InsightsApi(service.client())
+            .getHealth(STORE, null, null, null, null, null, null, null);
     System.out.print("\n" + InsightTables.briefHealth(health));
     return true;
   }

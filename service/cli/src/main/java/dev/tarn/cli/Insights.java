@@ -99,13 +99,19 @@ final class Insights {
           @Nullable String operation,
       @Option(names = "--user", paramLabel = "<user>", description = "Only this user's commits.")
           @Nullable String user,
+      @Option(
+              names = "--search",
+              paramLabel = "<words>",
+              description = "Parts of the table's name, the operation, the mode or the user.")
+          @Nullable String search,
       @Option(names = "--cursor", paramLabel = "<cursor>", description = CURSOR)
           @Nullable String cursor)
       throws ApiException, InterruptedException {
     PageAuditEntry page =
         ask(
             (api, name) ->
-                api.getAudit(name, from, to, database, table, operation, limit, cursor, user));
+                api.getAudit(
+                    name, from, to, database, table, operation, limit, cursor, user, search));
     output.print(page, InsightTables.audit(page.getItems()));
     printCursor(page.getNext());
   }
@@ -125,6 +131,11 @@ final class Insights {
               paramLabel = "<column>",
               description = "A column by its old or new name, or a property.")
           @Nullable String column,
+      @Option(
+              names = "--search",
+              paramLabel = "<words>",
+              description = "Parts of the table's name, the column or the user.")
+          @Nullable String search,
       @Option(names = "--cursor", paramLabel = "<cursor>", description = CURSOR)
           @Nullable String cursor)
       throws ApiException, InterruptedException {
@@ -132,7 +143,7 @@ final class Insights {
         ask(
             (api, name) ->
                 api.getSchemaChanges(
-                    name, from, to, database, table, kinds, column, limit, cursor));
+                    name, from, to, database, table, kinds, column, limit, cursor, search));
     output.print(page, InsightTables.schemaChanges(page.getItems()));
     printCursor(page.getNext());
   }
@@ -149,8 +160,15 @@ final class Insights {
   }
 
   @Command(description = "Tables that need upkeep, with the reason and the SQL.")
-  void health() throws ApiException, InterruptedException {
-    Health answer = ask((api, name) -> api.getHealth(name, from, to, database, table, limit, null));
+  void health(
+      @Option(
+              names = "--search",
+              paramLabel = "<words>",
+              description = "Parts of the table's name.")
+          @Nullable String search)
+      throws ApiException, InterruptedException {
+    Health answer =
+        ask((api, name) -> api.getHealth(name, from, to, database, table, limit, null, search));
     output.print(answer, InsightTables.health(answer));
   }
 

@@ -91,7 +91,9 @@ class InsightIT {
   @Test
   void audit() throws Exception {
     agree(
-        INSIGHTS.getAudit(NAME, null, null, null, null, "DELETE", null, null, null).getItems(),
+        INSIGHTS
+            .getAudit(NAME, null, null, null, null, "DELETE", null, null, null, null)
+            .getItems(),
         delete ->
             Arrays.asList(
                 delete.getVersion(),
@@ -123,7 +125,7 @@ class InsightIT {
   @Test
   void health() throws Exception {
     List<TableHealth> tables =
-        INSIGHTS.getHealth(NAME, null, null, null, null, null, null).getItems();
+        INSIGHTS.getHealth(NAME, null, null, null, null, null, null, null).getItems();
     List<Map.Entry<String, Finding>> findings =
         tables.stream()
             .flatMap(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tarn.api.Page;
+import dev.tarn.api.Paging;
 import dev.tarn.api.Unchecked;
 import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.conversion.ConversionResult;
@@ -24,6 +26,7 @@ import dev.tarn.jobs.JobAccess;
 import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.JobOptionsInput;
 import dev.tarn.jobs.JobPayload;
+import dev.tarn.jobs.JobState;
 import dev.tarn.jobs.JobType;
 import dev.tarn.jobs.OpenJobs;
 import dev.tarn.jobs.Submission;
@@ -42,8 +45,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.json.JsonMapper;
@@ -51,7 +56,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** The job that erases from sources and their CoW tables. */
 @RestController
 @Tag(name = "Erasures", description = "Removes deleted rows and dropped columns from storage.")
-record Erasures(Admission admission, SourcePairs pairs, OpenJobs open, JsonMapper json)
+record Erasures(
+    Admission admission, SourcePairs pairs, OpenJobs open, BlockedErasures blocked, JsonMapper json)
     implements JobType<Erasures.ErasureRequest, ErasureSpec> {
 
   record ErasureRequest(
@@ -80,6 +86,15 @@ record Erasures(Admission admission, SourcePairs pairs, OpenJobs open, JsonMappe
   ResponseEntity<Job> submitErasure(
       @RequestBody Unchecked<ErasureRequest> request, Submitter submitter) {
     return submitter.submit(this, request);
+  }
+
+  @GetMapping("/api/v1/erasures/blocked")
+  @Operation(summary = "List the tables whose last erasure was blocked, the longest blocked first")
+  Page<BlockedErasures.BlockedErasure> listBlockedErasures(
+      @RequestParam(required = false) @Nullable Integer limit,
+      @RequestParam(required = false) @Nullable String cursor,
+      Caller caller) {
+    return Paging.of(limit, cursor).cut(blocked.list(caller));
   }
 
   @Override
@@ -139,20 +154,31 @@ record Erasures(Admission admission, SourcePairs pairs, OpenJobs open, JsonMappe
         items.stream().map(item -> json.readValue(item, ConversionResult.class)).toList());
   }
 
-  /** A followed pair need not wait for the rest of the schema. */
   @Override
   public void onResults(Run<ErasureSpec> run, List<String> results) {
-    open.unlock(
-        run.jobId(),
-        results.stream()
-            .map(result -> json.readValue(result, ErasureResult.class))
-            .filter(result -> result.source() != null && result.table() != null)
-            .map(
-                cow ->
-                    new TableName(
-                        cow.catalog(), Namespace.parse(cow.schema()), requireNonNull(cow.table())))
-            .map(LockNames::table)
-            .toList());
+    for (String text : results) {
+      ErasureResult result = json.readValue(text, ErasureResult.class);
+      if (result.table() == null) {
+        continue;
+      }
+      TableName table =
+          new TableName(result.catalog(), Namespace.parse(result.schema()), result.table());
+      if (result.source() != null) {
+        // A followed pair need not wait for the rest of the schema.
+        open.unlock(run.jobId(), List.of(LockNames.table(table)));
+      }
+      if (!run.spec().dryRun()) {
+        blocked.take(run, table, result);
+      }
+    }
+  }
+
+  @Override
+  public void onEnd(Run<ErasureSpec> run, Job job) {
+    TableSelection sources = run.spec().sources();
+    if (job.state() == JobState.SUCCEEDED && !run.spec().dryRun() && sources.table() == null) {
+      blocked.clear(run.engine(), sources.scope());
+    }
   }
 
   /** A sync that is under way has copies that the erasure cannot see, so it waits for those. */

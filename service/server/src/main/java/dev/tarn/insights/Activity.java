@@ -52,7 +52,7 @@ record Activity(
   // The ranking reads only an index, since the selected tables may come last in it.
   private static final String WRITES =
       """
-      SELECT puid, database, c.table, incarnation, version, timestamp, operation, duration_ms, rows_written, bytes_written
+      SELECT puid, database, c.table, incarnation, version, timestamp, operation, duration_ms, %3$s
       FROM (SELECT puid, incarnation, version FROM commits WHERE %1$s
             ORDER BY %2$s DESC, timestamp DESC, puid, version DESC LIMIT :limit) AS top JOIN commits c USING (puid, incarnation, version)
       ORDER BY %2$s DESC, timestamp DESC, puid, version DESC
@@ -80,7 +80,9 @@ record Activity(
                 array(byTable),
                 array(byPeriod.formatted("database", "commits DESC, 1 LIMIT :limit")),
                 array(byPeriod.formatted("operation", "commits DESC, 1")),
-                array(WRITES.formatted("duration_ms IS NOT NULL", "duration_ms")),
-                array(WRITES.formatted("data_change AND bytes_written > 0", "bytes_written"))));
+                array(WRITES.formatted("duration_ms IS NOT NULL", "duration_ms", Sums.WRITTEN)),
+                array(
+                    WRITES.formatted(
+                        "data_change AND bytes_written > 0", "bytes_written", Sums.WRITTEN))));
   }
 }

@@ -32,7 +32,8 @@ record AuditEntry(
                 "As the writer recorded it; for a DELETE, else from the files' row counts.")
         @Nullable Long rowsDeleted,
     @Nullable Long rowsUpdated,
-    @Nullable Long rowsWritten,
+    @Schema(description = "The rows of its new files, as in the activity: 0 for a compaction.")
+        @Nullable Long rowsWritten,
     @Schema(description = "Live rows in the removed files, copied ones included.")
         @Nullable Long rowsRemoved,
     long filesAdded,
@@ -44,13 +45,16 @@ record AuditEntry(
         boolean vacuumedSince,
     @Schema(description = "The latest such VACUUM.") @Nullable Instant vacuumedAt) {
 
+  private static final String MODE =
+      "coalesce(operation_parameters ->> 'mode', operation_parameters ->> 'outputMode')";
+
   // The index holds the first 100 characters of a user.
   private static final String QUERY =
       """
-      SELECT c.*, v.at AS vacuumed_at, v.at IS NOT NULL AS vacuumed_since, %s ->> 'predicate' AS predicate,
-             coalesce(operation_parameters ->> 'mode', operation_parameters ->> 'outputMode') AS mode,
+      SELECT puid, database, c.table, incarnation, version, timestamp, operation, c.user, cluster, engine, rows_removed, files_added, files_removed,
+             v.at AS vacuumed_at, v.at IS NOT NULL AS vacuumed_since, %s ->> 'predicate' AS predicate, %s AS mode, %s,
              coalesce(%s, CASE WHEN operation = 'DELETE' THEN rows_removed - rows_added END) AS rows_deleted, %s AS rows_updated
-      FROM (SELECT * FROM commits WHERE (:operation = '' OR upper(operation) = :operation)
+      FROM (SELECT * FROM commits c WHERE %s AND (:operation = '' OR upper(operation) = :operation)
               AND (:user = '' OR left(lower("user"), 100) = left(lower(:user), 100) AND (length(:user) < 100 OR lower("user") = lower(:user)))
             ORDER BY timestamp DESC, puid, incarnation DESC, version DESC OFFSET :offset LIMIT :limit + 1) c,
            LATERAL (SELECT max(timestamp) AS at FROM oms_figure
@@ -62,14 +66,24 @@ record AuditEntry(
    * Newest first. The cursor counts entries, so give "to" to page through a store that is growing.
    */
   static Page<AuditEntry> page(
-      InsightQueries queries, @Nullable String operation, @Nullable String user, Caller caller) {
+      InsightQueries queries,
+      @Nullable String operation,
+      @Nullable String user,
+      Search search,
+      Caller caller) {
     queries
         .parameters()
         .put("operation", requireNonNullElse(operation, "").toUpperCase(Locale.ROOT));
     queries.parameters().put("user", requireNonNullElse(user, ""));
     return queries.page(
         AuditEntry.class,
-        QUERY.formatted(CommitRedaction.parameters(caller), rows("Deleted"), rows("Updated")));
+        QUERY.formatted(
+            CommitRedaction.parameters(caller),
+            MODE,
+            Sums.WRITTEN,
+            rows("Deleted"),
+            rows("Updated"),
+            search.in(queries, "database || '.' || c.table, operation, c.user, " + MODE)));
   }
 
   /** Spark and delta-rs name their metrics differently, and so does MERGE. */

@@ -68,8 +68,8 @@ record Health(
                       "l", "greatest(l.cleared, :seen::timestamptz - ms * interval '1 ms')"));
 
   /** The tables as they were at a time, or when the store last saw them if that is earlier. */
-  static Health of(InsightQueries queries, Instant time, StoreFreshness store) {
-    Map<Examined, TableHealth> tables = judged(queries, time, store);
+  static Health of(InsightQueries queries, Search search, Instant time, StoreFreshness store) {
+    Map<Examined, TableHealth> tables = judged(queries, search, time, store);
     List<TableHealth> ranked =
         tables.values().stream()
             .filter(table -> !table.findings().isEmpty())
@@ -90,10 +90,11 @@ record Health(
 
   /** Every selected table, also those with no finding. */
   static Map<Examined, TableHealth> judged(
-      InsightQueries queries, Instant time, StoreFreshness store) {
+      InsightQueries queries, Search search, Instant time, StoreFreshness store) {
     Instant seen = store.seenAt() == null || store.seenAt().isBefore(time) ? store.seenAt() : time;
     queries.parameters().put("seen", requireNonNullElse(seen, time).toString());
-    return queries.list(Examined.class, QUERY).stream()
+    String matches = search.in(queries, "l.database || '.' || l.table");
+    return queries.list(Examined.class, QUERY + "WHERE " + matches).stream()
         .collect(Collectors.toMap(table -> table, table -> judge(table, seen, store)));
   }
 

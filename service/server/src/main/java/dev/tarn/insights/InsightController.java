@@ -37,6 +37,9 @@ record InsightController(StoreReads reads, StoreHealth stores, JsonRows rows, Cl
   private static final String TOP = "The length of each ranking. Default: 10.";
   private static final String PERIOD = "minute, hour, day (the default), week or month.";
 
+  private static final String WORDS =
+      "Words, in any letter case. Each must be a part of database.table";
+
   @GetMapping("/activity")
   @Operation(
       summary =
@@ -82,13 +85,16 @@ record InsightController(StoreReads reads, StoreHealth stores, JsonRows rows, Cl
       @Parameter(description = "Who made the commit, in any letter case.")
           @RequestParam(required = false)
           @Nullable String user,
+      @Parameter(description = WORDS + ", the operation, the mode or the user.")
+          @RequestParam(required = false)
+          @Nullable String search,
       Caller caller) {
     return read(
         store,
         selection,
         limit,
         cursor,
-        queries -> AuditEntry.page(queries, operation, user, caller));
+        queries -> AuditEntry.page(queries, operation, user, new Search(search), caller));
   }
 
   @GetMapping("/schema-changes")
@@ -105,6 +111,9 @@ record InsightController(StoreReads reads, StoreHealth stores, JsonRows rows, Cl
           @Nullable String column,
       @RequestParam(required = false) @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
+      @Parameter(description = WORDS + ", the column or property, or the user.")
+          @RequestParam(required = false)
+          @Nullable String search,
       Caller caller) {
     List<SchemaChangeKind> kinds = requireNonNullElse(kind, List.of());
     return read(
@@ -112,7 +121,7 @@ record InsightController(StoreReads reads, StoreHealth stores, JsonRows rows, Cl
         selection,
         limit,
         cursor,
-        queries -> SchemaChange.page(queries, kinds, column, caller));
+        queries -> SchemaChange.page(queries, kinds, column, new Search(search), caller));
   }
 
   @GetMapping("/layout")
@@ -136,7 +145,9 @@ record InsightController(StoreReads reads, StoreHealth stores, JsonRows rows, Cl
       @PathVariable String store,
       Selection selection,
       @RequestParam(required = false) @Nullable Integer limit,
-      @RequestParam(required = false) @Nullable String cursor) {
+      @RequestParam(required = false) @Nullable String cursor,
+      @Parameter(description = WORDS + ".") @RequestParam(required = false)
+          @Nullable String search) {
     Instant now = clock.instant();
     Instant time = selection.to() != null && selection.to().isBefore(now) ? selection.to() : now;
     return read(
@@ -144,7 +155,7 @@ record InsightController(StoreReads reads, StoreHealth stores, JsonRows rows, Cl
         selection,
         limit,
         cursor,
-        queries -> Health.of(queries, time, stores.freshness(store)));
+        queries -> Health.of(queries, new Search(search), time, stores.freshness(store)));
   }
 
   private <T> T rank(

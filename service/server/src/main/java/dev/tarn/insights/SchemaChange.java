@@ -40,7 +40,7 @@ record SchemaChange(
       SELECT puid, database, c.table, incarnation, version, timestamp, operation, c.user, cluster, engine, kind, name,
              withheld, CASE WHEN NOT withheld THEN before END AS before, CASE WHEN NOT withheld THEN after END AS after
       FROM oms_schema_change s JOIN commits c USING (store_id, puid, incarnation, version), LATERAL (SELECT %s AS withheld) w
-      WHERE (cardinality(:kinds::text[]) = 0 OR kind = ANY (:kinds::text[]))
+      WHERE %s AND (cardinality(:kinds::text[]) = 0 OR kind = ANY (:kinds::text[]))
         AND (:column = '' OR lower(:column) IN (lower(name), CASE WHEN kind = 'COLUMN_RENAMED' THEN lower(before) END))
       ORDER BY timestamp DESC, puid, incarnation DESC, version DESC, position OFFSET :offset LIMIT :limit + 1
       """;
@@ -50,9 +50,15 @@ record SchemaChange(
       InsightQueries queries,
       List<SchemaChangeKind> kinds,
       @Nullable String column,
+      Search search,
       Caller caller) {
     String[] names = kinds.stream().map(SchemaChangeKind::name).toArray(String[]::new);
     queries.parameters().putAll(Map.of("kinds", names, "column", requireNonNullElse(column, "")));
-    return queries.page(SchemaChange.class, QUERY.formatted(CommitRedaction.withholds(caller)));
+    String matches =
+        search.in(
+            queries,
+            "database || '.' || c.table, c.user, name, CASE WHEN kind = 'COLUMN_RENAMED' THEN before END");
+    return queries.page(
+        SchemaChange.class, QUERY.formatted(CommitRedaction.withholds(caller), matches));
   }
 }

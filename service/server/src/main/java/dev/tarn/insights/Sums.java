@@ -12,6 +12,10 @@ final class Sums {
       CASE WHEN sum(uncounted) > 0 THEN nullif(sum(rows_written), 0) ELSE sum(rows_written) END AS rows_written
       """;
 
+  /** The two figures of one commit, as the sums count them. */
+  static final String WRITTEN =
+      "CASE WHEN data_change THEN rows_written ELSE 0 END AS rows_written, CASE WHEN data_change THEN bytes_written ELSE 0 END AS bytes_written";
+
   private static final String KEPT = "commits, uncounted, rows_written, bytes_written";
 
   /** A compaction counts for no row or byte. */

@@ -35,11 +35,11 @@ record UpkeepTargets(StoreReads reads, StoreHealth stores, JsonRows rows, Clock 
     Map<Health.Examined, Health.TableHealth> tables = new HashMap<>();
     List<String> unknown = new ArrayList<>();
     if (spec.tables() == null) {
-      tables.putAll(Health.judged(queries(storeId, null), now, store));
+      tables.putAll(Health.judged(queries(storeId, null), Search.ANY, now, store));
     } else {
       for (String name : spec.tables()) {
         Map<Health.Examined, Health.TableHealth> named =
-            Health.judged(queries(storeId, name), now, store);
+            Health.judged(queries(storeId, name), Search.ANY, now, store);
         tables.putAll(named);
         if (named.isEmpty()) {
           unknown.add(name);

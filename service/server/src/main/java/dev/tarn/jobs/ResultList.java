@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -21,7 +22,8 @@ import org.springframework.util.ClassUtils;
 @Repository
 class ResultList {
   static final String SORTS =
-      "name, status, or a field that holds a number, such as durationMs." + Sort.HOW;
+      "name, status (failures first), or a field that holds a number, such as durationMs; or several, with commas."
+          + Sort.HOW;
 
   private static final String MATCHING =
       " FROM job_result WHERE job_id = :id AND status = coalesce(upper(:status), status) AND strpos(lower(key), lower(:name)) > 0 ";
@@ -29,6 +31,9 @@ class ResultList {
   // Postgres refuses some JSON that a message can hold, so a number is cut from the text. Quotes
   // inside a message are escaped, and cannot match.
   private static final String NUMBER = "substring(body FROM '\"%s\":([-0-9.E]+)')::numeric";
+
+  private static final String WORST_FIRST =
+      "(CASE WHEN status = 'FAILED' THEN 0 WHEN status = 'BLOCKED' THEN 1 WHEN status = 'SKIPPED' THEN 3 ELSE 2 END, status)";
 
   private final JdbcClient jdbc;
   private final JobTypes types;
@@ -54,7 +59,11 @@ class ResultList {
   }
 
   Page<JobResult> sorted(Filter filter, String sort, Paging paging) {
-    String order = "ORDER BY " + Sort.sql(sort, fields()) + ", key OFFSET :offset LIMIT :limit";
+    Map<String, String> fields = fields();
+    String order =
+        Arrays.stream(sort.split(",", -1))
+            .map(term -> Sort.sql(term, fields))
+            .collect(Collectors.joining(", ", "ORDER BY ", ", key OFFSET :offset LIMIT :limit"));
     List<JobResult> part =
         select("body", filter, order)
             .param("offset", paging.offset())
@@ -72,7 +81,7 @@ class ResultList {
   }
 
   private Map<String, String> fields() {
-    Map<String, String> fields = new HashMap<>(Map.of("name", "lower(key)", "status", "status"));
+    Map<String, String> fields = new HashMap<>(Map.of("name", "lower(key)", "status", WORST_FIRST));
     types.all().stream()
         .flatMap(type -> type.shape().resultKinds().values().stream())
         .flatMap(kind -> Arrays.stream(kind.getRecordComponents()))

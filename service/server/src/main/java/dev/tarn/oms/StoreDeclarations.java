@@ -211,8 +211,11 @@ class StoreDeclarations implements Declarations<OmsStoreRequest> {
   @Transactional
   public void delete(String name, Caller caller) {
     caller.require(stores.access(name), "forget the store");
+    StoreDeclaration known = stores.get(name).declaration();
+    // Only one who could declare it again may forget it.
+    caller.require(known.reach(), "forget the store " + name);
     // A set-up may go on to declare another store at this place.
-    stores.find(name).ifPresent(known -> release(known.declaration()));
+    release(known);
     stores.delete(name);
   }
 }

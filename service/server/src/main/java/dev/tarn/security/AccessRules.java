@@ -51,7 +51,8 @@ class AccessRules {
                 errors
                     .authenticationEntryPoint(
                         (request, response, e) ->
-                            problems.resolveException(request, response, null, Bearer.refusal()))
+                            problems.resolveException(
+                                request, response, null, callers.refusal(request)))
                     .accessDeniedHandler(
                         (request, response, e) ->
                             problems.resolveException(request, response, null, forbidden(request))))

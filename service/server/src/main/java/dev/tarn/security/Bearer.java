@@ -19,9 +19,11 @@ public final class Bearer {
   }
 
   public static ApiException refusal() {
+    return refusal("send a valid token as 'Authorization: Bearer <token>'");
+  }
+
+  static ApiException refusal(String reason) {
     return new ApiException(
-        HttpStatus.UNAUTHORIZED,
-        "UNAUTHENTICATED",
-        "Cannot tell who is calling: send a valid token as 'Authorization: Bearer <token>'");
+        HttpStatus.UNAUTHORIZED, "UNAUTHENTICATED", "Cannot tell who is calling: " + reason);
   }
 }

@@ -2,6 +2,7 @@ package dev.tarn.security;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.nimbusds.jwt.SignedJWT;
 import dev.tarn.api.ApiException;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.input.LenientJson;
@@ -10,8 +11,12 @@ import dev.tarn.settings.Home;
 import dev.tarn.settings.OidcSettings;
 import dev.tarn.settings.Settings;
 import jakarta.servlet.http.HttpServletRequest;
+import java.text.ParseException;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,6 +75,32 @@ class Callers implements Senders {
         .findByHash(hash)
         .filter(stored -> stored.expiresAt == null || stored.expiresAt.isAfter(clock.instant()))
         .map(stored -> new Caller(stored.name, stored.role, Scopes.parse(stored.scopes)));
+  }
+
+  /** Tells the sender of a request that has no caller what is wrong with its token. */
+  ApiException refusal(HttpServletRequest request) {
+    return Bearer.token(request).map(this::fault).map(Bearer::refusal).orElseGet(Bearer::refusal);
+  }
+
+  private String fault(String token) {
+    Optional<Instant> expiry =
+        token.contains(".")
+            ? claimedExpiry(token)
+            : tokens.findByHash(Hashes.sha256(token)).map(stored -> stored.expiresAt);
+    return expiry
+        .filter(time -> !time.isAfter(clock.instant()))
+        .map(time -> "the token expired at " + time.truncatedTo(ChronoUnit.SECONDS))
+        .orElse("the token is unknown, or was revoked");
+  }
+
+  /** Unverified, so it serves only to word a refusal. */
+  private static Optional<Instant> claimedExpiry(String token) {
+    try {
+      return Optional.ofNullable(SignedJWT.parse(token).getJWTClaimsSet().getExpirationTime())
+          .map(Date::toInstant);
+    } catch (ParseException e) {
+      return Optional.empty();
+    }
   }
 
   @Override

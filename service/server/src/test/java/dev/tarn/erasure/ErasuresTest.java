@@ -19,7 +19,11 @@ import dev.tarn.TestService;
 import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.conversion.PlayedResult;
 import dev.tarn.launch.PlayedDriver;
+import dev.tarn.launch.PlayedReport;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -63,6 +67,75 @@ class ErasuresTest {
     PlayedDriver.running(TestService.tick(schema), 1).report(1).failure();
     assertThat(get(route).text("/health")).isEqualTo("FAILING");
     call("DELETE", route, ADMIN, "");
+  }
+
+  /** Each verdict is table=STATUS; a name that ends in _cow is the CoW table of the rest. */
+  private PlayedReport erasing(ErasureBody request, String... verdicts) {
+    PlayedReport report = PlayedDriver.running(post(ROUTE, request).text("/id"), 1).report(1);
+    for (String verdict : verdicts) {
+      String[] parts = verdict.split("=", -1);
+      Map<String, Object> result =
+          new HashMap<>(
+              Map.of(
+                  "catalog",
+                  "lake",
+                  "schema",
+                  schema,
+                  "table",
+                  parts[0],
+                  "status",
+                  parts[1],
+                  "durationMs",
+                  1));
+      result.put("blockers", List.of(Map.of("kind", "TAG", "name", "eod", "reason", "Drop it.")));
+      if (parts[0].endsWith("_cow")) {
+        result.put("source", "lake." + schema + "." + parts[0].replace("_cow", ""));
+      }
+      if (parts.length > 2) {
+        result.put("errorCode", parts[2]);
+      }
+      report.result("erasure", result);
+    }
+    return report.mustBeAccepted();
+  }
+
+  @Test
+  void aTableIsListedAsBlockedUntilALaterErasureGetsThroughOrFindsItGone() {
+    String viewer = newToken("viewer", "lake." + schema);
+    Supplier<TestService.Answer> blocked = () -> call("GET", ROUTE + "/blocked", viewer, "");
+    Supplier<List<String>> names =
+        () ->
+            blocked.get().items("table").stream()
+                .map(name -> name.replace("lake." + schema + ".", ""))
+                .toList();
+
+    erasing(all, "a_cow=BLOCKED", "a=BLOCKED", "b=BLOCKED", "c=BLOCKED", "d=BLOCKED", "e=ERASED")
+        .failure();
+    assertThat(names.get()).containsExactly("a", "a_cow", "b", "c", "d");
+    assertThat(blocked.get().text("/items/0/blockers/0/name")).isEqualTo("eod");
+    assertThat(
+            call("GET", ROUTE + "/blocked", newToken("viewer", "lake." + newName()), "")
+                .items("table"))
+        .isEmpty();
+
+    String since = blocked.get().text("/items/0/since");
+    erasing(all.with("dryRun", true), "a=PLANNED", "e=BLOCKED").success();
+    erasing(all, "a=BLOCKED", "b=ERASED", "c=FAILED=TABLE_NOT_FOUND", "d=FAILED=CONFLICT")
+        .failure();
+    assertThat(names.get()).containsExactly("a", "d");
+    assertThat(blocked.get().text("/items/0/since")).isEqualTo(since);
+
+    erasing(all, "a=ERASED").successAndExit();
+    assertThat(names.get()).isEmpty();
+  }
+
+  @Test
+  void failuresComeFirstAmongTheResults() {
+    erasing(all, "a=SKIPPED", "b=ERASED", "c=BLOCKED", "d=FAILED", "e=ERASED").failure();
+    String job = get("/api/v1/jobs?schema=" + schema).text("/items/0/id");
+
+    assertThat(get("/api/v1/jobs/" + job + "/results?sort=status,-name").items("table"))
+        .containsExactly("d", "c", "e", "b", "a");
   }
 
   @Test

@@ -102,8 +102,17 @@ class InsightTest {
         .containsExactly("sales 8", "web 5");
     assertThat(lines(activity.get("operations"), "operation", "commits"))
         .containsExactly("WRITE 8", "DELETE 2", "VACUUM END 2", "OPTIMIZE 1");
-    assertThat(lines(activity.get("slowestWrites"), "version", "durationMs"))
-        .containsExactly("2 700", "1 50");
+    assertThat(
+            lines(
+                activity.get("slowestWrites"),
+                "version",
+                "durationMs",
+                "rowsWritten",
+                "bytesWritten"))
+        .containsExactly("2 700 0 0", "1 50 90 900");
+    assertThat(
+            lines(ask("audit?table=orders&to=2026-03-03").get("items"), "operation", "rowsWritten"))
+        .containsExactly("OPTIMIZE 0", "WRITE 90", "WRITE 10");
     assertThat(
             lines(ask("activity?limit=1").get("largestWrites"), "table", "version", "bytesWritten"))
         .containsExactly("orders 1 900");
@@ -197,6 +206,18 @@ class InsightTest {
         .containsExactly("5 95", "3 0");
     assertThat(lines(ask("audit?user=etl").get("items"), "table", "mode"))
         .containsExactly("refunds Overwrite", "orders null", "orders null");
+  }
+
+  @Test
+  void aSearchMatchesPartsOfValuesAndNoPredicateOrWildcard() {
+    assertThat(lines(ask("audit?search=overWRITE").get("items"), "table"))
+        .containsExactly("refunds");
+    assertThat(lines(ask("audit?search=dp").get("items"), "version")).containsExactly("5", "3");
+    assertThat(lines(ask("audit?search=%20es.ord%20%20ETL").get("items"), "version"))
+        .containsExactly("1", "0");
+    assertThat(List.of("id%20%3D", "%25", "g_pr", "%5C", "%27"))
+        .allSatisfy(words -> assertThat(ask("audit?search=" + words).get("items")).isEmpty());
+    assertThat(lines(ask("health?search=ORD").get("items"), "table")).containsExactly("orders");
   }
 
   @Test

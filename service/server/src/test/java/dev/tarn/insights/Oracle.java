@@ -165,8 +165,8 @@ record Oracle(List<Table> store, Question asked) {
         "timestamp", commit.timestamp().toString(),
         "operation", commit.operation(),
         "durationMs", commit.durationMs(),
-        "rowsWritten", commit.rowsWritten(),
-        "bytesWritten", commit.bytesWritten());
+        "rowsWritten", commit.dataChange() ? commit.rowsWritten() : Long.valueOf(0),
+        "bytesWritten", commit.dataChange() ? commit.bytesWritten() : 0);
   }
 
   private static Map<String, Object> written(List<Entry> entries, Object... fields) {

@@ -63,10 +63,12 @@ class SchemaChangeTest {
             List.of(
                 "column=MAIL",
                 "column=email",
+                "search=AIL%20bo",
+                "search=hunter",
                 "kind=COLUMN_ADDED,COLUMN_DROPPED",
                 "from=2026-03-02&to=2026-03-03"))
         .map(filter -> String.join(" ", STORE.get(ROUTE + "?" + filter).items("version")))
-        .containsExactly("2 1", "2", "1", "2");
+        .containsExactly("2 1", "2", "2", "", "1", "2");
     assertThat(TestService.get(PlayedStore.STORES + "changes" + ROUTE + "?kind=GONE").wrongFields())
         .containsExactly("kind");
   }

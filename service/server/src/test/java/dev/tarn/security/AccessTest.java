@@ -104,6 +104,8 @@ class AccessTest {
             call("DELETE", "/api/v1/tokens/" + created.text("/id"), TestService.ADMIN, "").status())
         .isEqualTo(204);
     assertThat(call("GET", "/api/v1/jobs", token, "").text("/code")).isEqualTo("UNAUTHENTICATED");
+    assertThat(call("GET", "/api/v1/jobs", token, "").text("/detail"))
+        .endsWith("is unknown, or was revoked");
   }
 
   @Test
@@ -113,5 +115,7 @@ class AccessTest {
     await()
         .untilAsserted(
             () -> assertThat(call("GET", "/api/v1/jobs", token, "").status()).isEqualTo(401));
+    assertThat(call("GET", "/api/v1/jobs", token, "").text("/detail"))
+        .contains("the token expired at 20");
   }
 }

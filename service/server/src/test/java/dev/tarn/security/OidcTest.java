@@ -62,6 +62,14 @@ class OidcTest {
   }
 
   @Test
+  void theHolderOfAnExpiredTokenIsToldWhen() throws Exception {
+    String token = FakeIssuer.sign(claims("admin").claim("exp", 60), FakeIssuer.KEY);
+
+    assertThat(call("GET", "/api/v1/me", token, "").text("/detail"))
+        .endsWith("the token expired at 1970-01-01T00:01:00Z");
+  }
+
+  @Test
   void groupsGiveTheirScopesTogether() throws Exception {
     assertThat(me("data-eng", "/teams/sales", "finance").path("scopes"))
         .hasToString("[\"lake.finance\",\"lake.sales\",\"store:sales\"]");

@@ -65,6 +65,24 @@ class ScopesTest {
     String job =
         submit(conversion(THEIRS).table("t").engine("idle").webhook("http://127.0.0.1:1/"));
     running(job, 1).report(1).results(THEIRS, "t=FAILED").failure();
+    running(post("/api/v1/erasures", erasure(THEIRS).engine("idle")).text("/id"), 1)
+        .report(1)
+        .result(
+            "erasure",
+            Map.of(
+                "catalog",
+                "lake",
+                "schema",
+                THEIRS,
+                "table",
+                "t",
+                "status",
+                "BLOCKED",
+                "blockers",
+                List.of(),
+                "durationMs",
+                1))
+        .failure();
     PlayedStore.declare(THEIRS).fill(List.of(commit("sales.t", 0, "2026-01-01T00").build()));
     call("PUT", "/api/v1/schedules/" + THEIRS, ADMIN, scheduleOn(THEIRS));
     theirIds =
@@ -108,6 +126,7 @@ class ScopesTest {
             "listSchedules",
             "listStores",
             "listTokens",
+            "listBlockedErasures",
             "exportSetup");
     Set<String> ofNoTeam = Set.of("getMe", "listEngines");
     List<String> tried = new ArrayList<>();
@@ -246,6 +265,13 @@ class ScopesTest {
 
     String storeOnly = newToken("operator", "store:" + MINE);
     assertThat(call("PUT", route, storeOnly, declared.getBytes(UTF_8)).status()).isEqualTo(200);
+    assertThat(call("DELETE", route, storeOnly, "").text("/detail"))
+        .startsWith("Cannot forget the store")
+        .contains(MY_FOLDER);
+    assertThat(
+            call("POST", "/api/v1/setup/apply", storeOnly, "{'stores': [], 'prune': true}")
+                .status())
+        .isEqualTo(403);
     assertThat(call("PUT", route, storeOnly, storeAt(MY_FOLDER).sources(MY_FOLDER + "/t")).status())
         .isEqualTo(403);
     assertThat(
