@@ -4,6 +4,7 @@ import { whileShown, withQuery } from './address.js';
 
 const TOKEN = 'tarn-token';
 const UNANSWERED = 'tarn-unanswered';
+const SIGNED_IN = 'tarn-signed-in';
 const SILENCE = 'Tarn did not answer, so this may or may not have been done.';
 const TEMPORARY = [429, 502, 503, 504];
 const RETRY_MILLIS = 2000;
@@ -22,11 +23,19 @@ export class Problem extends Error {
   }
 }
 
+let refused = () => {};
+
+/** Calls the listener with the refusal whenever the token that the user signed in with no longer works. */
+export function onTokenRefused(listener) {
+  refused = listener;
+}
+
 export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 
 export async function signIn(token) {
   await call('GET', 'me', { token, silence: 'Cannot reach Tarn.' });
   sessionStorage.setItem(TOKEN, token);
+  dispatchEvent(new Event(SIGNED_IN));
 }
 
 export function signOut() {
@@ -44,10 +53,15 @@ export async function getTagged(path, query = {}) {
   const read = Symbol(path);
   try {
     for (;;) {
+      const token = sessionStorage.getItem(TOKEN);
       try {
         return await call('GET', withQuery(path, query), { signal });
       } catch (error) {
         signal.throwIfAborted();
+        if (error.status === 401) {
+          if (token === sessionStorage.getItem(TOKEN)) await new Promise((resume) => addEventListener(SIGNED_IN, resume, { once: true, signal }));
+          continue;
+        }
         if (error.status && !TEMPORARY.includes(error.status)) throw error;
         retrying.add(read);
         away.textContent = `This page keeps trying by itself. ${error.status ? error.message : 'Cannot reach Tarn.'}`;
@@ -76,7 +90,9 @@ export async function getAll(path, query) {
 /** A change is carried through, but what its page would do next is not if the user has left. */
 async function change(work) {
   const visit = whileShown();
-  const answer = await work;
+  const answer = await work.catch((error) => {
+    throw error.status === 401 ? new Error('This was not done, because you had been signed out. Try it again.') : error;
+  });
   visit.throwIfAborted();
   return answer;
 }
@@ -104,7 +120,8 @@ async function submitOnce(method, path, body) {
 const unanswered = () => Object.fromEntries(
   Object.entries(JSON.parse(sessionStorage.getItem(UNANSWERED)) ?? {}).filter(([, { at }]) => Date.now() - at < REPEAT_MILLIS));
 
-async function call(method, url, { body, headers, signal, silence = SILENCE, token = sessionStorage.getItem(TOKEN) } = {}) {
+async function call(method, url, { body, headers, signal, silence = SILENCE, token: given } = {}) {
+  const token = given ?? sessionStorage.getItem(TOKEN);
   const request = new Request(`api/v1/${url}`, {
     method,
     headers: { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json', ...headers },
@@ -119,6 +136,7 @@ async function call(method, url, { body, headers, signal, silence = SILENCE, tok
     return { value: response.status === 204 ? null : await response.json().catch(noAnswer), tag: response.headers.get('ETag') };
   }
   const problem = await response.json().catch(() => null);
-  if (response.status === 401 && hasToken()) signOut();
-  throw new Problem({ detail: `Tarn answered HTTP ${response.status}.`, ...problem, status: response.status });
+  const error = new Problem({ detail: `Tarn answered HTTP ${response.status}.`, ...problem, status: response.status });
+  if (error.status === 401 && !given && token === sessionStorage.getItem(TOKEN)) refused(error);
+  throw error;
 }

@@ -1,11 +1,12 @@
 // Shows the page that the address names.
 
 import { NO_PAGE, leavePage, route, whileShown } from './address.js';
-import { hasToken, signOut } from './api.js';
+import { hasToken, onTokenRefused, signOut } from './api.js';
 import { identify, may, me } from './caller.js';
 import { convertPage } from './conversions/convert.js';
 import { dropPage } from './conversions/drop.js';
-import { pairPage } from './conversions/pair.js';
+import { editPairPage } from './conversions/edit.js';
+import { findPairPage, pairPage } from './conversions/pair.js';
 import { pairsPage } from './conversions/pairs.js';
 import { surveyPage } from './conversions/survey.js';
 import { jobPage } from './jobs/job.js';
@@ -16,7 +17,7 @@ import { schedulesPage } from './schedules/schedules.js';
 import { enginesPage } from './service/engines.js';
 import { setupPage } from './service/setup.js';
 import { tokensPage } from './service/tokens.js';
-import { signInPage } from './sign-in.js';
+import { askAgain, signInPage } from './sign-in.js';
 import { statusPage } from './status.js';
 import { editStorePage, newStorePage } from './stores/declare.js';
 import { stepPage } from './stores/step.js';
@@ -24,6 +25,7 @@ import { storePage } from './stores/store.js';
 import { storesPage } from './stores/stores.js';
 import { tablePage } from './stores/table.js';
 import { button, card, empty, fill, h, heading, notify, stack, tabs } from './ui/dom.js';
+import { plainly } from './ui/wording.js';
 import { erasePage } from './upkeep/erase.js';
 import { erasuresPage, upkeepsPage } from './upkeep/runs.js';
 import { upkeepPage } from './upkeep/upkeep.js';
@@ -33,7 +35,9 @@ const TABS = {
   Status: [['', statusPage]],
   Conversions: [
     ['conversions', pairsPage],
+    ['conversions/find', findPairPage],
     ['conversions/*', pairPage],
+    ['conversions/*/edit', editPairPage, may.operate],
     ['jobs/new', convertPage, may.convert],
     ['new/survey', surveyPage, may.convert],
     ['new/drop', dropPage, may.drop],
@@ -86,13 +90,14 @@ async function signedInPage() {
   const found = find(route());
   showHeader(found?.tab);
   if (!found) throw new Error(NO_PAGE);
+  if (!may.read()) throw new Error(`${me.name} has no role. Ask an admin to add you to one of Tarn’s groups at your OIDC issuer.`);
   if (!found.offered()) throw new Error(`The role and scopes of ${me.name} do not allow it.`);
   return found.open();
 }
 
 const refusal = (error) => [
   heading('Cannot show this page'),
-  card(null, empty(null, error instanceof URIError ? NO_PAGE : error.message, button('Try again', show))),
+  card(null, empty(null, error instanceof URIError ? NO_PAGE : plainly(error.message), button('Try again', show))),
 ];
 
 async function show() {
@@ -110,5 +115,6 @@ async function show() {
 }
 
 document.getElementById('sign-out').onclick = signOut;
+onTokenRefused((refusal) => askAgain(refusal, () => identify().then(() => showHeader(find(route())?.tab), notify)));
 addEventListener('hashchange', show);
 show();

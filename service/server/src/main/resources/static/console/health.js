@@ -3,6 +3,7 @@
 import { jobLink } from './jobs/names.js';
 import { badge, note, tone } from './ui/dom.js';
 import { choice } from './ui/fields.js';
+import { plainly } from './ui/wording.js';
 
 export const UNWELL = 'FAILING,STALE';
 
@@ -11,11 +12,11 @@ export const healthFilter = (query) =>
 
 export const healthColumns = () => [
   ['Health', (item) => badge(item.health), { sort: '-health' }],
-  ['Reason', (item) => item.healthReason, { kind: 'brief' }],
+  ['Reason', (item) => plainly(item.healthReason), { kind: 'brief' }],
 ];
 
 export const healthNote = ({ health, healthReason, failuresInARow }, jobId) => health !== 'OK' && note(tone(health), [
-  healthReason,
+  plainly(healthReason),
   failuresInARow > 1 && ` (${failuresInARow} failures in a row)`,
   jobId && [' · Job ', jobLink(jobId)],
 ]);

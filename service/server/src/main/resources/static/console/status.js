@@ -1,4 +1,4 @@
-// The first page: what is failing or stale, and then what is running.
+// The first page: what is failing, stale or blocked, how far followed tables lag, and what is running.
 
 import { withQuery } from './address.js';
 import { get } from './api.js';
@@ -11,11 +11,13 @@ import { jobLink } from './jobs/names.js';
 import { jobOfSchedule, scheduleLink } from './schedules/schedules.js';
 import { jobOfStore, storeLink } from './stores/stores.js';
 import { card, h, heading, link, muted, note, row, stack } from './ui/dom.js';
-import { count, counted } from './ui/format.js';
+import { count, counted, when } from './ui/format.js';
 import { live } from './ui/live.js';
 import { table } from './ui/table.js';
+import { BLOCKED_COLUMNS } from './upkeep/results.js';
 
 const SHOWN = 10;
+const LAGGING = 5;
 const PENDING = { health: 'PENDING', sort: 'health', limit: 1 };
 
 const pairName = (pair) => [pairLink(pair), muted(`to ${shortTarget(pair)}`)];
@@ -37,20 +39,33 @@ export async function statusPage() {
     get('jobs', { state: 'QUEUED', limit: 1 }),
     get('conversions/tables', PENDING),
     get('oms/stores', PENDING),
+    get('erasures/blocked', { limit: SHOWN }),
+    get('conversions/tables', { sort: '-lagSeconds', limit: LAGGING }),
     ...KINDS.map(unwell),
   ]);
-  const draw = ([running, queued, newPairs, newStores, ...found]) => {
+  const draw = ([running, queued, newPairs, newStores, blocked, lagging, ...found]) => {
     const wrong = KINDS.map((kind, index) => ({ ...kind, ...found[index] })).filter(({ total }) => total > 0);
-    return [verdict(wrong), pendingNote(newPairs, 'table', 'conversions'), pendingNote(newStores, 'store', 'stores'), wrong.map(unwellCard), runningCard(running, queued)];
+    return [
+      verdict(wrong, blocked),
+      pendingNote(newPairs, 'table', 'conversions'),
+      pendingNote(newStores, 'store', 'stores'),
+      blocked.total > 0 && card('Blocked erasures', stack(
+        table(blocked.items, BLOCKED_COLUMNS),
+        blocked.next && link('erasures', `All ${count(blocked.total)} tables whose erasure is blocked`))),
+      wrong.map(unwellCard),
+      lagCard(lagging.items.filter(({ lagSeconds }) => lagSeconds != null)),
+      runningCard(running, queued),
+    ];
   };
   const content = await live(load, draw);
-  return [heading('Status', 'What is failing or stale, and what is running.', convertButton()), content];
+  return [heading('Status', 'What needs you, how fresh the followed tables are, and what is running.', convertButton()), content];
 }
 
-function verdict(wrong) {
-  if (!wrong.length) return note('good', 'No table, schedule or store is failing or stale.');
+function verdict(wrong, blocked) {
+  const erasures = blocked.total > 0 && note('bad', `Not erased, because something is in the way: ${counted(blocked.total, 'table')}.`);
+  if (!wrong.length) return erasures || note('good', 'No table, schedule or store is failing or stale.');
   const failing = wrong.some(({ items }) => items[0].health === 'FAILING');
-  return note(failing ? 'bad' : 'warn', `Failing or stale: ${wrong.map(({ total, noun }) => counted(total, noun)).join(', ')}.`);
+  return [note(failing ? 'bad' : 'warn', `Failing or stale: ${wrong.map(({ total, noun }) => counted(total, noun)).join(', ')}.`), erasures];
 }
 
 const pendingNote = ({ total }, noun, page) =>
@@ -61,6 +76,10 @@ function unwellCard({ title, noun, page, name, lag, items, total }) {
     table(items, [['Name', name], ...healthColumns(), lag, ['Job', (item) => jobLink(item.jobId)]]),
     total > items.length && link(withQuery(page, { health: UNWELL }), `All ${count(total)} ${noun}s that are failing or stale`)));
 }
+
+const lagCard = (pairs) => pairs.length > 0 && card('Followed tables, the furthest behind first', stack(
+  table(pairs, [['Name', pairName], LAG_COLUMN, ['Checked', (pair) => when(pair.checkedAt)], ['Last good sync', (pair) => when(pair.lastSyncedAt)]]),
+  pairs.length === LAGGING && link(withQuery('conversions', { sort: '-lagSeconds' }), 'The lag of every table')));
 
 function runningCard(running, queued) {
   const jobs = (state, label) => link(withQuery('jobs', { state }), label);

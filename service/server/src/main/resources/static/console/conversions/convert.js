@@ -8,21 +8,10 @@ import { choice, grid, more, names, number, only, resettableNames, rows, text, t
 import { form } from '../ui/form.js';
 import { minIntervalField } from './following.js';
 import { schemaFields } from './names.js';
+import { DELETES, METHODS } from './options.js';
 
-const METHODS = [
-  ['', 'As before; at first Mirror'],
-  ['MIRROR', 'Mirror: keep a copy of every file'],
-  ['REGISTER', 'Register: share the source’s files'],
-  ['CDC', 'CDC (deprecated): merge by key'],
-];
-
-const DELETES = [
-  ['', 'As before; at first Rewrite'],
-  ['REWRITE', 'Rewrite: for any reader'],
-  ['POSITIONS', 'Positions: for readers of format 2'],
-  ['VECTORS', 'Vectors: for readers of format 3'],
-];
-
+const METHOD_CHOICES = [['', 'As before; at first Mirror'], ...METHODS];
+const DELETES_CHOICES = [['', 'As before; at first Rewrite'], ...DELETES];
 const MERGING = [['', 'As before; at first no'], [true, 'Yes'], [false, 'No']];
 
 /** The conversion that the address describes, as a pair's or a survey's links do. */
@@ -41,8 +30,8 @@ export function conversionFields(job, engines, follows) {
   return [
     only(() => !job.syncJson, rows(job, 'syncs', 'Tables', 'table or schema', (entry) => entryFields(entry, job))),
     grid(
-      choice(job, 'method', 'Method', METHODS, { hint: 'Mirror turns any pair into one. A purge of a Register table can destroy its source.' }),
-      only(mayBe(COPYING, job), choice(job, 'deletes', 'Deletes', DELETES, { hint: 'How deleted rows are left out. Vectors cannot be undone.' })),
+      choice(job, 'method', 'Method', METHOD_CHOICES, { hint: 'Mirror turns any pair into one. A purge of a Register table can destroy its source.' }),
+      only(mayBe(COPYING, job), choice(job, 'deletes', 'Deletes', DELETES_CHOICES, { hint: 'How deleted rows are left out. Vectors cannot be undone.' })),
       text(job, 'freshness', 'Freshness', { hint: 'Stale with no good sync for this long, such as 2h; if followed, when this far behind. Empty keeps it as it is.' }),
       engineField(job, engines)),
     // Never hidden, whatever the method: a hidden field is not sent, and its columns would be published.
@@ -94,10 +83,10 @@ function entryFields(entry, job) {
       text(entry, 'branch', 'Own branch'),
       resettableNames(entry, 'tags', 'Own tags'),
       text(entry, 'freshness', 'Own freshness', { hint: 'Default: the freshness below.' }),
-      choice(entry, 'method', 'Own method', asBelow(METHODS)),
+      choice(entry, 'method', 'Own method', asBelow(METHOD_CHOICES)),
       text(entry, 'retain', 'Own time for old snapshots'),
       number(entry, 'retainCount', 'Own count of old snapshots'),
-      only(mayBe(COPYING, entry, job), choice(entry, 'deletes', 'Own deletes', asBelow(DELETES))),
+      only(mayBe(COPYING, entry, job), choice(entry, 'deletes', 'Own deletes', asBelow(DELETES_CHOICES))),
       only(mayBe(COPYING, entry, job), number(entry, 'rewriteAbove', 'Own share to rewrite above')),
       only(mayBe(COPYING, entry, job), choice(entry, 'mergeSmallFiles', 'Own merging of small files', asBelow(MERGING))),
       entry.reset?.length > 0 && names(entry, 'reset', 'Own options back to default'))),
@@ -125,7 +114,9 @@ export async function convertPage() {
     fill(shown, chosenForm());
   };
   return [
-    heading('New conversion', 'Make a CoW table beside a merge-on-read table, or sync the one that it has.'),
+    follows()
+      ? heading('Follow tables', 'A schedule syncs them after each commit. Each pair keeps the options that you leave empty.')
+      : heading('New conversion', 'Make a CoW table beside a merge-on-read table, or sync the one that it has.'),
     card(null, stack(grid(chooser), shown)),
   ];
 }

@@ -20,13 +20,14 @@ export const dropFields = (job, engines) => [
   jobOptions(job, { retried: false }),
 ];
 
+export function confirmDrop({ catalog, schema, morTable, cowCatalog, cowSchema, cowTable }) {
+  // With no table named there is nothing to confirm, and the service says what is missing.
+  return !(cowTable || morTable) || confirm(dropQuestion(`${cowCatalog ?? catalog}.${cowSchema ?? schema}.${cowTable ?? `${morTable}_cow`}`));
+}
+
 export async function dropPage() {
   const job = {};
-  const name = () => `${job.cowCatalog ?? job.catalog}.${job.cowSchema ?? job.schema}.${job.cowTable ?? `${job.morTable}_cow`}`;
-  const send = async () => {
-    // With no table named there is nothing to confirm, and the service says what is missing.
-    if (!(job.cowTable || job.morTable) || confirm(dropQuestion(name()))) await startJob('conversions/drop', job);
-  };
+  const send = async () => confirmDrop(job) && startJob('conversions/drop', job);
   const fields = dropFields(job, await engineOptions());
   return [
     heading('Drop a CoW table', 'It also frees the table’s pins on the source. A table that Tarn did not make is refused.'),

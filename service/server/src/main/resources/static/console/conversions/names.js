@@ -17,6 +17,23 @@ export function shortTarget({ catalog, schema, cowCatalog, cowSchema, cowTable }
 /** A catalog or a table from an answer, for a request. A schema comes quoted already. */
 export const quoted = (name) => (/[.,`]|^\s|\s$/.test(name) ? `\`${name.replaceAll('`', '``')}\`` : name);
 
+/** How a request names a pair. */
+export const tablesOf = (pair) => ({
+  engine: pair.engine,
+  catalog: quoted(pair.catalog),
+  schema: pair.schema,
+  morTable: quoted(pair.morTable),
+  cowCatalog: pair.cowCatalog === pair.catalog ? undefined : quoted(pair.cowCatalog),
+  cowSchema: pair.cowSchema === pair.schema ? undefined : pair.cowSchema,
+  cowTable: quoted(pair.cowTable),
+});
+
+/** The request that syncs a pair with its own options. Until it has a CoW table, nothing else remembers its method. */
+export function syncOf(pair) {
+  const { engine, ...entry } = tablesOf(pair);
+  return { engine, method: pair.lastSyncedAt ? undefined : pair.method, syncs: [entry] };
+}
+
 /** They suggest what the caller's scopes cover, and start with it if that is one place. */
 export function schemaFields(model) {
   const scopes = tableScopes();

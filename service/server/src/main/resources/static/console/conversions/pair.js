@@ -1,19 +1,31 @@
-import { go, path, withQuery } from '../address.js';
+import { go, path, query, withQuery } from '../address.js';
 import { get, remove } from '../api.js';
 import { may } from '../caller.js';
 import { healthNote } from '../health.js';
 import { jobLink, startJob } from '../jobs/names.js';
 import { chart } from '../ui/chart.js';
-import { badge, card, confirming, facts, h, heading, linkButton, muted, note, row, words } from '../ui/dom.js';
+import { badge, button, card, confirming, facts, h, heading, linkButton, muted, note, row, words } from '../ui/dom.js';
 import { bytes, duration, when } from '../ui/format.js';
 import { list } from '../ui/list.js';
 import { live } from '../ui/live.js';
+import { said } from '../ui/table.js';
+import { plainly } from '../ui/wording.js';
 import { dropQuestion } from './drop.js';
 import { lag, lagMillis } from './following.js';
-import { quoted, source, target } from './names.js';
+import { source, syncOf, tablesOf, target } from './names.js';
 import { SYNC_COLUMNS } from './sync-columns.js';
 
 const KEPT_SYNCS = 200;
+
+/** The page of the pair that the address names by its tables, as a job's results do. */
+export async function findPairPage() {
+  const { cowTable, ...named } = query();
+  const { items } = await get('conversions/tables', named);
+  const pair = items.find((found) => target(found) === cowTable) ?? (items.length === 1 && items[0]);
+  if (!pair) throw new Error(`${source(named)} has no such pair now. It was dropped or forgotten, or its source was never found.`);
+  history.replaceState(null, '', `#/conversions/${pair.id}`);
+  return pairPage(pair.id);
+}
 
 export async function pairPage(id) {
   const route = path`conversions/tables/${id}`;
@@ -28,7 +40,7 @@ export async function pairPage(id) {
         ['Status', (sync) => badge(sync.status)],
         ...SYNC_COLUMNS,
         ['Job', (sync) => jobLink(sync.jobId)],
-        ['Note', (sync) => sync.message, { kind: 'brief' }],
+        said('Note', 'message'),
       ],
       none: muted('No sync is recorded yet.'),
     })),
@@ -70,22 +82,12 @@ function columnsOf({ columns, excludeColumns }) {
 }
 
 /** A failure's message shows with the pair's health. */
-const lastNote = ([last]) => Boolean(last?.message) && last.status !== 'FAILED' && note('warn', `Last sync: ${last.message}`);
+const lastNote = ([last]) => Boolean(last?.message) && last.status !== 'FAILED' && note('warn', `Last sync: ${plainly(last.message)}`);
 
 function kept({ retain, retainCount }) {
   if (retain == null && retainCount == null) return '24h, within 10 times its size and 500 snapshots';
   return `${retain ?? '24h'}${retainCount == null ? '' : `, at most ${retainCount}`}`;
 }
-
-const tablesOf = (pair) => ({
-  engine: pair.engine,
-  catalog: quoted(pair.catalog),
-  schema: pair.schema,
-  morTable: quoted(pair.morTable),
-  cowCatalog: pair.cowCatalog === pair.catalog ? undefined : quoted(pair.cowCatalog),
-  cowSchema: pair.cowSchema === pair.schema ? undefined : pair.cowSchema,
-  cowTable: quoted(pair.cowTable),
-});
 
 const leftovers = (pair) => card('Leftovers',
   muted('An earlier table of this name left these. It was renamed, or dropped without Tarn.'),
@@ -100,10 +102,11 @@ function actions(pair, route) {
       `Forget ${source(pair)} and its history? Both tables stay, and ${pair.followed ? 'the schedule that follows it' : 'the next sync'} brings the pair back.`,
       () => remove(route).then(() => go('conversions'))),
     may.drop() && confirming('Drop the CoW table', dropQuestion(target(pair), pair.followed), () => startJob('conversions/drop', tables)),
-    pair.method !== 'MIRROR' && linkButton(withQuery('jobs/new', { ...tables, method: 'MIRROR' }), 'Turn into a mirror'),
+    pair.method !== 'MIRROR' && linkButton(`conversions/${pair.id}/edit?method=MIRROR`, 'Turn into a mirror'),
+    linkButton(`conversions/${pair.id}/edit`, 'Edit'),
     linkButton(withQuery('schedules/new', tables), 'Schedule'),
     !pair.followed && linkButton(withQuery('jobs/new', { ...tables, trigger: 'COMMIT' }), 'Follow'),
-    linkButton(withQuery('jobs/new', tables), 'Sync', 'primary'),
+    button('Sync', () => startJob('conversions', syncOf(pair)), 'primary'),
   ];
 }
 

@@ -6,14 +6,17 @@ import { may } from '../caller.js';
 import { startJob } from '../jobs/names.js';
 import { engineField, engineOptions, jobOptions } from '../jobs/options.js';
 import { badge, button, card, heading, link, linkButton, row, words } from '../ui/dom.js';
-import { grid, text } from '../ui/fields.js';
+import { grid, more, names, text } from '../ui/fields.js';
 import { form } from '../ui/form.js';
 import { bytes, count, counted, percent } from '../ui/format.js';
-import { figure } from '../ui/table.js';
+import { figure, said } from '../ui/table.js';
 import { quoted, schemaFields, tableName } from './names.js';
 
 export const surveyFields = (job, engines) => [
   grid(schemaFields(job), text(job, 'table', 'Table', { hint: 'Leave it empty for every table of the schema.' }), engineField(job, engines)),
+  more('Survey for some columns', grid(
+    names(job, 'excludeColumns', 'Leave out columns', { hint: 'With commas. Only the estimates follow this: name them again when you convert.' }),
+    names(job, 'columns', 'Or only these columns'))),
   jobOptions(job),
 ];
 
@@ -57,19 +60,22 @@ export const surveyColumns = ({ engine }) => [
   figure('Files touched', 'shareTouched', percent),
   figure('First sync', 'firstSyncBytes', bytes),
   ['Recommended', (result) => result.method && advice(result)],
-  ['Why', (result) => result.reason, { kind: 'brief' }],
+  said('Why', 'reason'),
   ['', (result) => row(conversionStep(result, engine), result.upkeep && upkeepStep(result, engine))],
 ];
 
-/** It takes every result that the list's filters let through. */
-export function convertAllButton(path, filters, { engine }) {
-  return button('Convert all as recommended', async () => {
-    const results = (await withPairs(await getAll(path, filters()), { engine })).filter(({ method, pairId }) => method && !pairId);
+const convertible = ({ method, pairId }) => method && !pairId;
+
+/** It takes every result that the list's filters let through. A survey that failed may have missed some tables, and gets none. */
+export function convertAllButton(path, filters, { engine, state }, { items, total }) {
+  const offered = state === 'SUCCEEDED' && may.convert() && (total > items.length || items.some(convertible));
+  return offered && button('Convert all as recommended', async () => {
+    const results = (await withPairs(await getAll(path, filters()), { engine })).filter(convertible);
     if (!results.length) throw new Error('Each of these tables is converted already, or needs no conversion.');
 
     const groups = [...Map.groupBy(results, advice).values()];
     const plan = groups.map((group) => `${advice(group[0])}: ${counted(group.length, 'table')}`).join('\n');
-    if (!confirm(`Convert these? Check first that your readers take Positions or Vectors. Vectors cannot be undone.\n\n${plan}`)) return;
+    if (!confirm(`Convert these, with all their columns? Check first that your readers take Positions or Vectors. Vectors cannot be undone.\n\n${plan}`)) return;
     await startJob('conversions', { engine, syncs: results.map((result) => ({ ...entry(result), deletes: result.deletes })) });
   }, 'primary');
 }

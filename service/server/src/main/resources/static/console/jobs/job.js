@@ -1,12 +1,16 @@
+// A job's page: how it stands, then its results, then its details and its log.
+
 import { path } from '../address.js';
 import { get, post } from '../api.js';
 import { may } from '../caller.js';
-import { badge, button, card, facts, h, heading, link, muted, note, row, stack, tone } from '../ui/dom.js';
-import { count, took, when } from '../ui/format.js';
+import { badge, button, card, fill, h, heading, muted, note, row, stack, tone } from '../ui/dom.js';
+import { more } from '../ui/fields.js';
+import { count } from '../ui/format.js';
 import { live } from '../ui/live.js';
-import { table } from '../ui/table.js';
+import { plainly } from '../ui/wording.js';
+import { details } from './details.js';
 import { jobLink, outcome, startJob, subject, typeName } from './names.js';
-import { resultsCard } from './results.js';
+import { errorBeyondResults, resultsCard } from './results.js';
 
 const LOG_PAGE = 1000;
 
@@ -16,62 +20,36 @@ export async function jobPage(id) {
   const load = async () => {
     job = await get(route);
     const undone = ['FAILED', 'CANCELLED'].includes(job.state);
-    return { ...job, rerun: undone && may.operate() && await get(`${route}/can-rerun`) };
+    return { ...job, rerun: undone && may.operate() && await get(`${route}/can-rerun`), failure: await errorBeyondResults(job) };
   };
-  const summary = await live(load, (seen) => overview(seen, route, () => summary.reload()), (seen) => seen.finishedAt);
-  return [summary, await resultsCard(`${route}/results`, () => job), card('Log', await log(route))];
+  const below = stack();
+  const draw = (seen) => {
+    fill(below, details(seen, route));
+    return overview(seen, route, () => summary.reload());
+  };
+  const summary = await live(load, draw, (seen) => seen.finishedAt);
+  const lines = Object.assign(more('Log', await log(route)), { open: !job.finishedAt });
+  return [summary, await resultsCard(`${route}/results`, () => job), below, card(null, lines)];
 }
 
 function overview(job, route, reload) {
   const { done, total } = job.progress;
-  const settings = (map) => Object.entries(map).map(([name, value]) => h('div', {}, `${name}=${value}`));
+  const { waitingFor, retriedBy, rerun } = job;
   return [
     heading(typeName(job.type), subject(job, 3),
       !job.finishedAt && may.operate() && button('Cancel', () => post(`${route}/cancel`).then(reload)),
-      job.rerun.allowed && button('Retry what is left', () => startJob(`${route}/rerun`), 'primary')),
-    job.error && note('bad', job.error.message),
-    job.rerun.reason && note('idle', job.rerun.reason),
-    job.warnings.map((warning) => note('warn', warning)),
+      rerun.allowed && button('Retry what is left', () => startJob(`${route}/rerun`), !retriedBy && 'primary')),
     card(null, stack(
       h('div.row.spread', { id: 'state' },
         row(badge(job.state), muted(outcome(job.progress))),
         total !== null && muted(`${count(done)} of ${count(total)}`)),
-      h(`progress.${tone(job.state)}`, { max: total || 1, value: job.state === 'SUCCEEDED' ? total || 1 : done, ariaLabel: 'Progress' }),
-      facts({
-        Job: h('code', {}, job.id),
-        Engine: job.engine,
-        'Submitted by': job.scheduleId ? link(`schedules/${job.scheduleId}`, job.submittedBy) : job.submittedBy,
-        Submitted: when(job.createdAt),
-        Took: took(job),
-        ...(job.nextAttemptAt && { 'Next attempt': when(job.nextAttemptAt) }),
-        ...(job.cancelledBy && { 'Cancelled by': job.cancelledBy }),
-        ...(job.rerunOf && { 'Retry of': jobLink(job.rerunOf) }),
-        ...(settings(job.labels).length > 0 && { Labels: settings(job.labels) }),
-        ...(settings(job.conf).length > 0 && { 'Spark settings': settings(job.conf) }),
-        ...(job.finishedAt && { Webhook: webhook(route) }),
-      }))),
-    job.attempts.length > 0 && card('Attempts', table(job.attempts, [
-      ['Attempt', (attempt) => `${attempt.number} of ${Math.max(job.maxAttempts, job.attempts.at(-1).number)}`],
-      ['State', (attempt) => badge(attempt.state)],
-      ['Spark application', (attempt) => attempt.sparkApplicationId],
-      job.attempts.some((attempt) => attempt.clusterStatus)
-        && ['On the cluster', (attempt) => [attempt.clusterId, attempt.clusterStatus?.split('\n')[0]].filter(Boolean).join(': '), { kind: 'prose' }],
-      ['Started', (attempt) => when(attempt.startedAt)],
-      ['Took', took, { kind: 'number' }],
-      ['Error', (attempt) => attempt.error?.message, { kind: 'prose' }],
-    ])),
+      h(`progress.${tone(job.state)}`, { max: total || 1, value: job.state === 'SUCCEEDED' ? total || 1 : done, ariaLabel: 'Progress' }))),
+    waitingFor && note('idle', [waitingFor.message, waitingFor.jobId && [' · Job ', jobLink(waitingFor.jobId)]]),
+    job.failure && note('bad', plainly(job.failure)),
+    retriedBy && note('idle', ['It was retried as job ', jobLink(retriedBy), '.']),
+    rerun.reason && note('idle', plainly(rerun.reason)),
+    job.warnings.map((warning) => note('warn', plainly(warning))),
   ];
-}
-
-/** A job does not say whether it has a webhook, so this asks only on request. */
-function webhook(route) {
-  const show = button('Show', async () => {
-    const call = await get(`${route}/webhook`).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-    if (!call) show.replaceWith('None');
-    else if (call.deliveredAt) show.replaceWith('Delivered ', when(call.deliveredAt));
-    else show.replaceWith(`Not delivered after ${count(call.attempts)} tries. ${call.lastError ?? ''}`);
-  }, 'plain');
-  return show;
 }
 
 /** Lines are appended, so that the reader's place and selection stay. */

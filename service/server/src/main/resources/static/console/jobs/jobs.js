@@ -3,6 +3,7 @@ import { badge, card, empty, heading } from '../ui/dom.js';
 import { choice, search, text } from '../ui/fields.js';
 import { took, when } from '../ui/format.js';
 import { list } from '../ui/list.js';
+import { plainly } from '../ui/wording.js';
 import { TYPES, jobLink, outcome, subject, typeName } from './names.js';
 import { engineOptions } from './options.js';
 
@@ -13,7 +14,7 @@ export const JOB_COLUMNS = [
   ['State', (job) => badge(job.state)],
   ['Type', (job) => typeName(job.type)],
   ['Works on', (job) => subject(job)],
-  ['Results', (job) => outcome(job.progress) ?? job.error?.message, { kind: 'brief' }],
+  ['Results', (job) => outcome(job.progress) ?? plainly(job.error?.message), { kind: 'brief' }],
   ['Engine', (job) => job.engine],
   ['By', (job) => job.submittedBy],
   ['Submitted', (job) => when(job.createdAt)],
@@ -38,7 +39,7 @@ export async function jobsPage() {
       choice(query, 'type', 'Type', [['', 'Any'], ...Object.entries(TYPES)]),
       choice(query, 'engine', 'Engine', [['', 'Any'], ...engines]),
       choice(query, 'scheduled', 'Jobs of schedules', [['', 'Shown'], ['false', 'Left out'], ['true', 'Only those']]),
-      text(query, 'submittedBy', 'Submitted by'),
+      text(query, 'submittedBy', 'Submitted by', { placeholder: 'The whole name' }),
       text(query, 'label', 'Label', { placeholder: 'name=value' }),
     ],
     columns: JOB_COLUMNS,

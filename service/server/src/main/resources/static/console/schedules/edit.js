@@ -4,11 +4,11 @@ import { go, path, query } from '../address.js';
 import { get, post } from '../api.js';
 import { may } from '../caller.js';
 import { conversionFields, conversionInAddress } from '../conversions/convert.js';
-import { dropFields } from '../conversions/drop.js';
+import { confirmDrop, dropFields } from '../conversions/drop.js';
 import { minIntervalField } from '../conversions/following.js';
 import { surveyFields } from '../conversions/survey.js';
 import { engineField, engineOptions } from '../jobs/options.js';
-import { stepFields } from '../stores/step.js';
+import { confirmStep, stepFields } from '../stores/step.js';
 import { confirmStoreUpkeep, storeUpkeepFields } from '../stores/upkeep.js';
 import { card, fill, heading, stack } from '../ui/dom.js';
 import { openForEdit } from '../ui/edit.js';
@@ -29,9 +29,9 @@ function jobInAddress() {
 }
 
 /** Nobody is asked at a tick, so a job that destroys history is confirmed when its schedule is saved. */
-function confirmed(schedule) {
+export function confirmSchedule(schedule) {
   const kind = kindOf(schedule);
-  const ask = { upkeep: confirmUpkeep, erasure: confirmErasure, omsUpkeep: confirmStoreUpkeep }[kind];
+  const ask = { upkeep: confirmUpkeep, erasure: confirmErasure, drop: confirmDrop, oms: confirmStep, omsUpkeep: confirmStoreUpkeep }[kind];
   return !ask || schedule[kind].dryRun || ask(schedule[kind]);
 }
 
@@ -55,7 +55,8 @@ export async function editSchedulePage(id) {
 async function scheduleForm(action, schedule, send) {
   const [engines, { items }] = await Promise.all([engineOptions(), get('oms/stores')]);
   const stores = items.map(({ name }) => [name, name]);
-  const storeField = (job) => choice(job, 'store', 'Store', stores);
+  const forgotten = ({ store }) => store && !items.some(({ name }) => name === store) && [store, `${store} (no longer declared)`];
+  const storeField = (job) => choice(job, 'store', 'Store', [...stores, forgotten(job)]);
   const picked = { kind: kindOf(schedule) };
   const canFollow = () => ['conversion', 'upkeep'].includes(picked.kind);
   const follows = () => canFollow() && schedule.trigger === 'COMMIT';
@@ -87,7 +88,7 @@ async function scheduleForm(action, schedule, send) {
   chooser.onchange = ({ target }) => pick(target.value);
   pick(picked.kind);
 
-  return form(action, schedule, async () => confirmed(schedule) && send(),
+  return form(action, schedule, async () => confirmSchedule(schedule) && send(),
     grid(
       text(schedule, 'name', 'Name', { required: true, placeholder: 'nightly-sales' }),
       chooser,

@@ -1,12 +1,14 @@
 import { go, path } from '../address.js';
-import { get } from '../api.js';
+import { get, remove } from '../api.js';
 import { pairsOf } from '../conversions/pairs.js';
 import { healthNote } from '../health.js';
 import { jobsOf } from '../jobs/jobs.js';
-import { badge, card, facts, h, heading, linkButton, tabs } from '../ui/dom.js';
+import { startJob } from '../jobs/names.js';
+import { badge, button, card, confirming, facts, h, heading, linkButton, tabs } from '../ui/dom.js';
 import { count, when } from '../ui/format.js';
 import { live } from '../ui/live.js';
-import { describe, follows, hasPairs, jobOfSchedule, next, scheduleActions } from './schedules.js';
+import { confirmSchedule } from './edit.js';
+import { describe, follows, hasPairs, jobOfSchedule, next, pauseButton } from './schedules.js';
 
 export async function schedulePage(key, view) {
   const route = path`schedules/${key}`;
@@ -18,8 +20,13 @@ export async function schedulePage(key, view) {
   };
   const summary = await live(load, ([schedule, jobId]) => [
     heading(schedule.name, describe(schedule),
-      scheduleActions(schedule, () => summary.reload(), () => go('schedules')),
-      edit.allowed && linkButton(`schedules/${id}/edit`, 'Edit', 'primary')),
+      // Only one who could make it again is offered to delete it.
+      edit.allowed && confirming('Delete', `Delete the schedule ${schedule.name}? Its jobs stay.`, () => remove(route).then(() => go('schedules'))),
+      pauseButton(schedule, () => summary.reload()),
+      edit.allowed && [
+        button('Run now', () => confirmSchedule(schedule) && startJob(`${route}/run`)),
+        linkButton(`schedules/${id}/edit`, 'Edit', 'primary'),
+      ]),
     healthNote(schedule, jobId),
     card(null, facts({
       Health: badge(schedule.health),

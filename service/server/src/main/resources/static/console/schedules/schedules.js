@@ -1,8 +1,8 @@
-import { get, post, remove } from '../api.js';
+import { get, post } from '../api.js';
 import { may } from '../caller.js';
 import { UNWELL, healthColumns, healthFilter } from '../health.js';
 import { jobLink, subject, typeName } from '../jobs/names.js';
-import { badge, button, card, confirming, empty, h, heading, link, linkButton, muted } from '../ui/dom.js';
+import { badge, button, card, empty, h, heading, link, linkButton, muted } from '../ui/dom.js';
 import { search } from '../ui/fields.js';
 import { when } from '../ui/format.js';
 import { list } from '../ui/list.js';
@@ -50,13 +50,8 @@ const lastFailedJob = async (scheduleId) => (await get('jobs', { scheduleId, sta
 const needsAdmin = ({ drop, erasure, upkeep, oms, omsUpkeep }) =>
   drop || erasure || upkeep?.expireAfter || oms?.reset || omsUpkeep?.operations?.includes('VACUUM');
 
-export function scheduleActions(schedule, changed, deleted = changed) {
-  const { id, name, paused } = schedule;
-  return (needsAdmin(schedule) ? may.administer() : may.operate()) && [
-    confirming('Delete', `Delete the schedule ${name}? Its jobs stay.`, () => remove(`schedules/${id}`).then(deleted)),
-    button(paused ? 'Resume' : 'Pause', () => post(`schedules/${id}/${paused ? 'resume' : 'pause'}`).then(changed)),
-  ];
-}
+export const pauseButton = (schedule, changed) => (needsAdmin(schedule) ? may.administer() : may.operate())
+  && button(schedule.paused ? 'Resume' : 'Pause', () => post(`schedules/${schedule.id}/${schedule.paused ? 'resume' : 'pause'}`).then(changed));
 
 export async function schedulesPage() {
   const schedules = await list({
@@ -71,7 +66,7 @@ export async function schedulesPage() {
       ['Next', next, { sort: 'nextTickAt' }],
       ['Last good job', (schedule) => when(schedule.lastSucceededAt), { sort: 'lastSucceededAt' }],
       ['Last job', (schedule) => jobLink(schedule.lastJobId)],
-      may.operate() && ['', (schedule) => scheduleActions(schedule, () => schedules.reload()), { kind: 'whole' }],
+      may.operate() && ['', (schedule) => pauseButton(schedule, () => schedules.reload()), { kind: 'whole' }],
     ],
     none: empty('No schedules yet', 'A schedule repeats a job, such as a conversion, an upkeep or a refresh.', newButton()),
   });

@@ -2,7 +2,8 @@
 
 import { getTagged, postTagged } from '../api.js';
 import { may } from '../caller.js';
-import { badge, card, fill, h, heading, muted, row, stack, words } from '../ui/dom.js';
+import { forgetting, storeLosses } from '../stores/losses.js';
+import { accepted, badge, card, fill, h, heading, muted, row, stack, words } from '../ui/dom.js';
 import { explainConflict } from '../ui/edit.js';
 import { area, tick } from '../ui/fields.js';
 import { form, wrong } from '../ui/form.js';
@@ -19,18 +20,37 @@ export async function setupPage() {
   const send = async () => {
     fill(outcome);
     const { dryRun, prune } = given;
-    const request = { ...parse(given.document), dryRun, prune };
-    if (prune && !dryRun && !confirm('Delete all in your scopes that the document’s lists do not name?')) return;
-    const applied = await postTagged('setup/apply', request, { 'If-Match': seen.tag }).catch(explainConflict).catch((error) => {
-      // The document is written in the API's own names.
-      throw error.errors?.length ? wrong('document', error.errors.map(({ field, message }) => `'${field}: ${message}'`).join('; ')) : error;
-    });
+    const request = { ...parse(given.document), prune };
+    const plan = await apply({ ...request, dryRun: true }, seen.tag);
+    if (!dryRun && !accepted(plan.value.changes.flatMap(losses))) return;
+    const applied = dryRun ? plan : await apply({ ...request, dryRun }, seen.tag);
     fill(outcome, card(dryRun ? 'What it would change' : 'What it changed', changeTable(applied.value.changes)));
     if (!dryRun) seen = applied;
   };
   return [title, card(null, form('Apply', given, send,
     area(given, 'document', 'Document', { required: true, rows: 18, hint: 'All of it is applied, or none. A secret that shows as *** stays as it is.' }),
     row(tick(given, 'dryRun', 'Dry run'), tick(given, 'prune', 'Delete what it does not name')))), outcome];
+}
+
+const apply = (request, tag) => postTagged('setup/apply', request, { 'If-Match': tag }).catch(explainConflict).catch((error) => {
+  // The document is written in the API's own names.
+  throw error.errors?.length ? wrong('document', error.errors.map(({ field, message }) => `'${field}: ${message}'`).join('; ')) : error;
+});
+
+/** What a schedule's job destroys, by the values that make it do so. Nobody is asked at a tick. */
+const DESTROYS = [
+  [/^erasure\./, 'erase the history of its tables'],
+  [/^drop\./, 'drop a CoW table'],
+  [/^upkeep\.expireAfter=/, 'expire snapshots'],
+  [/^oms\.reset=true/, 'wipe its store'],
+  [/^omsUpkeep\.operations\[\d+]=VACUUM/i, 'vacuum tables'],
+];
+
+function losses({ kind, name, action, differences }) {
+  if (action === 'DELETE') return kind === 'STORE' ? forgetting(name) : `The schedule ${name} is deleted.`;
+  if (kind === 'STORE') return storeLosses(name, differences);
+  const given = differences.filter(({ to }) => to != null).map(({ field, to }) => `${field}=${to}`);
+  return DESTROYS.filter(([pattern]) => given.some((value) => pattern.test(value))).map(([, deed]) => `Each run of the schedule ${name} will ${deed}.`);
 }
 
 function parse(text) {

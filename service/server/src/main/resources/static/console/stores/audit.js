@@ -1,15 +1,13 @@
 import { may } from '../caller.js';
 import { card, muted } from '../ui/dom.js';
-import { text } from '../ui/fields.js';
+import { search } from '../ui/fields.js';
 import { count, when } from '../ui/format.js';
 import { figure } from '../ui/table.js';
 import { commitList } from './insights.js';
 
-const OPERATIONS = ['WRITE', 'MERGE', 'DELETE', 'UPDATE', 'STREAMING UPDATE', 'OPTIMIZE', 'RESTORE', 'VACUUM END'];
-
 /** Of the whole store or, given its puid, of one table. */
 export const audit = async (store, puid) => card(puid && 'History', await commitList(store, 'audit', puid, {
-  filters: (query) => [text(query, 'operation', 'Operation', { suggest: OPERATIONS }), text(query, 'user', 'User')],
+  filters: (query) => search(query, 'search', `${puid ? 'Operation' : 'Table, operation'}, mode or user`),
   columns: [
     ['Operation', (commit) => commit.operation && [commit.operation, commit.mode && muted(commit.mode)]],
     ['User', (commit) => commit.user],

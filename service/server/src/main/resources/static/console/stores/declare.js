@@ -4,15 +4,15 @@ import { go, path } from '../address.js';
 import { put } from '../api.js';
 import { folderScopes, may, storeScopes } from '../caller.js';
 import { engineField, engineOptions } from '../jobs/options.js';
-import { card, heading, row } from '../ui/dom.js';
+import { accepted, card, heading, row } from '../ui/dom.js';
 import { openForEdit } from '../ui/edit.js';
 import { choice, grid, lines, more, rows, settings, text, tick } from '../ui/fields.js';
 import { form, wrong } from '../ui/form.js';
+import { differences, storeLosses } from './losses.js';
 
 const WILDCARDS = [[0, 'Its folder’s tables'], [-1, 'Only the table'], [1, 'Also the tables of sibling folders']];
 
-const confirmed = ({ retention }, earlier) => !retention || retention === earlier
-  || confirm(`Each refresh will remove the history that is older than ${retention}, for good. Go on?`);
+const confirmed = (before, store) => accepted(storeLosses(store.name, differences(before, store)));
 
 export async function newStorePage() {
   const store = {};
@@ -21,7 +21,7 @@ export async function newStorePage() {
     if (!/^[a-z\d][\w-]{0,62}$/i.test(store.name)) {
       throw wrong('name', 'must be at most 63 letters, digits, dashes and underscores, starting with a letter or digit');
     }
-    if (!confirmed(store)) return;
+    if (!confirmed({}, store)) return;
     await put(path`oms/stores/${store.name}`, store, { 'If-None-Match': '*' }).catch((problem) => {
       throw problem.code === 'PRECONDITION_FAILED' ? wrong('name', 'is taken. To change that store, open it and choose Edit') : problem;
     });
@@ -36,10 +36,10 @@ export async function newStorePage() {
 
 export async function editStorePage(name) {
   const [store, save] = await openForEdit(path`oms/stores/${name}`);
-  const { retention } = store;
-  const send = async () => confirmed(store, retention) && save().then(() => go(path`stores/${name}`));
+  const before = { ...store };
+  const send = async () => confirmed(before, store) && save().then(() => go(path`stores/${name}`));
   const fields = storeFields(store, null, await engineOptions());
-  return [heading(`Edit ${name}`, 'The next refresh goes by these settings.'), card(null, form('Save', store, send, fields))];
+  return [heading(`Edit ${name}`, 'The next refresh goes by these settings. Another base location, folder or engine makes it a new store.'), card(null, form('Save', store, send, fields))];
 }
 
 function storeFields(store, name, engines) {

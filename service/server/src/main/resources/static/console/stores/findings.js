@@ -1,5 +1,6 @@
 import { badge, card, h, muted, note } from '../ui/dom.js';
-import { insight, storeList, tableFilters, tableLink } from './insights.js';
+import { search } from '../ui/fields.js';
+import { insight, storeList, tableLink } from './insights.js';
 import { mendButton } from './upkeep.js';
 
 const none = () => muted('No findings: no small files, hidden rows, removed files or unusual silence.');
@@ -16,10 +17,10 @@ export const findingsOf = (store, { items, notRefreshed }) => [
     ]))),
 ];
 
-export const findings = async (store) => card(null, await storeList({
+export const findings = async (store) => card(null, await storeList(store, {
   path: insight(store, 'health'),
   size: 25,
-  filters: tableFilters,
+  filters: (query) => search(query, 'search'),
   draw: (items, order, health) => findingsOf(store, health),
   none: none(),
 }));

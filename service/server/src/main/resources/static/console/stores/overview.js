@@ -3,22 +3,22 @@ import { card, columns, empty, facts, link, muted, stack } from '../ui/dom.js';
 import { bytes, compact, count, duration } from '../ui/format.js';
 import { figure, table } from '../ui/table.js';
 import { findingsOf } from './findings.js';
-import { ask, tableLink } from './insights.js';
+import { VERSION_COLUMN, ask, tableLink } from './insights.js';
 import { byPeriod, charts } from './period.js';
 
 const TOP = 5;
 
-export async function overview(store) {
-  const health = await ask(store, 'health', { limit: TOP });
-  if (health.tablesChecked === 0) {
-    return card(null, empty('No current table', 'A refresh reads the logs of the store’s sources. Tables and Audit keep those that are gone.'));
-  }
-  return byPeriod(async (query, times) => {
-    const [activity, growth, writers] = await Promise.all([
-      ask(store, 'activity', { ...query, limit: TOP }),
-      ask(store, 'growth', { ...query, limit: TOP }),
-      ask(store, 'writers', { from: query.from, limit: TOP }),
-    ]);
+export function overview(store) {
+  const read = (query) => Promise.all([
+    ask(store, 'health', { limit: TOP }),
+    ask(store, 'activity', { ...query, limit: TOP }),
+    ask(store, 'growth', { ...query, limit: TOP }),
+    ask(store, 'writers', { from: query.from, limit: TOP }),
+  ]);
+  return byPeriod(store, read, ([health, activity, growth, writers], times) => {
+    if (health.tablesChecked === 0) {
+      return card(null, empty('No current table', 'A refresh reads the logs of the store’s sources. Tables and Audit keep those that are gone.'));
+    }
     const now = growth.total.at(-1);
     return [
       card(null, facts({
@@ -28,7 +28,7 @@ export async function overview(store) {
         'Commits in the period': count(activity.periods.reduce((sum, { commits }) => sum + commits, 0)),
         'Tables with findings': count(health.tablesWithFindings),
       }, 'large')),
-      charts(times, activity, growth.databases.map(({ database, points }) => ({ label: database, points }))),
+      charts(times, activity, growth.total, growth.databases.map(({ database, points }) => ({ label: database, points }))),
       card('Findings', stack(
         findingsOf(store, health),
         health.next && link(path`stores/${store}/findings`, `All ${count(health.tablesWithFindings)} tables with findings`))),
@@ -41,7 +41,7 @@ function rankings(store, activity, writers) {
   const named = (title, field) => [title, (item) => item[field] ?? 'not recorded'];
   const linked = ['Table', (item) => tableLink(store, item)];
   const sums = [figure('Commits', 'commits'), figure('Rows written', 'rowsWritten', compact), figure('Bytes', 'bytesWritten', bytes)];
-  const write = [linked, figure('Version', 'version', String), figure('Bytes', 'bytesWritten', bytes), figure('Took', 'durationMs', duration)];
+  const write = [linked, VERSION_COLUMN, named('Operation', 'operation'), figure('Bytes', 'bytesWritten', bytes), figure('Took', 'durationMs', duration)];
   const ranking = (title, items, columnList) => card(title, items.length ? table(items, columnList) : muted('None in this period.'));
   return columns(
     ranking('Busiest tables', activity.tables, [linked, ...sums]),

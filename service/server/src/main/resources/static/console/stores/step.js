@@ -43,11 +43,14 @@ export function stepFields(job, storeField) {
   ];
 }
 
+/** Only a reset destroys anything. */
+export const confirmStep = ({ store, reset }) => !reset || confirm(`Wipe the store ${store}? History that the source logs no longer hold is lost for good.`);
+
 export async function stepPage(store) {
   const job = {};
   const send = async () => {
     const { step, ...options } = job;
-    if (!job.reset || confirm(`Wipe the store ${store}? History that the source logs no longer hold is lost for good.`)) {
+    if (confirmStep({ ...job, store })) {
       await startJob(path`oms/stores/${store}/${step.toLowerCase().replace('_', '-')}`, options);
     }
   };

@@ -12,6 +12,7 @@ import { live } from '../ui/live.js';
 import { audit } from './audit.js';
 import { findings } from './findings.js';
 import { views } from './insights.js';
+import { forgetting } from './losses.js';
 import { overview } from './overview.js';
 import { schemaChanges } from './schema-changes.js';
 import { jobOfStore, place } from './stores.js';
@@ -28,10 +29,10 @@ export async function storePage(name, view) {
   };
   const summary = await live(load, ([store, jobId]) => [
     heading(name, place(store), may.operate() && [
-      confirming('Forget',
-        `Forget the store ${name}? Its tables in the lake stay, and declaring it again brings it back. Its schedules fail until then.`,
-        () => remove(route).then(() => go('stores'))),
-      edit.allowed && linkButton(`${page}/edit`, 'Edit'),
+      edit.allowed && [
+        confirming('Forget', `${forgetting(name)} Go on?`, () => remove(route).then(() => go('stores'))),
+        linkButton(`${page}/edit`, 'Edit'),
+      ],
       linkButton(withQuery('schedules/new', { store: name }), 'Schedule'),
       linkButton(`${page}/step`, 'Run a step'),
       button('Refresh', () => startJob(`${route}/refresh`), 'primary'),

@@ -6,10 +6,11 @@ import { may } from '../caller.js';
 import { startJob } from '../jobs/names.js';
 import { badge, card, confirming, facts, heading, note, stack } from '../ui/dom.js';
 import { bytes, count, when } from '../ui/format.js';
-import { loading } from '../ui/live.js';
+import { live, loading } from '../ui/live.js';
+import { plainly } from '../ui/wording.js';
 import { audit } from './audit.js';
 import { findingsOf } from './findings.js';
-import { ask, views } from './insights.js';
+import { ask, perRefresh, remade, views } from './insights.js';
 import { byPeriod, charts } from './period.js';
 import { schemaChanges } from './schema-changes.js';
 import { storeLink } from './stores.js';
@@ -17,32 +18,33 @@ import { condition } from './tables.js';
 
 export async function tablePage(store, puid, view) {
   const route = path`oms/stores/${store}/tables/${puid}`;
-  const table = await get(route);
-  const name = `${table.database}.${table.table}`;
-  const content = views(path`stores/${store}/tables/${puid}`, view, {
-    '': ['Overview', () => overview(store, table)],
+  const summary = await live(perRefresh(store, () => get(route)), (table) => summaryOf(store, table, route));
+  return [summary, views(path`stores/${store}/tables/${puid}`, view, {
+    '': ['Overview', () => overview(store, puid)],
     'schema-changes': ['Schema changes', () => schemaChanges(store, puid)],
-  });
+  })];
+}
+
+function summaryOf(store, table, route) {
+  const name = `${table.database}.${table.table}`;
   return [
     heading(name, [storeLink({ name: store }), ` · ${table.path}`],
       may.administer() && confirming('Forget its history',
         `Remove every commit of ${name} from the store, for good? The table itself is not touched.`,
         () => startJob(`${route}/history`, undefined, 'DELETE'))),
-    table.error && note(condition(table) === 'FAILING' ? 'bad' : 'warn', [condition(table) !== 'OK' && [badge(condition(table)), ' '], table.error]),
+    table.error && note(condition(table) === 'FAILING' ? 'bad' : 'warn', [condition(table) !== 'OK' && [badge(condition(table)), ' '], plainly(table.error)]),
+    table.incarnation > 0 && note('idle', `It was dropped and ${remade(table.incarnation)}, or its log was replaced. The charts and the history cover the earlier table too.`),
     table.snapshotsFrom > 0 && note('idle', `actionsnapshots has every version from ${count(table.snapshotsFrom)} on. A refresh with more snapshot rows adds earlier ones.`),
-    content,
   ];
 }
 
-async function overview(store, { puid, table: name, version }) {
-  if (version === null) return note('idle', 'The store holds no commit of this table yet.');
-  const scope = { table: puid };
-  const [{ items: [layout] }, health] = await Promise.all([ask(store, 'layout', scope), ask(store, 'health', scope)]);
-  const period = byPeriod(async (query, times) => {
-    const [activity, growth] = await Promise.all(['activity', 'growth'].map((question) => ask(store, question, { ...scope, ...query })));
-    return charts(times, activity, [{ label: name, points: growth.total }]);
-  });
-  return [layout && layoutCards(layout), period, layout && card('Findings', stack(findingsOf(store, health))), loading(() => audit(store, puid))];
+async function overview(store, puid) {
+  const about = (questions, query) => Promise.all(questions.map((question) => ask(store, question, { table: puid, ...query })));
+  const state = await live(perRefresh(store, () => about(['layout', 'health'])),
+    ([{ items: [layout] }, health]) => layout && [layoutCards(layout), card('Findings', stack(findingsOf(store, health)))]);
+  const period = await byPeriod(store, (query) => about(['activity', 'growth'], query),
+    ([activity, { total }], times) => charts(times, activity, total, [{ label: 'Total', points: total }]));
+  return [state, period, loading(() => audit(store, puid))];
 }
 
 function layoutCards(layout) {

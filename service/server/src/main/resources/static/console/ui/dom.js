@@ -1,5 +1,7 @@
 // Building blocks. Strings only ever become text nodes, so no name can carry markup.
 
+import { plainly } from './wording.js';
+
 export function h(selector, properties, ...children) {
   const [tag, ...classes] = selector.split('.');
   const element = Object.assign(document.createElement(tag), properties);
@@ -52,7 +54,7 @@ export const badge = (state) => h(`span.badge.${tone(state)}`, {}, words(state))
 /** Shows a failure above the page; with none, takes it away. */
 export function notify(error) {
   if (error?.name === 'AbortError') return;
-  Object.assign(document.getElementById('notice'), { hidden: !error, textContent: error?.message ?? '' });
+  Object.assign(document.getElementById('notice'), { hidden: !error, textContent: plainly(error?.message) ?? '' });
 }
 
 export function button(label, action, style) {
@@ -67,6 +69,9 @@ export function button(label, action, style) {
     },
   }, label);
 }
+
+/** Asks whether to go on, unless there is nothing to lose. */
+export const accepted = (losses) => !losses.length || confirm(`${losses.join('\n\n')}\n\nGo on?`);
 
 /** For what cannot be undone. */
 export const confirming = (label, question, action) => button(label, () => confirm(question) && action(), 'danger');

@@ -2,6 +2,7 @@
 
 import { fill, words } from './dom.js';
 import { boundIn } from './fields.js';
+import { plainly } from './wording.js';
 
 /** The refusals that are about one field, though they list none. */
 const FIELD_OF = { NAME_TAKEN: 'name', LOCATION_TAKEN: 'baseLocation' };
@@ -16,19 +17,19 @@ export function explain(root, request, problem) {
   if (!problem) return null;
   const paths = pathsIn(request);
   const faults = faultsOf(problem, fields, paths);
-  if (!faults.length) return problem.message;
+  if (!faults.length) return plainly(problem.message);
 
-  const plainly = rewording(fields);
+  const reworded = rewording(fields);
   const shown = fields.filter(({ model, element }) => paths.has(model) && !element.closest('[hidden]'));
   const elsewhere = [];
   for (const fault of faults) {
     const part = ({ model, key }) => partOf(fault.field, paths.get(model) + key);
     // A list comes before the fields of its entries.
     const field = shown.findLast((candidate) => part(candidate) !== null);
-    if (field) mark(field, `${field.label}${part(field)}: ${plainly(fault.message)}`);
+    if (field) mark(field, `${field.label}${part(field)}: ${reworded(fault.message)}`);
     else elsewhere.push(fault);
   }
-  return elsewhere.map(({ field, message }) => `${spelledOut(field)}: ${plainly(message)}`).join('; ') || 'Correct the marked fields.';
+  return elsewhere.map(({ field, message }) => [spelledOut(field), reworded(message)].filter(Boolean).join(': ')).join('; ') || 'Correct the marked fields.';
 }
 
 function faultsOf({ code, message, errors = [] }, fields, paths) {
@@ -90,5 +91,5 @@ function rewording(fields) {
     ...[...element.querySelectorAll('select option')].filter(({ value }) => /^[A-Z_]+$/.test(value)).map(({ value }) => [value, words(value)]),
   ]));
   return (message) => message.replace(/\B'.*'\B|{(\w+)}|[\w./:-]*\w/g,
-    (word, slot) => (known.has(slot) ? `<${known.get(slot).toLowerCase()}>` : known.get(word) ?? word));
+    (word, slot) => (known.has(slot) ? `<${known.get(slot).toLowerCase()}>` : known.get(word) ?? plainly(word)));
 }

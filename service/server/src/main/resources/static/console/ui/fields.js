@@ -46,7 +46,7 @@ export function text(model, key, label, { hint, required, scope, suggest, parse 
   return element;
 }
 
-export const search = (query) => text(query, 'name', 'Search', { type: 'search', placeholder: 'A part of a name' });
+export const search = (query, key = 'name', placeholder = 'A part of a name') => text(query, key, 'Search', { type: 'search', placeholder });
 
 /** What is no number is sent as it is, for the service to refuse. */
 export const number = (model, key, label, options) =>
@@ -112,7 +112,7 @@ export function settings(model, key, label, options) {
 /** Options are [value, text] pairs, or constants of the API. The first stands for a missing value. */
 export function choice(model, key, label, options, { hint } = {}) {
   const pairs = options.filter(Boolean).map((option) => (Array.isArray(option) ? option : [option, words(option)]));
-  if (pairs[0][0] !== '') model[key] ??= pairs[0][0];
+  if (pairs[0]?.[0]) model[key] ??= pairs[0][0];
   const current = model[key] ?? '';
   if (!pairs.some(([value]) => value === current)) pairs.push([current, String(current)]);
   const select = h('select', { name: key }, pairs.map(([value, name]) => h('option', { value, selected: value === current }, name)));

@@ -3,8 +3,8 @@
 import { query as addressQuery, remember, whileShown } from '../address.js';
 import { get } from '../api.js';
 import { button, empty, h, muted, note, notify, row, stack } from './dom.js';
-import { boundIn, readInto } from './fields.js';
 import { explain } from './faults.js';
+import { boundIn, readInto } from './fields.js';
 import { count } from './format.js';
 import { live } from './live.js';
 import { table } from './table.js';
@@ -13,16 +13,17 @@ const TYPING_MILLIS = 250;
 
 /**
  * @param path the route of the list
+ * @param read (path, query) => a page of it
  * @param fixed parameters that the user cannot change
  * @param filters query => its fields
  * @param sort the default order, if the route has any
- * @param columns see table(); or give draw(items, order, page)
- * @param none what to show if the list is empty with no filter
+ * @param columns see table(), as for divider; or give draw(items, order, page)
+ * @param none what to show if the list is empty with no filter, or a function that gives it
  * @param extend adds to a page what else its rows need
  * @param settled whether the list has stopped changing
  */
 export async function list({
-  path, fixed, filters = () => [], sort, size = 50, columns, draw, none, extend = (page) => page, settled = () => false,
+  path, read = get, fixed, filters = () => [], sort, size = 50, columns, divider, draw, none, extend = (page) => page, settled = () => false,
 }) {
   const visit = whileShown();
   const query = addressQuery();
@@ -48,7 +49,7 @@ export async function list({
   const load = async () => {
     const view = { last: settled(), by: sort && (query.sort ?? sort), pages: cursors(), filtered: Object.values(chosen()).some(Boolean) };
     try {
-      const page = await get(path, { ...chosen(), ...fixed, sort: view.by, cursor: view.pages.at(-1), limit: size });
+      const page = await read(path, { ...chosen(), ...fixed, sort: view.by, cursor: view.pages.at(-1), limit: size });
       explain(bar, query, null);
       return { ...view, page: await extend(page) };
     } catch (error) {
@@ -65,8 +66,8 @@ export async function list({
     });
     const first = pages.length * size + 1;
     return [
-      page.items.length ? (draw ?? ((items) => table(items, columns, order)))(page.items, order, page)
-        : (filtered || pages.length ? empty('Nothing matches', 'Change a filter, or go to an earlier page.') : none),
+      page.items.length ? (draw ?? ((items) => table(items, columns, order, divider)))(page.items, order, page)
+        : (filtered || pages.length ? empty('Nothing matches', 'Change a filter, or go to an earlier page.') : (none instanceof Function ? none() : none)),
       row(
         pages.length > 0 && turn('Previous', pages.slice(0, -1)),
         page.next && turn('Next', [...pages, page.next]),

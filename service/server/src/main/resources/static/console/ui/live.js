@@ -2,6 +2,7 @@
 
 import { whileShown } from '../address.js';
 import { fill, muted, note, notify, stack } from './dom.js';
+import { plainly } from './wording.js';
 
 const POLL_MILLIS = 1500;
 // An open page keeps the service busy for at most one part in this many.
@@ -75,6 +76,6 @@ function patch(old, fresh) {
 /** A part that may be slow, or fail, without holding up the rest of its page. */
 export function loading(load) {
   const element = stack(muted('Loading…'));
-  load().then((content) => fill(element, content), (error) => error.name === 'AbortError' || fill(element, note('bad', error.message)));
+  load().then((content) => fill(element, content), (error) => error.name === 'AbortError' || fill(element, note('bad', plainly(error.message))));
   return element;
 }

@@ -1,5 +1,6 @@
 import { h } from './dom.js';
 import { count } from './format.js';
+import { plainly } from './wording.js';
 
 // Longer texts may wrap anywhere, so that none pushes a column out of view.
 const UNBROKEN = 20;
@@ -9,17 +10,24 @@ const SHORTENED = 50;
 /**
  * A column is [heading, item => content, {kind, sort}], or false to leave it out. Its kind is "number", "whole"
  * (never wrapped), "prose" or "brief" (cut after a few lines until it is clicked). Its sort is what a first click asks of the order,
- * which is {by, change(sort)}.
+ * which is {by, change(sort)}. divider(item, above) may give a text to stand between two rows.
  */
-export function table(items, columnList, order) {
+export function table(items, columnList, order, divider = () => null) {
   const shown = columnList.filter(Boolean);
+  const line = (text) => text && h('tr', {}, h('td.divider', { colSpan: shown.length }, text));
   return h('div.scroll', {}, h('table', {},
     h('thead', {}, h('tr', {}, shown.map(([title, , options = {}]) => header(title, options, order)))),
-    h('tbody', {}, items.map((item) => h('tr', {}, shown.map(([title, content, options = {}]) => cell(title, content(item), options.kind)))))));
+    h('tbody', {}, items.map((item, index) => [
+      line(index > 0 && divider(item, items[index - 1])),
+      h('tr', {}, shown.map(([title, content, options = {}]) => cell(title, content(item), options.kind))),
+    ]))));
 }
 
 /** The column of a field that holds a number. In a list that has an order, the route must sort by that field. */
 export const figure = (title, field, format = count) => [title, (item) => format(item[field]), { kind: 'number', sort: `-${field}` }];
+
+/** The column of what the service says of a row. */
+export const said = (title, field, kind = 'brief') => [title, (item) => plainly(item[field]), { kind }];
 
 function header(title, { kind, sort }, order) {
   const tag = kind === 'number' ? 'th.number' : 'th';

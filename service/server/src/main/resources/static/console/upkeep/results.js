@@ -1,12 +1,13 @@
 // How the results of an upkeep and of an erasure are shown.
 
 import { tableName } from '../conversions/names.js';
+import { jobLink } from '../jobs/names.js';
 import { badge, h, muted, note, stack, words } from '../ui/dom.js';
 import { bytes, count, duration, when } from '../ui/format.js';
-import { figure } from '../ui/table.js';
+import { figure, said } from '../ui/table.js';
 
 const STATUS = ['Status', (result) => badge(result.status), { sort: 'status' }];
-const NOTE = ['Note', (result) => result.message, { kind: 'brief' }];
+const NOTE = said('Note', 'message');
 
 export function beforeAndAfter(title, name, format = count) {
   const change = ({ [`${name}Before`]: before, [`${name}After`]: after }) =>
@@ -15,9 +16,9 @@ export function beforeAndAfter(title, name, format = count) {
 }
 
 export const UPKEEP_COLUMNS = [
-  ['Rank', (result) => result.rank, { sort: 'rank' }],
   ['Table', tableName, { sort: 'name' }],
   STATUS,
+  ['Rank', (result) => result.rank, { sort: 'rank' }],
   beforeAndAfter('Files', 'files'),
   beforeAndAfter('Delete files', 'deleteFiles'),
   beforeAndAfter('Size', 'bytes', bytes),
@@ -37,6 +38,13 @@ export const ERASURE_COLUMNS = [
   figure('Files deleted', 'filesDeleted'),
   ['Spared until', (result) => when(result.sparedUntil)],
   NOTE,
+];
+
+export const BLOCKED_COLUMNS = [
+  ['Table', ({ table, source }) => [table, source && muted(`CoW table of ${source}`)]],
+  ['In the way', ({ blockers }) => blockers.map(({ kind, name, reason }) => `${words(kind)} ${name}: ${reason}`).join(' '), { kind: 'brief' }],
+  ['Since', (blocked) => when(blocked.since)],
+  ['Job', (blocked) => jobLink(blocked.jobId)],
 ];
 
 /** Each blocker, and once what no table's verdict covers. */
