@@ -2052,6 +2052,38 @@ paths:
       summary: Resume a schedule from its next tick
       tags:
       - Schedules
+  /api/v1/schedules/{id}/run:
+    post:
+      description: "The caller needs what submitting that job needs. A paused schedule\
+        \ stays paused, and no tick is moved or skipped."
+      operationId: runSchedule
+      parameters:
+      - description: The schedule's id or name.
+        in: path
+        name: id
+        required: true
+        schema:
+          type: string
+      - in: header
+        name: Idempotency-Key
+        required: false
+        schema:
+          type: string
+          nullable: true
+      responses:
+        "202":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Job"
+          description: Accepted
+        "4XX":
+          $ref: "#/components/responses/Problem"
+        "5XX":
+          $ref: "#/components/responses/Problem"
+      summary: Submit a schedule's whole job now
+      tags:
+      - Schedules
   /api/v1/setup:
     get:
       operationId: exportSetup

@@ -6,6 +6,7 @@ import dev.tarn.api.Paging;
 import dev.tarn.api.Permission;
 import dev.tarn.api.Unchecked;
 import dev.tarn.health.HealthState;
+import dev.tarn.jobs.Job;
 import dev.tarn.jobs.SubjectFilter;
 import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
@@ -22,6 +23,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -30,7 +32,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/schedules")
 @Tag(name = "Schedules", description = "Submissions that repeat by cron, or follow commits.")
-record ScheduleController(Schedules schedules, ScheduleList list) {
+record ScheduleController(Schedules schedules, ScheduleList list, ExtraRuns runs) {
   private static final String KEY = "The schedule's id or name.";
 
   @PostMapping
@@ -92,6 +94,20 @@ record ScheduleController(Schedules schedules, ScheduleList list) {
   @Operation(summary = "Resume a schedule from its next tick")
   Schedule resumeSchedule(@Parameter(description = KEY) @PathVariable String id, Caller caller) {
     return schedules.setPaused(id, false, caller);
+  }
+
+  @PostMapping("/{id}/run")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  @Operation(
+      summary = "Submit a schedule's whole job now",
+      description =
+          "The caller needs what submitting that job needs. A paused schedule stays paused, and no tick is moved or skipped.")
+  ResponseEntity<Job> runSchedule(
+      @Parameter(description = KEY) @PathVariable String id,
+      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
+      Caller caller) {
+    Job job = runs.submit(schedules.readable(id, caller), caller, idempotencyKey);
+    return ResponseEntity.accepted().location(URI.create("/api/v1/jobs/" + job.id())).body(job);
   }
 
   @DeleteMapping("/{id}")

@@ -201,7 +201,7 @@ class Schedules implements Declarations<ScheduleRequest> {
     events.publishEvent(new ScheduleDeleted(schedule.id));
   }
 
-  private StoredSchedule readable(String key, Caller caller) {
+  StoredSchedule readable(String key, Caller caller) {
     StoredSchedule schedule =
         id(key)
             .flatMap(stored::findById)

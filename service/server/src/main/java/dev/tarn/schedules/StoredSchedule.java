@@ -9,6 +9,7 @@ import dev.tarn.health.HealthState;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobAccess;
 import dev.tarn.jobs.JobAuthorizer;
+import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
@@ -93,6 +94,11 @@ class StoredSchedule {
   Caller submitter() {
     return new Caller(
         "schedule:" + name, adminOnly ? Role.ADMIN : Role.OPERATOR, Scopes.parse(scopes));
+  }
+
+  /** A webhook that is told of changes in health is not told of each job. */
+  JobOptions optionsOf(Submission job) {
+    return webhookOn == WebhookOn.HEALTH_CHANGE ? job.options().withoutWebhook() : job.options();
   }
 
   /** The scopes that a caller needs to see or change it. */

@@ -3,7 +3,6 @@ package dev.tarn.schedules;
 import dev.tarn.contract.input.Printable;
 import dev.tarn.database.Outage;
 import dev.tarn.jobs.JobAuthorizer;
-import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.JobPayload;
 import dev.tarn.jobs.OpenJobs;
 import dev.tarn.jobs.Origin;
@@ -56,7 +55,7 @@ public final class Ticker {
           Trigger.CRON,
           (schedule, now) -> {
             schedule.tick(now);
-            if (open.anyOf(id)) {
+            if (schedules.hasOpenTick(id)) {
               schedule.skippedTicks++;
             } else {
               submit(schedule, UnaryOperator.identity());
@@ -127,14 +126,10 @@ public final class Ticker {
   private void submit(StoredSchedule schedule, UnaryOperator<JobPayload> narrowing) {
     Submission whole = scheduled.recheck(schedule);
     schedule.describe(whole, authorizer);
-    JobOptions options =
-        schedule.webhookOn == WebhookOn.HEALTH_CHANGE
-            ? whole.options().withoutWebhook()
-            : whole.options();
     schedule.lastJobId =
         submissions
             .submit(
-                new Submission(narrowing.apply(whole.work()), options),
+                new Submission(narrowing.apply(whole.work()), schedule.optionsOf(whole)),
                 new Origin(schedule.submitter(), null, null, schedule.id, null))
             .id();
     schedule.lastError = null;
