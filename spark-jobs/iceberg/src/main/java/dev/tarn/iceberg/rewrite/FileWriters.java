@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.spark.SparkSQLProperties;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -164,6 +166,10 @@ public final class FileWriters {
   private Destination destination(TableView target) {
     Map<String, String> wanted = target.properties();
     wanted.putAll(compression());
+    if (TypeUtil.find(target.metadata().schema(), Types.BooleanType.get()::equals) != null) {
+      // Spark's vectorized reader refuses the booleans of version 2 pages.
+      wanted.remove("write.parquet.page-version");
+    }
     Map<String, String> usable = WriteProperties.usable(wanted, target.metadata().location());
     return new Destination(workers.share(target), prefix, usable, written);
   }

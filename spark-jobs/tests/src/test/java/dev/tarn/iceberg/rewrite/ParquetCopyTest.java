@@ -268,6 +268,18 @@ class ParquetCopyTest {
     assertThat(Contents.unlisted(source.cow())).isEmpty();
   }
 
+  @Test
+  void sparkReadsTheBooleansOfACopyWhateverPagesTheTableAsksFor() {
+    Source source =
+        create("flags", 2, "zstd", "v1", "SELECT id, id % 3 = 0 AS flag FROM range(0, 30, 1, 1)");
+    lake.sql("DELETE FROM $.flags WHERE id = 3");
+    source.table().updateProperties().set("write.parquet.page-version", "v2").commit();
+
+    source.sync(REGISTER);
+
+    assertThat(lake.sql("SELECT id FROM $.flags_cow WHERE flag")).hasSize(9);
+  }
+
   private Source create(String name, int format, String codec, String pages, String rows) {
     lake.sql(
         """

@@ -117,11 +117,6 @@ final class RandomTable {
             pick(random, choices.subList(1, choices.size())).replace("FOLDER", folder.toString()));
       }
     }
-    if ("v2".equals(properties.get("write.parquet.page-version"))
-        && columns.stream().anyMatch(column -> column.json().equals("\"boolean\""))) {
-      // Iceberg's vectorized reader refuses the booleans of such pages, whoever writes them.
-      properties.put("read.parquet.vectorization.enabled", "false");
-    }
     this.manifests =
         new RandomManifests(
             random,
