@@ -138,9 +138,20 @@ final class Browser implements AfterEachCallback {
 
   /** Accepts the open question, and returns it. */
   String confirm() {
-    String question = patiently().until(() -> chrome.switchTo().alert().getText(), text -> true);
+    String question = question();
     chrome.switchTo().alert().accept();
     return question;
+  }
+
+  /** Declines the open question, and returns it. */
+  String decline() {
+    String question = question();
+    chrome.switchTo().alert().dismiss();
+    return question;
+  }
+
+  private static String question() {
+    return patiently().until(() -> chrome.switchTo().alert().getText(), text -> true);
   }
 
   Browser type(String label, String text) {
@@ -200,6 +211,11 @@ final class Browser implements AfterEachCallback {
                 "return [...document.querySelectorAll(arguments[0])].map(element => element.innerText)",
                 selector);
     return found.stream().map(String::valueOf).toList();
+  }
+
+  /** The cells of a chart's legend. */
+  List<String> legend(String title) {
+    return texts("[aria-label='" + title + "'] .u-legend :is(th, td)");
   }
 
   Browser awaitCharts(long count) {

@@ -10,6 +10,7 @@ import dev.tarn.client.model.JobState;
 import dev.tarn.client.model.Method;
 import dev.tarn.client.model.Role;
 import dev.tarn.client.model.SyncInput;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,17 @@ class ConsoleConversionsIT {
                   .singleElement()
                   .asString()
                   .matches("[\\d.]+ (ms|s|min)"));
-      browser.click("Edit").awaitNoText("Time zone").type("Minimum interval", "0s").click("Save");
+      browser.tab("Status").awaitText("the furthest behind first", "lake.tracked.t");
+      assertThat(browser.texts("td[data-title=Lag]"))
+          .singleElement()
+          .asString()
+          .matches("[\\d.]+ (ms|s|min)");
+      browser
+          .back()
+          .click("Edit")
+          .awaitNoText("Time zone")
+          .type("Minimum interval", "0s")
+          .click("Save");
       browser
           .awaitText("level")
           .assertNothingIsPushedOff()
@@ -134,11 +145,81 @@ class ConsoleConversionsIT {
     browser.awaitText("Converted to serving.shown.served", "Mirror", "Positions", "90m");
     assertThat(Lake.rows(SharedTarn.SERVING.load("shown", "served"))).hasSize(Lake.LIVE_ROWS);
 
+    browser.click("Sync").awaitText("1 up to date", "serving.shown.served").click("lake.shown.t");
+    browser.click("Edit").awaitValue("Deletes", "POSITIONS").awaitValue("Freshness", "90m");
     browser
-        .click("Sync")
-        .awaitValue("CoW catalog", "serving")
-        .click("Convert")
-        .awaitText("1 up to date");
+        .type("Leave out columns", "note")
+        .type("Freshness", "")
+        .click("Save and sync")
+        .awaitText("1 synced");
+    browser.click("lake.shown.t").awaitText("all but note", "Positions", "never stale");
+    assertThat(SharedTarn.SERVING.load("shown", "served").schema().findField("note")).isNull();
+
+    browser.click("Edit").awaitValue("Leave out columns", "note").type("Leave out columns", "");
+    assertThat(browser.click("Save and sync").confirm())
+        .startsWith("serving.shown.served may then show columns");
+    browser.awaitText("1 synced");
+    assertThat(SharedTarn.SERVING.load("shown", "served").schema().findField("note")).isNotNull();
+  }
+
+  @Test
+  @EnabledIfEnvironmentVariable(named = SparkHomes.INSTALLED, matches = ".+")
+  void aPairOfASecondEngineIsMadeFoundAndSyncedOnThatEngine() throws Exception {
+    SharedTarn.SERVING.create("older", "t", Lake.Delete.POSITION);
+
+    signIn("serving.older").click("New conversion").choose("Engine", "spark35").click("Convert");
+    browser.awaitText("1 synced").click("serving.older.t").click("Sync").awaitText("1 up to date");
+
+    assertThat(browser.texts("dd")).contains("spark35");
+    SharedTarn.SERVING.assertConverted("older", "t");
+    browser
+        .tab("Conversions")
+        .awaitText("serving.older.t")
+        .choose("Engine", "local")
+        .awaitText("Nothing matches");
+  }
+
+  @Test
+  void aJobShowsItsFailuresFirstOnceAndInTheWordsOfTheForm() throws Exception {
+    LAKE.create("mixed", "a", Lake.Delete.POSITION);
+    LAKE.create("mixed", "z", Lake.Delete.POSITION);
+    LAKE.create("mixed", "z_cow", Lake.Delete.POSITION);
+    Job job =
+        TARN.run(
+            new ConversionRequest()
+                .syncs(
+                    Stream.of("a", "z")
+                        .map(name -> new SyncInput().catalog("lake").schema("mixed").morTable(name))
+                        .toList()));
+
+    signIn("lake.mixed").open("jobs/" + job.getId()).awaitText("Choose another “CoW table”");
+
+    assertThat(browser.texts("main").get(0))
+        .containsSubsequence(
+            "1 of 2 tables failed",
+            "lake.mixed.z",
+            "Failed",
+            "lake.mixed.a",
+            "Synced",
+            job.getId().toString())
+        .containsOnlyOnce("Choose another")
+        .doesNotContain("cowTable");
+    browser
+        .assertNothingIsPushedOff()
+        .click("lake.mixed.z")
+        .awaitText("Converted to lake.mixed.z_cow", "Failing");
+    assertThat(browser.texts("main").get(0)).doesNotContain("cowTable");
+
+    browser
+        .open("new/survey")
+        .type("Schema", "mixed.mistyped")
+        .click("Survey")
+        .awaitState("Failed");
+    assertThat(browser.awaitText("Why").texts("main button"))
+        .doesNotContain("Convert all as recommended");
+    assertThat(browser.open("new/drop").type("Table", "mistyped").click("Drop").confirm())
+        .contains("mistyped_cow");
+    browser.awaitState("Failed");
   }
 
   @Test
@@ -161,13 +242,13 @@ class ConsoleConversionsIT {
         .awaitText("7d")
         .awaitNoText("The tag tarn-");
 
-    browser.click("Sync").awaitValue("Table", "t").click("Convert").awaitText("1 up to date");
+    browser.click("Sync").awaitText("1 up to date");
     browser
         .tab("Conversions")
         .click("lake.kept.t")
         .click("Turn into a mirror")
         .awaitValue("Method", "MIRROR");
-    browser.click("Convert").awaitText("1 synced").tab("Conversions").click("lake.kept.t");
+    browser.click("Save and sync").awaitText("1 synced").tab("Conversions").click("lake.kept.t");
     browser.awaitText("Mirror", "7d").awaitNoText("Turn into a mirror");
   }
 
@@ -232,6 +313,14 @@ class ConsoleConversionsIT {
             "CoW table of lake.owned.t",
             "What Tarn cannot see")
         .assertNothingIsPushedOff();
+    browser.click("Erase").confirm();
+    browser.awaitState("Failed").tab("Status");
+    browser
+        .awaitText(
+            "Not erased, because something is in the way: 1 table", "Tag " + DemoStore.MARKUP)
+        .assertNothingIsPushedOff();
+
+    browser.open("new/erasure?catalog=lake&schema=owned&table=t");
     source.refresh();
     source.manageSnapshots().removeTag(DemoStore.MARKUP).commit();
     assertThat(browser.click("Erase").confirm())
@@ -239,6 +328,10 @@ class ConsoleConversionsIT {
     browser.awaitState("Succeeded").awaitText("2 erased");
     LAKE.assertConverted("owned", "t");
     browser.tab("Upkeep").awaitText("1 done").click("Erasures").awaitText("2 erased");
+    browser
+        .tab("Status")
+        .awaitText("No table, schedule or store is failing")
+        .awaitNoText("Blocked erasures");
   }
 
   @Test
@@ -279,7 +372,7 @@ class ConsoleConversionsIT {
         .awaitState("Failed")
         .awaitText("schedule:ailing");
 
-    browser.tab("Schedules").click("Delete").confirm();
+    browser.tab("Schedules").click("ailing").click("Delete").confirm();
     browser
         .awaitText("No schedules yet")
         .tab("Conversions")
@@ -323,9 +416,11 @@ class ConsoleConversionsIT {
         .click("Cancel")
         .click("Retry what is left")
         .awaitState("Queued")
-        .awaitText("Retry of")
+        .awaitText("Retry of", "held")
         .click("Cancel")
-        .awaitText("Cancelled by");
+        .awaitText("Cancelled by")
+        .awaitNoText("none so far");
+    browser.click(job.getId().toString().substring(0, 8)).awaitText("It was retried as job");
     assertThat(TARN.now(job).getState()).isEqualTo(JobState.CANCELLED);
 
     LAKE.create("retried", "foreign", Lake.Delete.POSITION);

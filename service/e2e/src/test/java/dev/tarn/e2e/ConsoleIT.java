@@ -204,6 +204,52 @@ class ConsoleIT {
   }
 
   @Test
+  void aStoreIsMovedOrGivenARetentionOnlyOnceItsLossIsAccepted() throws Exception {
+    call(
+        "PUT",
+        "oms/stores/moved",
+        "{'baseLocation': 's3a://lake/moved/old', 'sources': [{'path': 's3a://lake/moved/t'}]}");
+    browser
+        .signIn(tarn, tarn.token(Role.ADMIN, "store:moved", "s3a://lake/moved"))
+        .open("stores/moved/edit");
+
+    assertThat(browser.type("Base location", "s3a://lake/moved/new").click("Save").decline())
+        .contains("leaves s3a://lake/moved/old", "its audit are emptied at once");
+    String setup =
+        "{\"stores\": [{\"name\": \"moved\", \"baseLocation\": \"s3a://lake/moved/%s\", \"retention\": \"30d\"}]}";
+    browser.tab("Set-up").type("Document", setup.formatted("other")).click("Dry run");
+    assertThat(browser.click("Apply").decline())
+        .contains("leaves s3a://lake/moved/old", "older than 30d, for good");
+    assertThat(call("GET", "oms/stores/moved", "").toString())
+        .contains("moved/old")
+        .doesNotContain("30d");
+
+    assertThat(browser.type("Document", setup.formatted("old")).click("Apply").confirm())
+        .contains("older than 30d")
+        .doesNotContain("leaves");
+    browser.awaitText("What it changed");
+    assertThat(call("GET", "oms/stores/moved", "").path("retention").asText()).isEqualTo("30d");
+  }
+
+  @Test
+  void aScheduleWhoseOnlyStoreWasForgottenCanBeEdited() throws Exception {
+    call("PUT", "oms/stores/lost", "{'baseLocation': 's3a://lake/lost'}");
+    call("PUT", "schedules/orphan", "{'cron': '@yearly', 'oms': {'store': 'lost'}}");
+    call("DELETE", "oms/stores/lost", "");
+
+    browser
+        .expectFailedCalls()
+        .signIn(tarn, tarn.token(Role.ADMIN, "store:lost", "s3a://lake/lost"))
+        .open("schedules/orphan/edit");
+
+    browser
+        .awaitValue("Store", "lost")
+        .click("Save")
+        .awaitFault("Store", "Store: 'lost' is not a known store");
+    assertThat(browser.texts("option:checked")).contains("lost (no longer declared)");
+  }
+
+  @Test
   void anEditOfAScheduleChangesOnlyWhatWasEdited() throws Exception {
     String entries =
         "{'catalog': 'lake', 'schema': 'e%d', 'exclude': ['a,b'], 'include': ['d*'], 'columns': ['id', 'a,b']}";
@@ -320,9 +366,9 @@ class ConsoleIT {
         .choose("Submits", "A drop")
         .type("Catalog", "lake")
         .type("Schema", "k")
-        .type("Table", "t")
-        .click("Save")
-        .awaitText("Drop of lake.k.t_cow");
+        .type("Table", "t");
+    assertThat(browser.click("Save").confirm()).startsWith("Drop lake.k.t_cow?");
+    browser.awaitText("Drop of lake.k.t_cow");
     browser
         .click("Edit")
         .choose("Submits", "An upkeep")
@@ -358,6 +404,7 @@ class ConsoleIT {
     browser.awaitText("Conversion of lake.k.t");
     assertThat(call("GET", "schedules/kinds", "").at("/conversion/syncs/0/cowTable").asText())
         .isEqualTo("fast");
+    browser.click("Run now").awaitState("Queued").awaitText("Conversion", "lake.k.t");
   }
 
   @Test
@@ -394,7 +441,7 @@ class ConsoleIT {
     browser
         .awaitNoText("sales-ci")
         .signIn(tarn, token)
-        .awaitFault("Token", "Token: is unknown, revoked or expired");
+        .awaitFault("Token", "Token: is unknown, or was revoked");
   }
 
   /** Every button of the pages, without those that only sort, page or unfold. */
@@ -448,6 +495,7 @@ class ConsoleIT {
             "New conversion",
             "Forget",
             "Turn into a mirror",
+            "Edit",
             "Schedule",
             "Follow",
             "Sync",
@@ -461,8 +509,7 @@ class ConsoleIT {
         .contains("Sync")
         .noneMatch(label -> label.matches("(?i).*(upkeep|eras).*"));
     assertThat(offered(tarn.token(Role.OPERATOR, "store:team"), ofStores))
-        .containsExactlyInAnyOrder(
-            "Forget", "Schedule", "Run a step", "Refresh", "New schedule", "Apply");
+        .containsExactlyInAnyOrder("Schedule", "Run a step", "Refresh", "New schedule", "Apply");
     assertThat(offered(TarnProcess.TOKEN, ofTables))
         .contains(
             "Drop the CoW table",

@@ -4,6 +4,7 @@ import static dev.tarn.e2e.SharedTarn.DATA;
 import static dev.tarn.e2e.SharedTarn.TARN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.client.model.OmsRequest;
 import dev.tarn.client.model.OmsStore;
 import dev.tarn.client.model.Role;
 import java.nio.file.Path;
@@ -63,6 +64,38 @@ class ConsoleStoresIT {
   }
 
   @Test
+  void anOpenPageFillsAtEachRefreshWithEveryDatabaseAndMarksATableThatWasMadeAgain()
+      throws Exception {
+    Path lake = DATA.resolve("eight");
+    for (int i = 1; i <= 8; i++) {
+      DeltaTables.append(lake.resolve("db" + i + "/t"), i);
+    }
+    String store = "{\"baseLocation\": \"%s/stores\", \"sources\": [{\"path\": \"%s/**\"}]}";
+    TARN.call("PUT", "/api/v1/oms/stores/eight", store.formatted(DATA, lake));
+    browser.signIn(TARN, TarnProcess.TOKEN).open("stores/eight").awaitText("No current table");
+
+    TARN.awaitSuccess(TARN.api.oms().refreshStore("eight", null, new OmsRequest()));
+
+    browser.awaitCharts(4).awaitText("Files36");
+    assertThat(browser.legend("Files"))
+        .endsWith("db8", "8", "db7", "7", "db6", "6", "db5", "5", "db4", "4", "others", "6")
+        .noneMatch(cell -> cell.contains("--"));
+
+    browser.click("Tables").click("db2.t").awaitText("History", "Append");
+    FileUtils.deleteDirectory(lake.resolve("db2/t").toFile());
+    DeltaTables.append(lake.resolve("db2/t"), 1);
+    TARN.awaitSuccess(TARN.api.oms().refreshStore("eight", null, new OmsRequest()));
+
+    browser.awaitText("It was dropped and made again", "Its versions start anew");
+    assertThat(browser.texts("td:is([data-title=Version], .divider)"))
+        .containsExactly(
+            "0\nmade again",
+            "Here the table was dropped and made again. Its versions start anew.",
+            "1",
+            "0");
+  }
+
+  @Test
   @Tag("slow")
   void aTableThatIsGoneKeepsItsHistoryAndItsSchemaChanges() throws Exception {
     Path lake = DATA.resolve("going");
@@ -89,8 +122,8 @@ class ConsoleStoresIT {
   void aFindingIsMendedByItsButtonAndClearsAtTheNextRefresh() throws Exception {
     Path lake = DATA.resolve("mending");
     DeltaTables.spark().range(0, 50, 1, 5).write().format("delta").save(lake + "/db/t");
-    declareAndRefresh("mending", lake).click("Upkeep").type("Rewrite at most", "1kB");
-    browser.click("Dry run").awaitText("db.t", "Deferred", "1 kB of maxBytes");
+    declareAndRefresh("mending", lake).click("Upkeep").type("Write at most", "1kB");
+    browser.click("Dry run").awaitText("db.t", "Deferred", "1 kB of “Write at most”");
 
     browser.click("Findings").awaitText("5 of its 5 files").click("Optimize");
 
@@ -125,10 +158,10 @@ class ConsoleStoresIT {
 
     browser
         .choose("Period", "Last year")
-        .type("Operation", "write")
+        .type("Search", "write")
         .reload()
         .awaitValue("Period", "1y")
-        .awaitValue("Operation", "write");
+        .awaitValue("Search", "write");
 
     assertThat(browser.texts("h1")).containsExactly("web." + DemoStore.MARKUP);
     assertThat(browser.texts("main img")).isEmpty();
@@ -175,11 +208,7 @@ class ConsoleStoresIT {
 
   @Test
   void theAuditIsFilteredAndHasExactTimes() throws Exception {
-    openDemo()
-        .expectFailedCalls()
-        .click("Audit")
-        .type("Table", "sales.orders")
-        .type("Operation", "delete");
+    openDemo().expectFailedCalls().click("Audit").type("Search", "sales.orders delete");
     browser.eventually(
         () ->
             assertThat(browser.texts("tbody tr"))
@@ -190,17 +219,20 @@ class ConsoleStoresIT {
     assertThat(shown).matches("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\.\\d{3}");
 
     String time = shown.replace(' ', 'T') + "Z";
-    String deletes = "stores/demo/audit?table=sales.orders&operation=DELETE&";
+    String deletes = "stores/demo/audit?search=sales.orders+DELETE&";
     browser.open(deletes + "from=" + time).awaitText(shown);
     browser.open(deletes + "to=" + time).awaitText("Nothing matches");
     browser.open(deletes + "from=" + time + "&to=2000-01-01T00:00Z");
     browser.awaitFault("Before (UTC)", "Before (UTC): must not be before the start of the period");
 
-    browser.open("stores/demo/audit").type("User", "Nightly-ETL");
+    browser.open("stores/demo/audit").type("Search", "Nightly append");
     browser.eventually(
         () ->
             assertThat(browser.texts("tbody tr"))
                 .isNotEmpty()
-                .allMatch(row -> row.contains("nightly-etl")));
+                .allMatch(row -> row.contains("nightly-etl") && row.contains("Append")));
+
+    browser.type("Search", "optimize").awaitNoText("nightly-etl");
+    assertThat(browser.texts("td[data-title='Rows written']")).containsOnly("0");
   }
 }

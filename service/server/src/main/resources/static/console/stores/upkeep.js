@@ -29,7 +29,7 @@ export const storeUpkeepFields = (job, storeField) => [
     storeField,
     names(job, 'tables', 'Tables', { hint: 'Each as database.table, with commas. Default: every table with a finding.' }),
     names(job, 'operations', 'Operations', { hint: `With commas. Default: OPTIMIZE, REORG.${may.administer() ? ' VACUUM runs only if you add it.' : ''}` }),
-    size(job, 'maxBytes', 'Rewrite at most', { hint: 'For one run, such as 20GB. Default: no bound.' })),
+    size(job, 'maxBytes', 'Write at most', { hint: 'For one run, such as 20GB. Default: no bound.' })),
   jobOptions(job),
 ];
 

@@ -13,7 +13,7 @@ const TICKS = [
   [0.001, '{HH}:{mm}:{ss}', '\n{MMM} {D}', null, '\n{MMM} {D}'],
 ].map((formats) => [...formats, null, null, null, 1]);
 const WHOLE_STEPS = Array.from({ length: 17 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
-const PATHS = { bars: uPlot.paths.bars({ size: [0.7, 28] }), steps: uPlot.paths.stepped({ align: 1 }), points: uPlot.paths.linear() };
+const PATHS = { bars: uPlot.paths.bars({ size: [0.7, 28] }), steps: uPlot.paths.stepped({ align: 1, extend: true }), points: uPlot.paths.linear() };
 const FILLS = { bars: 'cc', steps: '66', points: '14' };
 const color = (name, alpha = '') => () => getComputedStyle(document.documentElement).getPropertyValue(name).trim() + alpha;
 const utc = (seconds) => uPlot.tzDate(new Date(seconds * 1000), 'Etc/UTC');
