@@ -2533,6 +2533,7 @@ components:
       properties:
         blockers:
           type: array
+          description: Empty for a caller who may not read the job.
           items:
             $ref: "#/components/schemas/Blocker"
         engine:
@@ -2540,7 +2541,9 @@ components:
         jobId:
           type: string
           format: uuid
-          description: The last erasure that was blocked.
+          description: "The last erasure that was blocked, if the caller may read\
+            \ it."
+          nullable: true
         since:
           type: string
           format: date-time
@@ -2555,7 +2558,6 @@ components:
       required:
       - blockers
       - engine
-      - jobId
       - since
       - table
     Blocker:

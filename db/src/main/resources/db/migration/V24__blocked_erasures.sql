@@ -8,6 +8,7 @@ CREATE TABLE blocked_erasure (
     own_schema    text NOT NULL,
     source_schema text NOT NULL,
     job_id        uuid NOT NULL,
+    job_scopes    text[] NOT NULL,
     blocked_at    timestamptz NOT NULL DEFAULT now(),
     -- JSON, which may hold what jsonb refuses.
     result        text NOT NULL,

@@ -43,6 +43,11 @@ export function signOut() {
   dispatchEvent(new Event('hashchange'));
 }
 
+const nextSignIn = (signal) => new Promise((resume, abandon) => {
+  addEventListener(SIGNED_IN, resume, { once: true, signal });
+  signal.addEventListener('abort', () => abandon(signal.reason));
+});
+
 const retrying = new Set();
 
 export const get = async (path, query) => (await getTagged(path, query)).value;
@@ -59,7 +64,7 @@ export async function getTagged(path, query = {}) {
       } catch (error) {
         signal.throwIfAborted();
         if (error.status === 401) {
-          if (token === sessionStorage.getItem(TOKEN)) await new Promise((resume) => addEventListener(SIGNED_IN, resume, { once: true, signal }));
+          if (token === sessionStorage.getItem(TOKEN)) await nextSignIn(signal);
           continue;
         }
         if (error.status && !TEMPORARY.includes(error.status)) throw error;

@@ -155,7 +155,13 @@ class ConsoleConversionsIT {
     browser.click("lake.shown.t").awaitText("all but note", "Positions", "never stale");
     assertThat(SharedTarn.SERVING.load("shown", "served").schema().findField("note")).isNull();
 
-    browser.click("Edit").awaitValue("Leave out columns", "note").type("Leave out columns", "");
+    browser
+        .expectFailedCalls()
+        .click("Edit")
+        .type("Or only these columns", "id")
+        .click("Save and sync");
+    browser.awaitText("cannot be combined with Leave out columns");
+    browser.type("Or only these columns", "").type("Leave out columns", "");
     assertThat(browser.click("Save and sync").confirm())
         .startsWith("serving.shown.served may then show columns");
     browser.awaitText("1 synced");

@@ -148,7 +148,7 @@ class ConsoleIT {
         .type("Freshness", "soon");
     browser.choose("Deletes", "Vectors").click("Storage and speed").type("Tables at a time", "0");
     browser
-        .click("Also commit the rewritten files to the source")
+        .click("Compact the source too, with the rewritten files")
         .click("Storage and speed")
         .click("Convert");
 
@@ -229,6 +229,26 @@ class ConsoleIT {
         .doesNotContain("leaves");
     browser.awaitText("What it changed");
     assertThat(call("GET", "oms/stores/moved", "").path("retention").asText()).isEqualTo("30d");
+  }
+
+  @Test
+  void aSetUpThatWidensAnErasureAsksFirst() throws Exception {
+    call(
+        "PUT",
+        "schedules/wider",
+        "{'cron': '@yearly', 'erasure': {'catalog': 'lake', 'schema': 'wider', 'table': 't'}}");
+    String setup =
+        "{'schedules': [{'name': 'wider', 'cron': '@yearly', 'erasure': {'catalog': 'lake', 'schema': 'wider'}}]}";
+
+    browser
+        .signIn(tarn, tarn.token(Role.ADMIN))
+        .tab("Set-up")
+        .type("Document", setup.replace('\'', '"'))
+        .click("Dry run");
+
+    assertThat(browser.click("Apply").decline())
+        .startsWith("Each run of the schedule wider will erase");
+    assertThat(call("GET", "schedules/wider", "").at("/erasure/table").asText()).isEqualTo("t");
   }
 
   @Test

@@ -1,15 +1,20 @@
 package dev.tarn.erasure;
 
 import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.TableName;
 import dev.tarn.contract.erasure.ErasureResult;
 import dev.tarn.contract.erasure.ErasureSpec;
+import dev.tarn.contract.upkeep.TableSelection;
 import dev.tarn.jobs.JobType.Run;
 import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -33,24 +38,19 @@ class BlockedErasures {
       @Schema(description = "Its full name.") String table,
       @Schema(description = "For a CoW table, the full name of its source.")
           @Nullable String source,
-      List<ErasureResult.Blocker> blockers,
-      @Schema(description = "The last erasure that was blocked.") UUID jobId,
+      @Schema(description = "Empty for a caller who may not read the job.")
+          List<ErasureResult.Blocker> blockers,
+      @Schema(description = "The last erasure that was blocked, if the caller may read it.")
+          @Nullable UUID jobId,
       @Schema(description = "When the first of these erasures was blocked.") Instant since) {}
 
   /** Takes the verdict of a run that was no dry run. */
   void take(Run<ErasureSpec> run, TableName table, ErasureResult result) {
-    boolean blocked = result.status() == ErasureResult.ErasureStatus.BLOCKED;
-    if (blocked) {
+    if (result.status() == ErasureResult.ErasureStatus.BLOCKED) {
       block(run, table, result);
-    }
-    if (blocked || result.status() == ErasureResult.ErasureStatus.ERASED || isGone(result)) {
-      // A source's verdict also ends the rows of CoW tables that it no longer has.
-      jdbc.sql(
-              "DELETE FROM blocked_erasure WHERE engine = :engine AND (name = :name AND NOT :blocked OR source = :name AND job_id <> :job)")
-          .param("engine", run.engine())
-          .param("name", table.toString())
-          .param("blocked", blocked)
-          .param("job", run.jobId())
+    } else if (result.status() == ErasureResult.ErasureStatus.ERASED || isGone(result)) {
+      jdbc.sql("DELETE FROM blocked_erasure WHERE engine = ? AND name = ?")
+          .params(run.engine(), table.toString())
           .update();
     }
   }
@@ -63,9 +63,10 @@ class BlockedErasures {
   private void block(Run<ErasureSpec> run, TableName table, ErasureResult result) {
     jdbc.sql(
             """
-            INSERT INTO blocked_erasure (engine, name, source, own_schema, source_schema, job_id, result) VALUES (?, ?, ?, ?, ?, ?, ?)
+            INSERT INTO blocked_erasure (engine, name, source, own_schema, source_schema, job_id, job_scopes, result) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (engine, name) DO UPDATE
-            SET source = excluded.source, source_schema = excluded.source_schema, job_id = excluded.job_id, result = excluded.result
+            SET source = excluded.source, source_schema = excluded.source_schema, job_id = excluded.job_id,
+                job_scopes = excluded.job_scopes, result = excluded.result
             """)
         .params(
             run.engine(),
@@ -74,46 +75,52 @@ class BlockedErasures {
             Scope.ofTable(table).name(),
             run.spec().sources().scope().name(),
             run.jobId(),
+            run.scopes().names().toArray(String[]::new),
             json.writeValueAsString(result))
         .update();
   }
 
-  /** A whole schema was erased, so a table that got no verdict is gone. */
-  void clear(String engine, Scope schema) {
-    jdbc.sql("DELETE FROM blocked_erasure WHERE engine = ? AND source_schema = ?")
-        .params(engine, schema.name())
+  /** Every table of these sources was erased, so one that got no verdict is gone. */
+  void clear(String engine, TableSelection sources) {
+    String source = sources.table() == null ? null : sources.nameOf(sources.table()).toString();
+    jdbc.sql(
+            "DELETE FROM blocked_erasure WHERE engine = ? AND source_schema = ? AND source = coalesce(?, source)")
+        .params(engine, sources.scope().name(), source)
         .update();
   }
-
-  private record Row(
-      String engine,
-      String name,
-      String ownSchema,
-      String sourceSchema,
-      UUID jobId,
-      Instant blockedAt,
-      String result) {}
 
   /** The longest blocked first. */
   List<BlockedErasure> list(Caller caller) {
     return jdbc
         .sql("SELECT * FROM blocked_erasure ORDER BY blocked_at, name, engine")
-        .query(Row.class)
+        .query((row, i) -> shownTo(caller, row))
         .list()
         .stream()
-        .filter(row -> caller.reaches(reach(row)))
-        .map(this::show)
+        .flatMap(Optional::stream)
         .toList();
   }
 
-  private static List<Scope> reach(Row row) {
-    return List.of(
-        Scope.parse(row.ownSchema), Scope.parse(row.sourceSchema), Scope.ofEngine(row.engine));
-  }
-
-  private BlockedErasure show(Row row) {
-    ErasureResult result = json.readValue(row.result, ErasureResult.class);
-    return new BlockedErasure(
-        row.engine, row.name, result.source(), result.blockers(), row.jobId, row.blockedAt);
+  private Optional<BlockedErasure> shownTo(Caller caller, ResultSet row) throws SQLException {
+    String engine = row.getString("engine");
+    List<Scope> schemas =
+        List.of(
+            Scope.parse(row.getString("own_schema")),
+            Scope.parse(row.getString("source_schema")),
+            Scope.ofEngine(engine));
+    if (!caller.reaches(schemas)) {
+      return Optional.empty();
+    }
+    ErasureResult result = json.readValue(row.getString("result"), ErasureResult.class);
+    // A blocker can name any table that the job reached.
+    Scopes ofJob = Scopes.parse(List.of((String[]) row.getArray("job_scopes").getArray()));
+    boolean readsJob = caller.reaches(ofJob.reach());
+    return Optional.of(
+        new BlockedErasure(
+            engine,
+            row.getString("name"),
+            result.source(),
+            readsJob ? result.blockers() : List.of(),
+            readsJob ? row.getObject("job_id", UUID.class) : null,
+            row.getTimestamp("blocked_at").toInstant()));
   }
 }

@@ -175,9 +175,8 @@ record Erasures(
 
   @Override
   public void onEnd(Run<ErasureSpec> run, Job job) {
-    TableSelection sources = run.spec().sources();
-    if (job.state() == JobState.SUCCEEDED && !run.spec().dryRun() && sources.table() == null) {
-      blocked.clear(run.engine(), sources.scope());
+    if (job.state() == JobState.SUCCEEDED && !run.spec().dryRun()) {
+      blocked.clear(run.engine(), run.spec().sources());
     }
   }
 

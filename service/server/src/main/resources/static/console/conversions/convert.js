@@ -8,7 +8,7 @@ import { choice, grid, more, names, number, only, resettableNames, rows, text, t
 import { form } from '../ui/form.js';
 import { minIntervalField } from './following.js';
 import { schemaFields } from './names.js';
-import { DELETES, METHODS } from './options.js';
+import { DELETES, METHODS, compactSourceField, deletesField, freshnessField, historyFields, primaryKeyField, rewriteAboveField, shownFields, verifyField } from './options.js';
 
 const METHOD_CHOICES = [['', 'As before; at first Mirror'], ...METHODS];
 const DELETES_CHOICES = [['', 'As before; at first Rewrite'], ...DELETES];
@@ -31,24 +31,17 @@ export function conversionFields(job, engines, follows) {
     only(() => !job.syncJson, rows(job, 'syncs', 'Tables', 'table or schema', (entry) => entryFields(entry, job))),
     grid(
       choice(job, 'method', 'Method', METHOD_CHOICES, { hint: 'Mirror turns any pair into one. A purge of a Register table can destroy its source.' }),
-      only(mayBe(COPYING, job), choice(job, 'deletes', 'Deletes', DELETES_CHOICES, { hint: 'How deleted rows are left out. Vectors cannot be undone.' })),
-      text(job, 'freshness', 'Freshness', { hint: 'Stale with no good sync for this long, such as 2h; if followed, when this far behind. Empty keeps it as it is.' }),
+      only(mayBe(COPYING, job), deletesField(job, DELETES_CHOICES)),
+      freshnessField(job),
       engineField(job, engines)),
     // Never hidden, whatever the method: a hidden field is not sent, and its columns would be published.
-    grid(
-      resettableNames(job, 'excludeColumns', 'Leave out columns', { hint: 'With commas; a struct’s field is dotted. Mirror only. Empty keeps the pair’s list, and default clears it.' }),
-      resettableNames(job, 'columns', 'Or only these columns', { hint: 'A column that the source gets later stays out.' }),
-      text(job, 'branch', 'Source branch', { hint: 'At first main.' }),
-      resettableNames(job, 'tags', 'Source tags to copy', { hint: 'With commas. They may hold * and ?, as in eod_*.' })),
-    row(only(() => !follows(), tick(job, 'dryRun', 'Dry run')), tick(job, 'verify', 'Verify rows before publishing')),
+    grid(shownFields(job)),
+    muted('A pair keeps its options. An empty field leaves one as it is, and the word default takes it back.'),
+    row(only(() => !follows(), tick(job, 'dryRun', 'Dry run')), verifyField(job)),
     more('Storage and speed',
-      muted('A pair keeps its options. An empty field leaves one as it is, and the word default takes it back.'),
       grid(
-        text(job, 'retain', 'Keep old snapshots for', { hint: 'At first 24h, within 10 times the table’s size and 500 snapshots.' }),
-        number(job, 'retainCount', 'Most old snapshots'),
-        only(mayBe(COPYING, job), number(job, 'rewriteAbove', 'Rewrite above', {
-          hint: 'With Positions or Vectors, the share of deleted rows at which a file is rewritten. At first 0.3.',
-        })),
+        historyFields(job),
+        only(mayBe(COPYING, job), rewriteAboveField(job)),
         only(mayBe(COPYING, job), choice(job, 'mergeSmallFiles', 'Merge small files', MERGING)),
         job.reset?.length > 0 && names(job, 'reset', 'Back to default'),
         number(job, 'parallelism', 'Tables at a time', { hint: 'Default: 4.' }),
@@ -56,7 +49,7 @@ export function conversionFields(job, engines, follows) {
           text(job, 'syncJson', 'Batch file', { hint: 'The path of a file that lists the tables, in place of those above.' }),
           text(job, 'outputPath', 'Results folder', { hint: 'Each run adds a Parquet file of its results.' }),
         ]),
-      row(only(mayBe(['REGISTER'], job), tick(job, 'compactSource', 'Also commit the rewritten files to the source')))),
+      row(only(mayBe(['REGISTER'], job), compactSourceField(job)))),
     jobOptions(job),
   ];
 }
@@ -70,8 +63,7 @@ function entryFields(entry, job) {
       text(entry, 'morTable', 'Table', { hint: 'Leave it empty for every merge-on-read table of the schema.' }),
       text(entry, 'cowTable', 'CoW table', { hint: 'Default: the table’s name with _cow.' }),
       only(mayBe(['MIRROR'], entry, job), text(entry, 'cowCatalog', 'CoW catalog', { hint: 'Default: the source’s.' })),
-      only(() => (entry.method ?? job.method) === 'CDC' || entry.primaryKey?.length > 0,
-        names(entry, 'primaryKey', 'Primary key', { hint: 'Columns, with commas. At first the identifier fields.' }))),
+      only(() => (entry.method ?? job.method) === 'CDC' || entry.primaryKey?.length > 0, primaryKeyField(entry))),
     more('More about this entry', grid(
       text(entry, 'cowSchema', 'CoW schema', { hint: 'It must exist. Default: the source’s.' }),
       may.nameFolders() && text(entry, 'cowLocation', 'CoW folder', { hint: 'For a new CoW table. Default: the catalog chooses.' }),

@@ -1,7 +1,7 @@
 import { startJob } from '../jobs/names.js';
 import { engineField, engineOptions, jobOptions } from '../jobs/options.js';
-import { card, heading } from '../ui/dom.js';
-import { grid, text } from '../ui/fields.js';
+import { card, heading, row } from '../ui/dom.js';
+import { grid, text, tick } from '../ui/fields.js';
 import { form } from '../ui/form.js';
 import { schemaFields } from './names.js';
 
@@ -17,12 +17,16 @@ export const dropFields = (job, engines) => [
     text(job, 'cowCatalog', 'CoW catalog', { hint: 'Default: the source’s.' }),
     text(job, 'cowSchema', 'CoW schema', { hint: 'Default: the source’s.' }),
     engineField(job, engines)),
+  row(tick(job, 'onlyLeftovers', 'Delete the leftovers of earlier tables of this name, and drop nothing')),
   jobOptions(job, { retried: false }),
 ];
 
-export function confirmDrop({ catalog, schema, morTable, cowCatalog, cowSchema, cowTable }) {
+export const leftoversQuestion = (name) => `Delete the leftovers of ${name}? Tarn first looks through the catalog, and spares those of a table that it finds.`;
+
+export function confirmDrop({ catalog, schema, morTable, cowCatalog, cowSchema, cowTable, onlyLeftovers }) {
+  const name = `${cowCatalog ?? catalog}.${cowSchema ?? schema}.${cowTable ?? `${morTable}_cow`}`;
   // With no table named there is nothing to confirm, and the service says what is missing.
-  return !(cowTable || morTable) || confirm(dropQuestion(`${cowCatalog ?? catalog}.${cowSchema ?? schema}.${cowTable ?? `${morTable}_cow`}`));
+  return !(cowTable || morTable) || confirm(onlyLeftovers ? leftoversQuestion(name) : dropQuestion(name));
 }
 
 export async function dropPage() {

@@ -28,10 +28,10 @@ export const tablesOf = (pair) => ({
   cowTable: quoted(pair.cowTable),
 });
 
-/** The request that syncs a pair with its own options. Until it has a CoW table, nothing else remembers its method. */
+/** The request that syncs a pair with its own options. */
 export function syncOf(pair) {
   const { engine, ...entry } = tablesOf(pair);
-  return { engine, method: pair.lastSyncedAt ? undefined : pair.method, syncs: [entry] };
+  return { engine, syncs: [entry] };
 }
 
 /** They suggest what the caller's scopes cover, and start with it if that is one place. */

@@ -10,7 +10,7 @@ import { list } from '../ui/list.js';
 import { live } from '../ui/live.js';
 import { said } from '../ui/table.js';
 import { plainly } from '../ui/wording.js';
-import { dropQuestion } from './drop.js';
+import { dropQuestion, leftoversQuestion } from './drop.js';
 import { lag, lagMillis } from './following.js';
 import { source, syncOf, tablesOf, target } from './names.js';
 import { SYNC_COLUMNS } from './sync-columns.js';
@@ -92,7 +92,7 @@ function kept({ retain, retainCount }) {
 const leftovers = (pair) => card('Leftovers',
   muted('An earlier table of this name left these. It was renamed, or dropped without Tarn.'),
   h('ul', {}, pair.leftovers.map((item) => h('li', {}, item))),
-  may.drop() && row(confirming('Delete the leftovers', 'Delete them? Tarn first looks through the catalog, and spares those of a table that it finds.',
+  may.drop() && row(confirming('Delete the leftovers', leftoversQuestion(target(pair)),
     () => startJob('conversions/drop', { ...tablesOf(pair), onlyLeftovers: true }))));
 
 function actions(pair, route) {
@@ -106,7 +106,10 @@ function actions(pair, route) {
     linkButton(`conversions/${pair.id}/edit`, 'Edit'),
     linkButton(withQuery('schedules/new', tables), 'Schedule'),
     !pair.followed && linkButton(withQuery('jobs/new', { ...tables, trigger: 'COMMIT' }), 'Follow'),
-    button('Sync', () => startJob('conversions', syncOf(pair)), 'primary'),
+    // Until it has a CoW table, only its job has all the options that were asked for.
+    pair.lastSyncedAt
+      ? button('Sync', () => startJob('conversions', syncOf(pair)), 'primary')
+      : pair.lastJobId && linkButton(`jobs/${pair.lastJobId}`, 'Open its first sync', 'primary'),
   ];
 }
 

@@ -3,7 +3,7 @@
 import { path } from '../address.js';
 import { get, post } from '../api.js';
 import { may } from '../caller.js';
-import { badge, button, card, fill, h, heading, muted, note, row, stack, tone } from '../ui/dom.js';
+import { badge, button, card, confirming, fill, h, heading, muted, note, row, stack, tone } from '../ui/dom.js';
 import { more } from '../ui/fields.js';
 import { count } from '../ui/format.js';
 import { live } from '../ui/live.js';
@@ -32,13 +32,28 @@ export async function jobPage(id) {
   return [summary, await resultsCard(`${route}/results`, () => job), below, card(null, lines)];
 }
 
+/** The jobs that an admin can have destroy something. A retry destroys it as of now. */
+const DESTROYS = {
+  ERASURE: 'Unless it was a dry run, it destroys the history that its tables have gained since, too.',
+  UPKEEP: 'If it expires snapshots, those that are old enough by now are destroyed.',
+  OMS_UPKEEP: 'If it vacuums, the removed files that are old enough by now are deleted.',
+  OMS_FORGET: 'The commits that the store has gained since are forgotten too.',
+};
+
+function retryButton({ type, retriedBy }, route) {
+  const retry = () => startJob(`${route}/rerun`);
+  return may.administer() && DESTROYS[type]
+    ? confirming('Retry what is left', `Run this job again? ${DESTROYS[type]}`, retry)
+    : button('Retry what is left', retry, !retriedBy && 'primary');
+}
+
 function overview(job, route, reload) {
   const { done, total } = job.progress;
   const { waitingFor, retriedBy, rerun } = job;
   return [
     heading(typeName(job.type), subject(job, 3),
       !job.finishedAt && may.operate() && button('Cancel', () => post(`${route}/cancel`).then(reload)),
-      rerun.allowed && button('Retry what is left', () => startJob(`${route}/rerun`), !retriedBy && 'primary')),
+      rerun.allowed && retryButton(job, route)),
     card(null, stack(
       h('div.row.spread', { id: 'state' },
         row(badge(job.state), muted(outcome(job.progress))),

@@ -81,9 +81,9 @@ const PAGE = 50;
 
 /** What a job's error says that the first page of its results does not. */
 export async function errorBeyondResults({ id, error, progress }) {
-  if (!error || !progress.counts.FAILED) return error?.message;
-  const { items } = await get(path`jobs/${id}/results`, { status: 'FAILED', sort: 'status', limit: PAGE });
-  const told = items.map((result) => result.message ?? result.reason).filter(Boolean);
+  if (!error || !(progress.counts.FAILED || progress.counts.BLOCKED)) return error?.message;
+  const { items } = await get(path`jobs/${id}/results`, { sort: 'status', limit: PAGE });
+  const told = items.filter(({ status: state }) => ['FAILED', 'BLOCKED'].includes(state)).map((result) => result.message ?? result.reason).filter(Boolean);
   return told.reduce((rest, text) => rest.replace(text, ''), error.message).trim() || null;
 }
 

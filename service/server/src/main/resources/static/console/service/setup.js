@@ -1,6 +1,7 @@
 // The stores and schedules as one document, which an operator may change and apply.
 
-import { getTagged, postTagged } from '../api.js';
+import { path } from '../address.js';
+import { get, getTagged, postTagged } from '../api.js';
 import { may } from '../caller.js';
 import { forgetting, storeLosses } from '../stores/losses.js';
 import { accepted, badge, card, fill, h, heading, muted, row, stack, words } from '../ui/dom.js';
@@ -22,7 +23,7 @@ export async function setupPage() {
     const { dryRun, prune } = given;
     const request = { ...parse(given.document), prune };
     const plan = await apply({ ...request, dryRun: true }, seen.tag);
-    if (!dryRun && !accepted(plan.value.changes.flatMap(losses))) return;
+    if (!dryRun && !accepted((await Promise.all(plan.value.changes.map(losses))).flat())) return;
     const applied = dryRun ? plan : await apply({ ...request, dryRun }, seen.tag);
     fill(outcome, card(dryRun ? 'What it would change' : 'What it changed', changeTable(applied.value.changes)));
     if (!dryRun) seen = applied;
@@ -46,11 +47,20 @@ const DESTROYS = [
   [/^omsUpkeep\.operations\[\d+]=VACUUM/i, 'vacuum tables'],
 ];
 
-function losses({ kind, name, action, differences }) {
+/** Each value as [field, value], named as a change's differences are. */
+const flattened = (node, field = '') => (node === null || typeof node !== 'object' ? [[field, node]]
+  : Object.entries(node).flatMap(([key, child]) => flattened(child, Array.isArray(node) ? `${field}[${key}]` : `${field && `${field}.`}${key}`)));
+
+async function losses({ kind, name, action, differences }) {
+  if (action === 'UNCHANGED') return [];
   if (action === 'DELETE') return kind === 'STORE' ? forgetting(name) : `The schedule ${name} is deleted.`;
   if (kind === 'STORE') return storeLosses(name, differences);
-  const given = differences.filter(({ to }) => to != null).map(({ field, to }) => `${field}=${to}`);
-  return DESTROYS.filter(([pattern]) => given.some((value) => pattern.test(value))).map(([, deed]) => `Each run of the schedule ${name} will ${deed}.`);
+  // Any change can make such a job reach further, so the whole schedule is judged as it will be.
+  const before = action === 'UPDATE' ? flattened(await get(path`schedules/${name}`)) : [];
+  const after = [...new Map([...before, ...differences.map(({ field, to }) => [field, to])])]
+    .filter(([, value]) => value != null).map((entry) => entry.join('='));
+  const has = (pattern) => after.some((value) => pattern.test(value));
+  return has(/^\w+\.dryRun=true/) ? [] : DESTROYS.filter(([pattern]) => has(pattern)).map(([, deed]) => `Each run of the schedule ${name} will ${deed}.`);
 }
 
 function parse(text) {

@@ -39,7 +39,7 @@ export async function editStorePage(name) {
   const before = { ...store };
   const send = async () => confirmed(before, store) && save().then(() => go(path`stores/${name}`));
   const fields = storeFields(store, null, await engineOptions());
-  return [heading(`Edit ${name}`, 'The next refresh goes by these settings. Another base location, folder or engine makes it a new store.'), card(null, form('Save', store, send, fields))];
+  return [heading(`Edit ${name}`, 'The next refresh goes by these settings. Another base location or folder makes it a new store.'), card(null, form('Save', store, send, fields))];
 }
 
 function storeFields(store, name, engines) {

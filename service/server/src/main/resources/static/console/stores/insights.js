@@ -21,7 +21,11 @@ export function perRefresh(store, read) {
     const { lastRefreshedAt, lastFailure } = await get(path`oms/stores/${store}`);
     const now = JSON.stringify([lastRefreshedAt, lastFailure, question]);
     if (now !== asked) [asked, answer] = [now, read(...question)];
-    return answer;
+    return answer.catch((error) => {
+      // A read that was refused, or took too long, would be so again.
+      if (![400, 422].includes(error.status)) asked = null;
+      throw error;
+    });
   };
 }
 

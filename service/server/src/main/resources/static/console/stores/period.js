@@ -26,11 +26,11 @@ export async function byPeriod(store, read, draw) {
     const { interval, seconds, count, offset = 0 } = PERIODS[period];
     const last = Math.floor((Date.now() / 1000 - offset) / seconds) * seconds + offset;
     const times = Array.from({ length: count }, (_, index) => last - (count - 1 - index) * seconds);
-    // A period that is too long for Postgres must leave the chooser on the page.
-    return read({ interval, from: new Date(times[0] * 1000).toISOString() })
-      .then((answers) => ({ answers, times }), (error) => ({ failure: error.message }));
+    return { times, answers: await read({ interval, from: new Date(times[0] * 1000).toISOString() }) };
   });
-  const content = await live(() => load(chosen.period), ({ answers, times, failure }) => (failure ? note('bad', failure) : draw(answers, times)));
+  // A period that is too long for Postgres must leave the chooser on the page.
+  const content = await live(() => load(chosen.period).catch((error) => ({ failure: error.message })),
+    ({ answers, times, failure }) => (failure ? note('bad', failure) : draw(answers, times)));
   const chooser = h('div.filters', {
     async onchange({ target }) {
       chosen.period = target.value;

@@ -3,6 +3,8 @@ import { fill, h, note, notify, row, stack } from './dom.js';
 import { evidentFaults, explain } from './faults.js';
 import { readInto } from './fields.js';
 
+const DESTRUCTIVE = ['Drop', 'Erase'];
+
 /** The problem of one field, for a form's send() to throw. */
 export const wrong = (field, message) => new Problem({ errors: [{ field, message }] });
 
@@ -12,7 +14,8 @@ export const wrong = (field, message) => new Problem({ errors: [{ field, message
  */
 export function form(actions, request, send, ...children) {
   const refusal = stack();
-  const buttons = [actions].flat().map((action, index, all) => h(index === all.length - 1 ? 'button.primary' : 'button', {}, action));
+  const style = (action) => (DESTRUCTIVE.includes(action) ? 'button.danger' : 'button.primary');
+  const buttons = [actions].flat().map((action, index, all) => h(index === all.length - 1 ? style(action) : 'button', {}, action));
   const disable = (disabled) => buttons.forEach((button) => Object.assign(button, { disabled }));
   const element = h('form.stack', {
     noValidate: true,

@@ -11,7 +11,7 @@ const LABELS = {
   retainCount: 'Most old snapshots',
   rewriteAbove: 'Rewrite above',
   mergeSmallFiles: 'Merge small files',
-  compactSource: 'Also commit the rewritten files to the source',
+  compactSource: 'Compact the source',
   syncJson: 'Batch file',
   outputPath: 'Results folder',
   onlyLeftovers: 'Delete the leftovers',
@@ -29,7 +29,7 @@ const LABELS = {
 };
 
 // A quoted text, a dotted name or a path is one word, and so stays as it is.
-const WORD = /\B'.*'\B|`[^`]*`|[\w./:-]*\w/g;
+const WORD = /\B'.*'\B|"[^"]*"|`[^`]*`|[\w./:-]*\w/g;
 
 /** A message of the service, in the words of the screen. */
 export const plainly = (message) => message?.replace(WORD, (word) => (Object.hasOwn(LABELS, word) ? `“${LABELS[word]}”` : word));

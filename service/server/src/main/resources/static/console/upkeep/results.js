@@ -5,6 +5,7 @@ import { jobLink } from '../jobs/names.js';
 import { badge, h, muted, note, stack, words } from '../ui/dom.js';
 import { bytes, count, duration, when } from '../ui/format.js';
 import { figure, said } from '../ui/table.js';
+import { plainly } from '../ui/wording.js';
 
 const STATUS = ['Status', (result) => badge(result.status), { sort: 'status' }];
 const NOTE = said('Note', 'message');
@@ -42,7 +43,7 @@ export const ERASURE_COLUMNS = [
 
 export const BLOCKED_COLUMNS = [
   ['Table', ({ table, source }) => [table, source && muted(`CoW table of ${source}`)]],
-  ['In the way', ({ blockers }) => blockers.map(({ kind, name, reason }) => `${words(kind)} ${name}: ${reason}`).join(' '), { kind: 'brief' }],
+  ['In the way', ({ blockers }) => blockers.map(({ kind, name, reason }) => `${words(kind)} ${name}: ${plainly(reason)}`).join(' ') || 'Ask the admin who ran the erasure.', { kind: 'brief' }],
   ['Since', (blocked) => when(blocked.since)],
   ['Job', (blocked) => jobLink(blocked.jobId)],
 ];
@@ -52,8 +53,8 @@ export function erasureNotes(results) {
   const unseen = [...new Set(results.flatMap((result) => result.unseen))];
   return stack(
     results.flatMap((result) => result.blockers.map(({ kind, name, reason }) =>
-      note('bad', [h('strong', {}, `${words(kind)} ${name}`), ` blocks ${tableName(result)}. ${reason}`]))),
+      note('bad', [h('strong', {}, `${words(kind)} ${name}`), ` blocks ${tableName(result)}. ${plainly(reason)}`]))),
     results.some((result) => result.sparedUntil)
       && note('warn', 'The history that was kept still holds removed values. An erasure after the time under “Spared until” removes them.'),
-    unseen.length > 0 && h('div', {}, h('h2', {}, 'What Tarn cannot see'), h('ul', {}, unseen.map((place) => h('li', {}, place)))));
+    unseen.length > 0 && h('div', {}, h('h2', {}, 'What Tarn cannot see'), h('ul', {}, unseen.map((place) => h('li', {}, plainly(place))))));
 }

@@ -109,22 +109,26 @@ class ErasuresTest {
                 .map(name -> name.replace("lake." + schema + ".", ""))
                 .toList();
 
-    erasing(all, "a_cow=BLOCKED", "a=BLOCKED", "b=BLOCKED", "c=BLOCKED", "d=BLOCKED", "e=ERASED")
+    erasing(all, "a=BLOCKED", "a_cow=BLOCKED", "b=BLOCKED", "c=BLOCKED", "d=BLOCKED", "e=ERASED")
         .failure();
     assertThat(names.get()).containsExactly("a", "a_cow", "b", "c", "d");
-    assertThat(blocked.get().text("/items/0/blockers/0/name")).isEqualTo("eod");
     assertThat(
             call("GET", ROUTE + "/blocked", newToken("viewer", "lake." + newName()), "")
                 .items("table"))
         .isEmpty();
+    // The job was an admin's, and may name tables that the viewer cannot see.
+    assertThat(get(ROUTE + "/blocked").raw().body()).contains("Drop it.");
+    assertThat(blocked.get().raw().body()).doesNotContain("Drop it.");
 
-    String since = blocked.get().text("/items/0/since");
+    String since = blocked.get().text("/items/1/since");
     erasing(all.with("dryRun", true), "a=PLANNED", "e=BLOCKED").success();
-    erasing(all, "a=BLOCKED", "b=ERASED", "c=FAILED=TABLE_NOT_FOUND", "d=FAILED=CONFLICT")
-        .failure();
-    assertThat(names.get()).containsExactly("a", "d");
+    erasing(all, "a=BLOCKED", "a_cow=BLOCKED", "b=ERASED", "c=FAILED=TABLE_NOT_FOUND").failure();
+    erasing(all, "a=ERASED", "a_cow=FAILED=CONFLICT").failure();
+    assertThat(names.get()).containsExactly("a_cow", "d");
     assertThat(blocked.get().text("/items/0/since")).isEqualTo(since);
 
+    erasing(all.with("table", "a"), "a=ERASED").success();
+    assertThat(names.get()).containsExactly("d");
     erasing(all, "a=ERASED").successAndExit();
     assertThat(names.get()).isEmpty();
   }
