@@ -113,8 +113,7 @@ record CommitSchedule(
         known.getPaused());
   }
 
-  private Optional<ApiResponse<Schedule>> find(Service service) throws ApiException {
-
+  Optional<ApiResponse<Schedule>> find(Service service) throws ApiException {
     try {
       return Optional.of(service.schedules().getScheduleWithHttpInfo(name));
     } catch (ApiException e) {

@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "convert",
+    aliases = "sync",
     description = "Convert merge-on-read tables to copy-on-write tables.",
     sortOptions = false)
 final class Convert implements Callable<Integer> {
@@ -40,6 +41,7 @@ final class Convert implements Callable<Integer> {
       })
   List<String> targets = new ArrayList<>();
 
+  @Mixin AsRecommended recommended = new AsRecommended();
   @Mixin ConversionFlags conversion = new ConversionFlags();
 
   @Option(names = "--dry-run", description = "Say what would be rewritten, and change nothing.")
@@ -49,8 +51,18 @@ final class Convert implements Callable<Integer> {
 
   @Override
   public Integer call() throws ApiException, IOException, InterruptedException {
-    ConversionRequest request = request();
+    ConversionRequest request = recommended.wanted ? asRecommended() : request();
     return run.run((service, key) -> service.conversions().submitConversion(request, key));
+  }
+
+  private ConversionRequest asRecommended() throws ApiException, InterruptedException {
+    // Once the pairs exist, a repeat would send another request under the same key.
+    recommended.refuseRivals(conversion.request(), "--idempotency-key");
+    if (targets.stream().anyMatch(ConversionFlags::isBatchFile)) {
+      throw new CommandFailure(
+          "Cannot apply --as-recommended to a batch file: name its tables or schemas");
+    }
+    return recommended.apply(request(), run.remote);
   }
 
   ConversionRequest request() {

@@ -40,7 +40,7 @@ final class ErasureSummary {
         .column("DROPPED COLUMNS", row -> Cells.list(row.getColumns()))
         .column("SNAPSHOTS EXPIRED", ErasureResult::getSnapshotsExpired)
         .column("FILES DELETED", ErasureResult::getFilesDeleted)
-        .column("NOTE", row -> requireNonNullElse(row.getMessage(), ""));
+        .messages("NOTE", ErasureResult::getMessage);
   }
 
   private static Stream<String> blockers(List<ErasureResult> results) {
@@ -51,7 +51,7 @@ final class ErasureSummary {
   private static String describe(Blocker blocker, ErasureResult result) {
     String kind = blocker.getKind().toString().toLowerCase(Locale.ROOT);
     return "The %s %s blocks %s. %s"
-        .formatted(kind, blocker.getName(), name(result), blocker.getReason());
+        .formatted(kind, blocker.getName(), name(result), FlagWords.in(blocker.getReason()));
   }
 
   private static Stream<String> spared(List<ErasureResult> results) {

@@ -78,7 +78,7 @@ record FirstSyncs(Remote remote, ConversionRequest given) {
           .stream()
           .filter(sync -> sync.getStatus() != SyncStatus.FAILED && sync.getMessage() != null)
           .filter(sync -> !sync.getStartedAt().isBefore(saved.getUpdatedAt()))
-          .map(sync -> LakeName.cowTable(pair) + ": " + sync.getMessage())
+          .map(sync -> LakeName.cowTable(pair) + ": " + FlagWords.in(sync.getMessage()))
           .distinct()
           .forEach(notes::add);
     }

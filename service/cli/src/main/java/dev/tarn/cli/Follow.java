@@ -34,6 +34,7 @@ final class Follow implements Callable<Integer> {
 
   @Mixin ScheduleFlags schedule = new ScheduleFlags();
 
+  @Mixin AsRecommended recommended = new AsRecommended();
   @Mixin ConversionFlags conversion = new ConversionFlags();
 
   @Option(names = "--no-wait", description = "Print the schedule's name, and wait for no sync.")
@@ -45,6 +46,9 @@ final class Follow implements Callable<Integer> {
   @Override
   public Integer call() throws ApiException, InterruptedException {
     FollowSchedule wanted = wanted();
+    if (recommended.wanted) {
+      convertAsRecommended(wanted.schedule());
+    }
     Saved saved = remote.call(wanted::save);
     System.err.println(Printable.line(saved.describe()));
     if (noWait) {
@@ -64,6 +68,34 @@ final class Follow implements Callable<Integer> {
     FollowReport report = new FollowReport(saved, state.schedule(), state.pairs(), notes, remove);
     output.print(report.json(), report.text());
     return state.hasFailed() ? 1 : 0;
+  }
+
+  /**
+   * Pairs keep their options, so one conversion sets them. In the schedule they would undo any
+   * later change.
+   */
+  private void convertAsRecommended(CommitSchedule planned)
+      throws ApiException, InterruptedException {
+    recommended.refuseRivals(conversion.request(), "--no-wait");
+    if (remote.call(planned::find).isPresent()) {
+      // A conversion beside the schedule would lack its options, such as the columns to leave out.
+      System.err.println(
+          Printable.line(
+              "The schedule %s exists, so nothing is surveyed, and its pairs keep their method and deletes."
+                  .formatted(planned.name())));
+      return;
+    }
+    ConversionRequest request = recommended.apply(wanted().conversion(), remote);
+    JobOutcome first =
+        JobRun.step(
+            remote,
+            "the first syncs",
+            (service, key) -> service.conversions().submitConversion(request, key));
+    System.err.println(first.text());
+    if (JobOutcome.exitStatus(first.job()) != 0) {
+      throw new CommandFailure(
+          "Cannot follow as recommended: the first syncs did not all succeed, so no schedule was made. Remove the cause or give --exclude, and repeat the command.");
+    }
   }
 
   FollowSchedule wanted() {

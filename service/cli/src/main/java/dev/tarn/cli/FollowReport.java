@@ -1,7 +1,6 @@
 package dev.tarn.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.cli.CommitSchedule.Saved;
@@ -57,11 +56,11 @@ record FollowReport(
                 .columnIfAny("SHOWS", Cells::shows)
                 .column("HEALTH", ConvertedTable::getHealth)
                 .column("LAG", pair -> Cells.lag(pair.getLagSeconds()))
-                .column("NOTE", pair -> requireNonNullElse(pair.getHealthReason(), ""))
+                .messages("NOTE", ConvertedTable::getHealthReason)
                 .unlessEmpty()
             + notes.stream().map(note -> Printable.line(note) + "\n").collect(joining());
     String error = schedule.getLastError();
-    String cause = error == null ? "" : Printable.paragraph(error) + "\n";
+    String cause = error == null ? "" : Printable.paragraph(FlagWords.in(error)) + "\n";
     if (removed) {
       return table + cause + "Deleted the schedule " + schedule.getName() + " again.";
     }

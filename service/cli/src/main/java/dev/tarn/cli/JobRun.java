@@ -2,13 +2,9 @@ package dev.tarn.cli;
 
 import dev.tarn.client.ApiException;
 import dev.tarn.client.model.Job;
-import dev.tarn.client.model.JobResult;
-import dev.tarn.client.model.JobState;
-import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
-import picocli.CommandLine.Help.Ansi;
+import java.util.function.Function;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -19,49 +15,47 @@ final class JobRun {
     Job to(Service service, String idempotencyKey) throws ApiException;
   }
 
-  @Mixin Remote remote = new Remote();
-
-  @Option(names = "--no-wait", description = "Print the job's id and leave it running.")
-  boolean noWait;
+  @Mixin Remote remote;
+  @Mixin SubmitFlags flags;
 
   @Option(names = "--json", description = "Print the job and its results as JSON.")
   boolean json;
 
-  @Option(
-      names = "--idempotency-key",
-      paramLabel = "<key>",
-      description = "Join the job that was submitted under this key, if there is one.")
-  String idempotencyKey = UUID.randomUUID().toString();
+  JobRun() {
+    this(new Remote(), new SubmitFlags(), false);
+  }
+
+  /** For a subcommand that inherits the service's options and --json. */
+  JobRun(Remote remote, SubmitFlags flags, boolean json) {
+    this.remote = remote;
+    this.flags = flags;
+    this.json = json;
+  }
+
+  /** Runs a job that only prepares a command's work, and leaves standard output to that work. */
+  static JobOutcome step(Remote remote, String what, Submit submit)
+      throws ApiException, InterruptedException {
+    String key = UUID.randomUUID().toString();
+    Job job = remote.call(service -> submit.to(service, key));
+    System.err.println("Submitted " + what + " as job " + job.getId());
+    return JobOutcome.await(remote, job);
+  }
 
   /** Returns the command's exit status. */
   int run(Submit submit) throws ApiException, InterruptedException {
-    Job job = remote.call(service -> submit.to(service, idempotencyKey));
-    if (noWait) {
+    return run(submit, JobOutcome::text);
+  }
+
+  int run(Submit submit, Function<JobOutcome, String> text)
+      throws ApiException, InterruptedException {
+    Job job = remote.call(service -> submit.to(service, flags.idempotencyKey));
+    if (flags.noWait) {
       System.out.println(json ? Output.toJson(Map.of("job", job)) : job.getId().toString());
       return 0;
     }
     System.err.println("Submitted job " + job.getId());
-    Job ended = follow(job);
-    List<JobResult> results = remote.call(service -> service.results(ended));
-    System.out.println(
-        json
-            ? Output.toJson(new TreeMap<>(Map.of("job", ended, "results", results)))
-            : JobSummary.of(ended, results));
-    return exitStatus(ended);
-  }
-
-  private Job follow(Job submitted) throws ApiException, InterruptedException {
-    ProgressLine progress = new ProgressLine(System.err, Ansi.AUTO.enabled());
-    Job job = submitted;
-    progress.show(job);
-    while (job.getFinishedAt() == null) {
-      job = remote.call(service -> service.jobs().getJob(submitted.getId(), "1s"));
-      progress.show(job);
-    }
-    return job;
-  }
-
-  static int exitStatus(Job ended) {
-    return ended.getState() == JobState.SUCCEEDED ? 0 : 1;
+    JobOutcome outcome = JobOutcome.await(remote, job);
+    System.out.println(json ? Output.toJson(outcome) : text.apply(outcome));
+    return JobOutcome.exitStatus(outcome.job());
   }
 }

@@ -38,13 +38,13 @@ final class JobSummary {
             only(OmsSourceResult.class, results).stream().map(OmsSourceResult::getMessage),
             only(OmsStreamResult.class, results).stream().map(OmsStreamResult::getMessage))
         .filter(Objects::nonNull)
-        .forEach(message -> text.append(Printable.line(message)).append('\n'));
+        .forEach(message -> text.append(line(message)).append('\n'));
     text.append(checks(only(CheckResult.class, results)).unlessEmpty());
     job.getWarnings()
-        .forEach(warning -> text.append("Warning: ").append(Printable.line(warning)).append('\n'));
+        .forEach(warning -> text.append("Warning: ").append(line(warning)).append('\n'));
     text.append("Job ").append(job.getId()).append(' ').append(job.getState());
     if (job.getError() != null) {
-      text.append(": ").append(Printable.paragraph(job.getError().getMessage()));
+      text.append(": ").append(Printable.paragraph(FlagWords.in(job.getError().getMessage())));
     }
     return text.toString();
   }
@@ -62,24 +62,23 @@ final class JobSummary {
         .column("RETAINED", result -> size(result.getRetainedBytes()))
         .column("MS", ConversionResult::getDurationMs)
         .columnIfAny("SHOWS", Cells::shows)
-        .column("NOTE", result -> requireNonNullElse(result.getMessage(), ""));
+        .messages("NOTE", ConversionResult::getMessage);
   }
 
   private static TextTable<?> surveys(List<SurveyResult> results) {
-    return TextTable.of(results)
-        .column("TABLE", row -> LakeName.of(row.getCatalog(), row.getSchema(), row.getTable()))
+    return TextTable.of(
+            results.stream().sorted(comparing(row -> Surveyed.name(row).toString())).toList())
+        .column("TABLE", Surveyed::name)
         .column("STATUS", SurveyResult::getStatus)
-        .column("FILES", SurveyResult::getDataFiles)
-        .column("SIZE", row -> size(row.getDataBytes()))
-        .column("POSITION", row -> deleteFiles(row).getPosition())
-        .column("EQUALITY", row -> deleteFiles(row).getEquality())
-        .column("VECTORS", row -> deleteFiles(row).getVectors())
-        .column("TOUCHED", row -> Cells.percent(row.getShareTouched()))
-        .column("FIRST SYNC", row -> size(row.getFirstSyncBytes()))
         .column("METHOD", SurveyResult::getMethod)
         .column("DELETES", SurveyResult::getDeletes)
         .column("UPKEEP", SurveyResult::getUpkeep)
-        .column("REASON", SurveyResult::getReason);
+        .column("SIZE", row -> size(row.getDataBytes()))
+        .column("FIRST SYNC", row -> size(row.getFirstSyncBytes()))
+        .column("FILES", SurveyResult::getDataFiles)
+        .column("TOUCHED", row -> Cells.percent(row.getShareTouched()))
+        .column("DELETE FILES", row -> byKind(row.getDeleteFiles()))
+        .messages("REASON", SurveyResult::getReason);
   }
 
   private static TextTable<?> deltaTables(List<OmsTableResult> results) {
@@ -89,18 +88,30 @@ final class JobSummary {
         .column("VERSION", OmsTableResult::getVersion)
         .column("INGESTED", OmsTableResult::getCommitsIngested)
         .column("PROCESSED", OmsTableResult::getCommitsProcessed)
-        .column("NOTE", row -> requireNonNullElse(row.getMessage(), ""));
+        .messages("NOTE", OmsTableResult::getMessage);
   }
 
   private static TextTable<?> checks(List<CheckResult> results) {
     return TextTable.of(results)
         .column("CHECK", CheckResult::getItem)
         .column("STATUS", CheckResult::getStatus)
-        .column("NOTE", CheckResult::getMessage);
+        .messages("NOTE", CheckResult::getMessage);
   }
 
-  private static DeleteFiles deleteFiles(SurveyResult result) {
-    return requireNonNullElse(result.getDeleteFiles(), new DeleteFiles());
+  private static @Nullable String byKind(@Nullable DeleteFiles files) {
+    return files == null
+        ? null
+        : Cells.list(
+            Stream.of(
+                    files.getPosition() + " position",
+                    files.getEquality() + " equality",
+                    files.getVectors() + " vector")
+                .filter(count -> !count.startsWith("0 "))
+                .toList());
+  }
+
+  private static String line(String message) {
+    return Printable.line(FlagWords.in(message));
   }
 
   private static String source(ConversionResult result) {
@@ -115,7 +126,7 @@ final class JobSummary {
         : catalog + "." + result.getCowSchema() + "." + result.getCowTable();
   }
 
-  private static <T extends JobResult> List<T> only(Class<T> kind, List<JobResult> results) {
+  static <T extends JobResult> List<T> only(Class<T> kind, List<JobResult> results) {
     return results.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 }

@@ -100,6 +100,17 @@ record LakeName(String catalog, String schema, @Nullable String table) {
     return toString().equalsIgnoreCase(other.toString());
   }
 
+  LakeName wholeSchema() {
+    return new LakeName(catalog, schema, null);
+  }
+
+  /** As convert reads it, which would take a last part "json" for the end of a file's name. */
+  String argument() {
+    boolean plainSchema = table == null && parts(schema).size() == 1;
+    return (plainSchema ? catalog + "." + schema : toString())
+        .replaceFirst("(?i)\\.(json)$", ".`$1`");
+  }
+
   @Override
   public String toString() {
     return catalog + "." + schema + "." + (table == null ? "*" : table);

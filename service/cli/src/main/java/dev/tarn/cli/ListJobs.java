@@ -57,10 +57,10 @@ final class ListJobs implements Callable<Integer> {
             .column("TYPE", Job::getType)
             .column("STATE", Job::getState)
             .column("DONE", ListJobs::progress)
-            .column("ENGINE", Job::getEngine)
-            .column("BY", Job::getSubmittedBy)
             .column("CREATED", job -> Cells.time(job.getCreatedAt()))
+            .column("ENGINE", Job::getEngine)
             .column("ERROR", job -> job.getError() == null ? null : job.getError().getCode())
+            .column("BY", Job::getSubmittedBy)
             .column("WORKS ON", job -> Cells.firstFew(job.getWorksOn())));
     return 0;
   }

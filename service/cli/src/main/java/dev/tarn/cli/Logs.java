@@ -32,7 +32,9 @@ final class Logs implements Callable<Integer> {
       }
       page = print(page.getNext());
     }
-    return follow ? JobRun.exitStatus(remote.call(service -> service.jobs().getJob(id, null))) : 0;
+    return follow
+        ? JobOutcome.exitStatus(remote.call(service -> service.jobs().getJob(id, null)))
+        : 0;
   }
 
   private LogPage print(long offset) throws ApiException, InterruptedException {

@@ -101,7 +101,7 @@ final class OmsUpkeep implements Callable<Integer> {
     }
     return table
         .column("MS", OmsUpkeepResult::getDurationMs)
-        .column("NOTE", row -> requireNonNullElse(row.getMessage(), ""))
+        .messages("NOTE", OmsUpkeepResult::getMessage)
         .unlessEmpty();
   }
 }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "schedules",
     description =
-        "List, show, pause, resume and delete schedules. 'tarn follow', 'tarn upkeep --follow' and 'tarn apply' create them.")
+        "List, show, run, pause, resume and delete schedules. 'tarn follow', 'tarn upkeep --follow' and 'tarn apply' create them.")
 final class Schedules implements Callable<Integer> {
   private static final String KEY = "<name or id>";
 
@@ -43,9 +43,9 @@ final class Schedules implements Callable<Integer> {
             .column("WHEN", Schedules::when)
             .column("ZONE", Schedule::getTimeZone)
             .column("HEALTH", Schedule::getHealth)
-            .column("LAST TICK", row -> Cells.time(row.getLastTickAt()))
             .column("NEXT TICK", Schedules::next)
             .column("JOB", row -> job(json.valueToTree(row)))
+            .column("LAST TICK", row -> Cells.time(row.getLastTickAt()))
             .column("WORKS ON", row -> Cells.firstFew(row.getWorksOn())));
   }
 
@@ -79,11 +79,9 @@ final class Schedules implements Callable<Integer> {
     return schedule.getWatching() ? "watching" : "not watching yet";
   }
 
-  /**
-   * A subcommand as it is typed into a shell. Of a name's characters, only a space needs quotes.
-   */
+  /** A subcommand as it is typed into a shell. */
   static String command(String verb, String name) {
-    return "tarn schedules " + verb + " " + (name.contains(" ") ? '"' + name + '"' : name);
+    return "tarn schedules " + verb + " " + Shell.quote(name);
   }
 
   @Command(description = "Show every field of a schedule.")
@@ -93,6 +91,15 @@ final class Schedules implements Callable<Integer> {
     addFields(fields, "", ApiClient.createDefaultObjectMapper().valueToTree(schedule));
     output.print(
         schedule, TextTable.of(fields).column("FIELD", Field::path).column("VALUE", Field::value));
+  }
+
+  @Command(
+      description =
+          "Run a schedule's whole job now, even if it is paused. No tick is moved or skipped.")
+  int run(@Parameters(paramLabel = KEY) String key, @Mixin SubmitFlags flags)
+      throws ApiException, InterruptedException {
+    return new JobRun(remote, flags, output.json)
+        .run((service, idempotencyKey) -> service.schedules().runSchedule(key, idempotencyKey));
   }
 
   @Command(description = "Pause a schedule. A job that it has submitted goes on.")

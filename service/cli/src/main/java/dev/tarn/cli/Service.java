@@ -28,7 +28,6 @@ import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A running service, through the generated client. */
@@ -112,11 +111,17 @@ public final class Service {
   List<ConvertedTable> pairs(
       @Nullable String catalog, @Nullable String schema, @Nullable String name)
       throws ApiException {
-    return pairs(catalog, schema, name, null);
+    return pairs(
+        (api, limit, cursor) ->
+            api.listConvertedTables(
+                null, catalog, schema, null, limit, cursor, null, name, null, null));
   }
 
   List<ConvertedTable> pairsOf(Schedule schedule) throws ApiException {
-    return pairs(null, null, null, schedule.getId());
+    return pairs(
+        (api, limit, cursor) ->
+            api.listConvertedTables(
+                null, null, null, null, limit, cursor, null, null, schedule.getId(), null));
   }
 
   /** The pairs that have this CoW table: at most one on each engine. */
@@ -126,19 +131,17 @@ public final class Service {
         .toList();
   }
 
-  private List<ConvertedTable> pairs(
-      @Nullable String catalog,
-      @Nullable String schema,
-      @Nullable String name,
-      @Nullable UUID scheduleId)
-      throws ApiException {
+  /** Asks for one page of a list of pairs. */
+  interface PairQuery {
+    PageConvertedTable page(ConversionsApi api, int limit, @Nullable String cursor)
+        throws ApiException;
+  }
+
+  List<ConvertedTable> pairs(PairQuery query) throws ApiException {
     List<ConvertedTable> pairs = new ArrayList<>();
     String cursor = null;
     do {
-      PageConvertedTable page =
-          conversions()
-              .listConvertedTables(
-                  null, catalog, schema, null, PAGE, cursor, null, name, scheduleId, null);
+      PageConvertedTable page = query.page(conversions(), PAGE, cursor);
       pairs.addAll(page.getItems());
       cursor = page.getNext();
     } while (cursor != null);

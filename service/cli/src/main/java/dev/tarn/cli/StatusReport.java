@@ -63,7 +63,7 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
     return table
         .column("FAILURES", Row::failures)
         .columnIfAny("SHOWS", Row::shows)
-        .column("REASON", Row::reason)
+        .messages("REASON", Row::reason)
         .unlessEmpty();
   }
 

@@ -55,6 +55,9 @@ final class Survey implements Callable<Integer> {
             .labels(job.labels)
             .timeout(job.timeout)
             .priority(job.priority);
-    return run.run((service, key) -> new SurveysApi(service.client()).submitSurvey(request, key));
+    NextCommand next = new NextCommand(name, request, run.remote.url);
+    return run.run(
+        (service, key) -> new SurveysApi(service.client()).submitSurvey(request, key),
+        outcome -> outcome.text() + "\n\n" + next.after(Surveyed.of(outcome)));
   }
 }

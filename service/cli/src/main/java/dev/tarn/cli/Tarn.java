@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
     subcommands = {
       Serve.class,
       Status.class,
+      ListPairs.class,
       Survey.class,
       Convert.class,
       Follow.class,
@@ -30,10 +31,13 @@ import picocli.CommandLine.Command;
       Apply.class,
       Schedules.class,
       ListJobs.class,
+      ShowJob.class,
       Logs.class,
+      Rerun.class,
       Cancel.class,
       Tokens.class,
       WhoAmI.class,
+      ListEngines.class,
       Check.class,
       Demo.class,
       Completion.class
@@ -64,6 +68,7 @@ public final class Tarn {
     return tarn.setCaseInsensitiveEnumValuesAllowed(true)
         .registerConverter(Duration.class, Durations::parse)
         .registerConverter(OffsetDateTime.class, Tarn::parseTime)
+        .setParameterExceptionHandler(new WrongWords())
         .setExecutionExceptionHandler(Tarn::report);
   }
 
@@ -79,7 +84,9 @@ public final class Tarn {
   private static int report(Exception e, CommandLine command, CommandLine.ParseResult parsed)
       throws Exception {
     if (e instanceof ApiException refused) {
-      command.getErr().println(Printable.paragraph(Service.describe(refused)));
+      command
+          .getErr()
+          .println(Printable.paragraph(FlagWords.refusal(refused, command.getCommandSpec())));
     } else if (e instanceof CommandFailure) {
       command.getErr().println(Printable.paragraph(String.valueOf(e.getMessage())));
     } else {

@@ -4,14 +4,32 @@ import dev.tarn.contract.input.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.commons.text.WordUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Text in aligned columns, with one row for each item. */
+/**
+ * Text in aligned columns, with one row for each item. Nothing is cut: the columns for which a line
+ * has no room go below each row, as "HEADING: value". So add the most telling columns first.
+ */
 final class TextTable<T> {
+  static final int WIDTH = Math.max(80, NumberUtils.toInt(System.getenv("TARN_COLUMNS"), 120));
+
+  private static final String GAP = "  ";
+  private static final String NONE = "-";
+  private static final int LEAST_ROOM_TO_WRAP = 50;
+
   private final List<T> items;
-  private final List<List<String>> columns = new ArrayList<>();
+  private final List<Column> columns = new ArrayList<>();
+
+  private record Column(String heading, List<String> cells) {
+    int width() {
+      return Math.max(heading.length(), cells.stream().mapToInt(String::length).max().orElse(0));
+    }
+  }
 
   private TextTable(List<T> items) {
     this.items = items;
@@ -23,13 +41,11 @@ final class TextTable<T> {
 
   /** Adds a column. A null value is shown as a dash. */
   TextTable<T> column(String heading, Function<T, @Nullable Object> value) {
-    List<String> cells = new ArrayList<>(List.of(heading));
-    for (T item : items) {
-      String text = Objects.toString(value.apply(item), "-");
-      cells.add(Printable.line(text.replaceAll("[\\t\\n\\r]+", " ")));
-    }
-    int width = cells.stream().mapToInt(String::length).max().orElseThrow();
-    columns.add(cells.stream().map(cell -> cell + " ".repeat(width - cell.length())).toList());
+    Stream<String> cells = items.stream().map(item -> Objects.toString(value.apply(item), NONE));
+    columns.add(
+        new Column(
+            heading,
+            cells.map(cell -> Printable.line(cell.replaceAll("[\\t\\n\\r]+", " "))).toList()));
     return this;
   }
 
@@ -40,6 +56,11 @@ final class TextTable<T> {
         : this;
   }
 
+  /** Adds a column of the service's messages. */
+  TextTable<T> messages(String heading, Function<T, @Nullable String> message) {
+    return column(heading, item -> FlagWords.in(Objects.toString(message.apply(item), "")));
+  }
+
   /** The table, or no text at all if it has no rows. */
   String unlessEmpty() {
     return items.isEmpty() ? "" : toString();
@@ -47,14 +68,67 @@ final class TextTable<T> {
 
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder();
-    for (int row = 0; row <= items.size(); row++) {
-      StringJoiner line = new StringJoiner("  ");
-      for (List<String> column : columns) {
-        line.add(column.get(row));
-      }
-      text.append(line.toString().stripTrailing()).append('\n');
+    List<Integer> widths = widthsThatFit();
+    StringBuilder text = new StringBuilder(line(widths, Column::heading));
+    for (int i = 0; i < items.size(); i++) {
+      int row = i;
+      Function<Column, String> cell = column -> column.cells().get(row);
+      text.append(line(widths, cell));
+      text.append(below(columns.subList(widths.size(), columns.size()), cell));
     }
     return text.toString();
+  }
+
+  /** The widths of the leading columns that share a line. The table's last column may wrap. */
+  private List<Integer> widthsThatFit() {
+    List<Integer> widths = new ArrayList<>();
+    int room = WIDTH;
+    for (Column column : columns) {
+      int width = column.width();
+      if (width > room && !widths.isEmpty()) {
+        if (widths.size() == columns.size() - 1 && room >= LEAST_ROOM_TO_WRAP) {
+          widths.add(room);
+        }
+        break;
+      }
+      widths.add(width);
+      room -= width + GAP.length();
+    }
+    return widths;
+  }
+
+  private String line(List<Integer> widths, Function<Column, String> cell) {
+    StringBuilder line = new StringBuilder();
+    for (int i = 0; i < widths.size(); i++) {
+      String text = wrap(cell.apply(columns.get(i)), widths.get(i), line.length());
+      line.append(StringUtils.rightPad(text, widths.get(i))).append(GAP);
+    }
+    return line.toString().stripTrailing() + "\n";
+  }
+
+  private static String below(List<Column> rest, Function<Column, String> cell) {
+    List<String> lines = new ArrayList<>();
+    for (Column column : rest) {
+      String value = cell.apply(column);
+      if (value.isEmpty() || value.equals(NONE)) {
+        continue;
+      }
+      String field = GAP + column.heading() + ": " + value;
+      int last = lines.size() - 1;
+      if (last >= 0 && lines.get(last).length() + field.length() <= WIDTH) {
+        lines.set(last, lines.get(last) + field);
+      } else {
+        int indent = 2 * GAP.length();
+        lines.add(GAP + wrap(field.strip(), WIDTH - indent, indent));
+      }
+    }
+    return lines.isEmpty() ? "" : String.join("\n", lines) + "\n";
+  }
+
+  /** A name or a path that is longer than the width stays whole, so that it can be copied. */
+  private static String wrap(String text, int width, int indent) {
+    return text.length() <= width
+        ? text
+        : WordUtils.wrap(text, width, "\n" + " ".repeat(indent), false);
   }
 }

@@ -35,8 +35,9 @@ record UpkeepSchedule(CommitSchedule schedule, UpkeepRequest upkeep) {
         run.remote.call(
             service -> schedule.save(service, schedule.request().upkeep(upkeep), this::over));
     System.err.println(Printable.line(saved.describe()));
-    Schedule seen = run.noWait ? saved.schedule() : awaitWatcher(run.remote, saved.schedule());
-    boolean failed = !run.noWait && seen.getLastError() != null;
+    Schedule seen =
+        run.flags.noWait ? saved.schedule() : awaitWatcher(run.remote, saved.schedule());
+    boolean failed = !run.flags.noWait && seen.getLastError() != null;
 
     // A corrected name makes another schedule, so this one would fail for ever.
     boolean remove = failed && saved.isNew();
@@ -49,7 +50,7 @@ record UpkeepSchedule(CommitSchedule schedule, UpkeepRequest upkeep) {
     output.json = run.json;
     output.print(
         new Json(saved.action(), saved.resumed(), remove, seen),
-        run.noWait ? seen.getName() : report(seen, remove));
+        run.flags.noWait ? seen.getName() : report(seen, remove));
     return failed ? 1 : 0;
   }
 
@@ -72,7 +73,7 @@ record UpkeepSchedule(CommitSchedule schedule, UpkeepRequest upkeep) {
 
   private static String report(Schedule seen, boolean removed) {
     String error = seen.getLastError();
-    String cause = error == null ? "" : Printable.paragraph(error) + "\n";
+    String cause = error == null ? "" : Printable.paragraph(FlagWords.in(error)) + "\n";
     if (removed) {
       return cause + "Deleted the schedule " + seen.getName() + " again.";
     }

@@ -35,7 +35,7 @@ final class UpkeepSummary {
     }
     return table
         .column("MS", UpkeepResult::getDurationMs)
-        .column("NOTE", row -> requireNonNullElse(row.getMessage(), ""))
+        .messages("NOTE", UpkeepResult::getMessage)
         .unlessEmpty();
   }
 

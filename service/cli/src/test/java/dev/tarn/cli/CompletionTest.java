@@ -30,6 +30,9 @@ class CompletionTest {
     "tarn upkeep lake.s --ma, --max-bytes",
     "tarn erase lake.s --k, --keep",
     "tarn schedules pa, pause",
+    "tarn schedules ru, run",
+    "tarn pai, pairs",
+    "tarn sync lake.s --as, --as-recommended",
     "tarn apply --dr, --dry-run",
     "'tarn tokens create ci --role ', viewer operator admin"
   })

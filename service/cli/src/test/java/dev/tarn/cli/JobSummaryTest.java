@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.client.model.Blocker;
 import dev.tarn.client.model.BlockerKind;
 import dev.tarn.client.model.ConversionResult;
+import dev.tarn.client.model.DeleteFiles;
+import dev.tarn.client.model.Deletes;
 import dev.tarn.client.model.ErasureResult;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobError;
+import dev.tarn.client.model.SurveyResult;
 import dev.tarn.client.model.SyncStatus;
 import dev.tarn.client.model.UpkeepResult;
 import java.time.OffsetDateTime;
@@ -48,6 +51,34 @@ class JobSummaryTest {
 
     assertThat(JobSummary.of(new Job(), List.of(result)))
         .containsPattern("lake.s.t +" + shown + " +SYNCED");
+  }
+
+  @Test
+  void aSurveyOfLongNamesFitsAndKeepsItsRecommendationBesideTheName() {
+    String table = "customer_subscription_billing_events_enriched_v2";
+    SurveyResult result =
+        Surveys.needing(table, Deletes.POSITIONS)
+            .schema("finance_reporting")
+            .dataBytes(1_234_000_000_000L)
+            .deleteFiles(new DeleteFiles().position(0L).equality(18_400L).vectors(0L))
+            .reason("Equality deletes may touch most files. ".repeat(8));
+
+    String text = JobSummary.of(new Job(), List.of(result));
+
+    assertThat(text.lines()).allMatch(line -> line.length() <= 120);
+    assertThat(text)
+        .containsPattern("lake.finance_reporting." + table + " +SURVEYED +MIRROR +POSITIONS")
+        .contains("1.23 TB", "DELETE FILES: 18400 equality\n", "REASON: Equality");
+  }
+
+  @Test
+  void notesWarningsAndErrorsNameFlags() {
+    Job job =
+        new Job().warnings(List.of("Give maxBytes.")).error(new JobError().message("Give dbName."));
+    ConversionResult result = new ConversionResult().catalog("lake").message("Give cowTable.");
+
+    assertThat(JobSummary.of(job, List.of(result)))
+        .contains("Give --cow-table.", "Give --max-bytes.", "Give --db-name.");
   }
 
   @Test

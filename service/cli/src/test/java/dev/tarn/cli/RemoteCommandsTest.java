@@ -23,11 +23,14 @@ import org.junit.jupiter.api.io.TempDir;
 class RemoteCommandsTest {
   private static final String NONE = "{\"items\": []}";
 
+  private static final String JOB = "00000000-0000-0000-0000-000000000002";
+
   private record Answer(int status, String body) {}
 
   private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final List<String> conditions = new CopyOnWriteArrayList<>();
+  private final List<String> bodies = new CopyOnWriteArrayList<>();
   private HttpServer server;
   @TempDir Path folder;
 
@@ -38,6 +41,7 @@ class RemoteCommandsTest {
         "/",
         exchange -> {
           requests.add(exchange.getRequestMethod() + " " + exchange.getRequestURI());
+          bodies.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
           conditions.addAll(exchange.getRequestHeaders().getOrDefault("If-Match", List.of()));
           exchange.getResponseHeaders().add("ETag", "\"seen\"");
           Answer answer = answers.remove();
@@ -107,6 +111,74 @@ class RemoteCommandsTest {
 
   private static String page(String... items) {
     return "{\"items\": [" + String.join(",", items) + "]}";
+  }
+
+  private void answerJob(String state, String... results) {
+    answer(
+        202,
+        """
+        {"id": "%s", "state": "%s", "finishedAt": "2026-03-01T12:00:00Z", "progress": {"done": 1, "total": 1}}
+        """
+            .formatted(JOB, state));
+    answer(200, page(results));
+  }
+
+  private void answerSurveyOfANewTable() {
+    answerJob(
+        "SUCCEEDED",
+        """
+        {"kind": "survey", "catalog": "lake", "schema": "s", "table": "t", "status": "SURVEYED",
+         "method": "MIRROR", "deletes": "POSITIONS"}
+        """);
+    answer(200, NONE);
+  }
+
+  @Test
+  void rerunAndARunOfAScheduleWaitAndEndAsTheirJobDoes() throws Exception {
+    answerJob("FAILED");
+    answerJob("SUCCEEDED");
+
+    assertThat(tarn(1, "rerun", JOB)).contains("Job " + JOB + " FAILED");
+    assertThat(tarn(0, "schedules", "run", "nightly", "--json")).contains("\"results\" : [ ]");
+    assertThat(requests)
+        .contains("POST /api/v1/jobs/" + JOB + "/rerun", "POST /api/v1/schedules/nightly/run");
+  }
+
+  @Test
+  void pairsPassesItsFiltersOn() throws Exception {
+    answer(200, following("\"watching\": true"));
+    answer(200, page(followed("t", "\"deletes\": \"VECTORS\", \"lagSeconds\": 2")));
+
+    assertThat(tarn(0, "pairs", "lake.s.*", "--health", "ok", "--schedule", "follow-lake.s.t"))
+        .containsPattern("lake.s.t +t_cow +OK +MIRROR +VECTORS +2.0s");
+    assertThat(requests.get(1)).contains("health=OK", "name=lake.s.&", "scheduleId=00000000-");
+  }
+
+  @Test
+  void followAsRecommendedConvertsFirstAndSavesNoDeletes() throws Exception {
+    answer(404, "");
+    answerSurveyOfANewTable();
+    answerJob("SUCCEEDED");
+    answer(404, "");
+    answer(200, following("\"watching\": true"));
+    answer(200, following("\"watching\": true"));
+    answer(200, NONE);
+
+    assertThat(tarn(0, "follow", "lake.s.t", "--as-recommended"))
+        .contains("a new pair with MIRROR and POSITIONS", "Created the schedule");
+    assertThat(bodies.get(requests.indexOf("POST /api/v1/conversions"))).contains("POSITIONS");
+    assertThat(bodies.get(requests.indexOf("PUT /api/v1/schedules/follow-lake.s.t")))
+        .doesNotContain("POSITIONS");
+  }
+
+  @Test
+  void followAsRecommendedMakesNoScheduleIfAFirstSyncFails() throws Exception {
+    answer(404, "");
+    answerSurveyOfANewTable();
+    answerJob("FAILED");
+
+    assertThat(tarn(1, "follow", "lake.s.t", "--as-recommended")).contains("no schedule was made");
+    assertThat(requests).noneMatch(request -> request.startsWith("PUT"));
   }
 
   @Test
