@@ -70,7 +70,7 @@ final class ErasureSummary {
         ? Stream.empty()
         : Stream.concat(
             Stream.of("Removed values may still be where Tarn cannot see:"),
-            places.stream().map(place -> "  - " + place));
+            places.stream().map(place -> "  - " + FlagWords.in(place)));
   }
 
   private static String name(ErasureResult result) {

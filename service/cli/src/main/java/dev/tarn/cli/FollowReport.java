@@ -31,7 +31,8 @@ record FollowReport(
       """
       With REWRITE, the default, a table is synced at most every 5 minutes, since a sync copies each file that lost a row.
       For fresher tables, repeat the command with one of these:
-        --deletes vectors    syncs each commit; for readers of format 3, such as Spark, Trino, Snowflake and Databricks; cannot be undone
+        --deletes vectors    syncs each commit; for readers of format 3, such as Spark, Trino, Snowflake and Databricks;
+                             cannot be undone
         --deletes positions  syncs each commit; for readers of position deletes, such as Spark, Trino, Snowflake and Athena
         --min-interval 1m    for any reader, at the price of more copying""";
 
@@ -67,7 +68,7 @@ record FollowReport(
     if (error != null || pairs.stream().anyMatch(pair -> pair.getHealth() == HealthState.FAILING)) {
       return table
           + cause
-          + "The schedule stays, with the options that you gave, and Tarn keeps trying. Repeat the command to try again now, or to change them.\n"
+          + "The schedule stays, with the options that you gave, and Tarn keeps trying.\nRepeat the command to try again now, or to change them.\n"
           + howToStop();
     }
     String none = "No merge-on-read table is there yet. Each will be converted when it appears.\n";
@@ -97,7 +98,7 @@ record FollowReport(
   }
 
   private String howToStop() {
-    return "To stop following, run '%s', or 'pause' in place of 'delete'. The CoW tables stay."
+    return "To stop following, run '%s', or 'pause' in place of 'delete'.\nThe CoW tables stay."
         .formatted(Schedules.command("delete", schedule.getName()));
   }
 }

@@ -170,7 +170,7 @@ final class InsightTables {
             .column("FINDING", row -> row.finding().getKind())
             .column("SCORE", row -> String.format(Locale.ROOT, "%.2f", row.finding().getScore()))
             .column("REASON", row -> row.finding().getReason())
-            .column("SQL", row -> row.finding().getSql());
+            .code("SQL", row -> row.finding().getSql());
     return table.unlessEmpty()
         + "Tables with findings: %s of %s"
             .formatted(health.getTablesWithFindings(), health.getTablesChecked())

@@ -24,7 +24,7 @@ record NextCommand(LakeName target, SurveyRequest request, @Nullable String url)
   String after(Surveyed survey) {
     boolean allFailed = !survey.failed().isEmpty() && survey.failed().equals(survey.tables());
     if (!survey.isComplete() || allFailed) {
-      return "The survey did not finish, so it recommends no command.";
+      return "The survey did not succeed, so it recommends no command.";
     }
     List<String> lines = new ArrayList<>();
     if (!survey.failed().isEmpty()) {

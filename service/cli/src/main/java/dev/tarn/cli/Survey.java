@@ -1,5 +1,7 @@
 package dev.tarn.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.client.ApiException;
 import dev.tarn.client.api.SurveysApi;
 import dev.tarn.client.model.SurveyRequest;
@@ -58,6 +60,9 @@ final class Survey implements Callable<Integer> {
     NextCommand next = new NextCommand(name, request, run.remote.url);
     return run.run(
         (service, key) -> new SurveysApi(service.client()).submitSurvey(request, key),
-        outcome -> outcome.text() + "\n\n" + next.after(Surveyed.of(outcome)));
+        outcome ->
+            outcome.text().lines().map(TextTable::fit).collect(joining("\n"))
+                + "\n\n"
+                + next.after(Surveyed.of(outcome)));
   }
 }

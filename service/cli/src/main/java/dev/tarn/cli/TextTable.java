@@ -25,7 +25,7 @@ final class TextTable<T> {
   private final List<T> items;
   private final List<Column> columns = new ArrayList<>();
 
-  private record Column(String heading, List<String> cells) {
+  private record Column(String heading, List<String> cells, boolean wraps) {
     int width() {
       return Math.max(heading.length(), cells.stream().mapToInt(String::length).max().orElse(0));
     }
@@ -41,11 +41,21 @@ final class TextTable<T> {
 
   /** Adds a column. A null value is shown as a dash. */
   TextTable<T> column(String heading, Function<T, @Nullable Object> value) {
+    return add(heading, value, true);
+  }
+
+  /** Adds a column of statements to copy, which a line break could spoil. */
+  TextTable<T> code(String heading, Function<T, @Nullable Object> value) {
+    return add(heading, value, false);
+  }
+
+  private TextTable<T> add(String heading, Function<T, @Nullable Object> value, boolean wraps) {
     Stream<String> cells = items.stream().map(item -> Objects.toString(value.apply(item), NONE));
     columns.add(
         new Column(
             heading,
-            cells.map(cell -> Printable.line(cell.replaceAll("[\\t\\n\\r]+", " "))).toList()));
+            cells.map(cell -> Printable.line(cell.replaceAll("[\\t\\n\\r]+", " "))).toList(),
+            wraps));
     return this;
   }
 
@@ -86,7 +96,7 @@ final class TextTable<T> {
     for (Column column : columns) {
       int width = column.width();
       if (width > room && !widths.isEmpty()) {
-        if (widths.size() == columns.size() - 1 && room >= LEAST_ROOM_TO_WRAP) {
+        if (widths.size() == columns.size() - 1 && column.wraps() && room >= LEAST_ROOM_TO_WRAP) {
           widths.add(room);
         }
         break;
@@ -118,11 +128,18 @@ final class TextTable<T> {
       if (last >= 0 && lines.get(last).length() + field.length() <= WIDTH) {
         lines.set(last, lines.get(last) + field);
       } else {
-        int indent = 2 * GAP.length();
-        lines.add(GAP + wrap(field.strip(), WIDTH - indent, indent));
+        lines.add(column.wraps() ? fit(field) : field);
       }
     }
     return lines.isEmpty() ? "" : String.join("\n", lines) + "\n";
+  }
+
+  /** Wraps a line that is too long, and indents what follows a little further. */
+  static String fit(String line) {
+    String text = line.stripLeading();
+    String margin = line.substring(0, line.length() - text.length());
+    int indent = margin.length() + GAP.length();
+    return line.length() <= WIDTH ? line : margin + wrap(text, WIDTH - indent, indent);
   }
 
   /** A name or a path that is longer than the width stays whole, so that it can be copied. */

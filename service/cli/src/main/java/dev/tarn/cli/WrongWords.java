@@ -1,6 +1,7 @@
 package dev.tarn.cli;
 
 import dev.tarn.contract.input.Printable;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,13 +47,15 @@ final class WrongWords implements IParameterExceptionHandler {
   public int handleParseException(ParameterException e, String[] words) {
     CommandLine command = e.getCommandLine();
     Optional<String> meant = wrongWord(e).flatMap(word -> meant(command, word));
-    command.getErr().println(Printable.paragraph(String.valueOf(e.getMessage())));
+    PrintWriter err = command.getErr();
+    err.println(Printable.paragraph(String.valueOf(e.getMessage())));
     if (meant.isPresent()) {
-      command.getErr().println("Did you mean: " + meant.get() + "?");
-    } else if (!(e instanceof UnmatchedArgumentException unmatched
-        && unmatched.isUnknownOption()
-        && unmatched.printSuggestions(command.getErr()))) {
-      command.usage(command.getErr(), command.getColorScheme());
+      err.println("Did you mean: " + meant.get() + "?");
+    } else if (!command.getSubcommands().isEmpty()) {
+      command.usage(err, command.getColorScheme());
+    } else if (!UnmatchedArgumentException.printSuggestions(e, err)) {
+      // The whole help would push the message off the screen.
+      err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     }
     return command.getCommandSpec().exitCodeOnInvalidInput();
   }

@@ -67,7 +67,7 @@ class NextCommandTest {
     assertThat(OF_SCHEMA.after(ended(JobState.FAILED, 2, needing("a", REWRITE), failed("b,c"))))
         .endsWith("\ntarn convert lake.s --as-recommended --exclude 'b?c'");
     assertThat(OF_SCHEMA.after(ended(JobState.FAILED, 2, needing("a", REWRITE))))
-        .isEqualTo("The survey did not finish, so it recommends no command.");
+        .isEqualTo("The survey did not succeed, so it recommends no command.");
     assertThat(OF_SCHEMA.after(ended(JobState.FAILED, 1, failed("a")))).doesNotContain("No table");
   }
 

@@ -28,6 +28,12 @@ class TextTableTest {
   }
 
   @Test
+  void codeStaysOnOneLine() {
+    assertThat(TextTable.of(List.of("t")).column("TABLE", t -> t).code("SQL", t -> PROSE))
+        .hasToString("TABLE\nt\n  SQL: " + PROSE + "\n");
+  }
+
+  @Test
   void aLastColumnWithRoomWrapsInPlace() {
     String text =
         TextTable.of(List.of("catalog"))

@@ -108,13 +108,17 @@ class CommandLineIT {
                 .at("/results/0/cowTable")
                 .asText())
         .isEqualTo("b_cow");
-    assertThat(convert("lake.cli", "--exclude", "a").expect(0))
+    Command schema = convert("lake.cli", "--exclude", "a", "--as-recommended");
+    assertThat(schema.expect(0))
         .containsPattern("b_cow +UP_TO_DATE")
         .containsPattern("c_cow +SYNCED");
+    assertThat(schema.err())
+        .containsPattern("lake.cli.b +its pair exists")
+        .containsPattern("lake.cli.c +a new pair with MIRROR and REWRITE");
     assertThat(convert("lake.cli.absent").expect(1)).contains("FAILED");
     assertThat(convert("lake.cli.a", "--parallelism", "0"))
         .matches(
-            refused -> refused.status() == 1 && refused.err().contains("parallelism: must be"));
+            refused -> refused.status() == 1 && refused.err().contains("--parallelism: must be"));
     lake.assertConverted("cli", "a", "fast");
 
     String id = convert("lake.cli.b", "--no-wait").expect(0).strip();
@@ -133,7 +137,7 @@ class CommandLineIT {
     Lake.append(lake.load("moved", "fresh"), 100);
 
     assertThat(onShared("follow", "lake.moved.other", "--cow-table", "old_cow").expect(1))
-        .contains("is the CoW table of another source", "Deleted the schedule");
+        .containsIgnoringWhitespaces("is the CoW table of another source", "Deleted the schedule");
     assertThat(onShared("follow", "lake.moved.fresh", "--cow-table", "old_cow").expect(0))
         .containsPattern("lake.moved.fresh +lake.moved.old_cow .* OK")
         .contains("renamed from lake.moved.old");
@@ -198,9 +202,11 @@ class CommandLineIT {
             "engine's master",
             "no-callback",
             "engine's callback-url");
+    Map<String, String> unwrapped =
+        Map.of("TARN_HOME", tarn.home.toString(), "TARN_COLUMNS", "100000");
     Map<String, CompletableFuture<Command>> checks = new HashMap<>();
     for (String engine : messages.keySet()) {
-      checks.put(engine, begin(Map.of("TARN_HOME", tarn.home.toString()), "check", engine));
+      checks.put(engine, begin(unwrapped, "check", engine));
     }
 
     assertThat(messages)
