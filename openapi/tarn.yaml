@@ -345,7 +345,8 @@ paths:
     get:
       operationId: listBlockedErasures
       parameters:
-      - in: query
+      - description: "Default: all of them."
+        in: query
         name: limit
         required: false
         schema:

@@ -123,6 +123,8 @@ final class InsightTables {
         .column("TIME", entry -> time(entry.getTimestamp()))
         .column("TABLE", entry -> qualified(entry.getDatabase(), entry.getTable()))
         .column("VERSION", AuditEntry::getVersion)
+        .columnIfAny(
+            "INCARNATION", entry -> entry.getIncarnation() == 0 ? null : entry.getIncarnation())
         .column("OPERATION", AuditEntry::getOperation)
         .column("MODE", AuditEntry::getMode)
         .column("USER", AuditEntry::getUser)

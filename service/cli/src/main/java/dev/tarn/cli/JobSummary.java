@@ -68,6 +68,7 @@ final class JobSummary {
   private static TextTable<?> surveys(List<SurveyResult> results) {
     return TextTable.of(
             results.stream().sorted(comparing(row -> Surveyed.name(row).toString())).toList())
+        .alwaysFitting()
         .column("TABLE", Surveyed::name)
         .column("STATUS", SurveyResult::getStatus)
         .column("METHOD", SurveyResult::getMethod)

@@ -11,11 +11,13 @@ import dev.tarn.client.ApiException;
 import dev.tarn.client.ApiResponse;
 import dev.tarn.client.api.ConversionsApi;
 import dev.tarn.client.api.EnginesApi;
+import dev.tarn.client.api.ErasuresApi;
 import dev.tarn.client.api.JobsApi;
 import dev.tarn.client.api.OmsApi;
 import dev.tarn.client.api.SchedulesApi;
 import dev.tarn.client.api.SetupApi;
 import dev.tarn.client.api.TokensApi;
+import dev.tarn.client.model.BlockedErasure;
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.Job;
 import dev.tarn.client.model.JobResult;
@@ -146,6 +148,10 @@ public final class Service {
       cursor = page.getNext();
     } while (cursor != null);
     return pairs;
+  }
+
+  List<BlockedErasure> blockedErasures() throws ApiException {
+    return new ErasuresApi(client).listBlockedErasures(null, null).getItems();
   }
 
   List<Schedule> schedulesIn(@Nullable String catalog, @Nullable String schema)

@@ -1,5 +1,7 @@
 package dev.tarn.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tarn.client.ApiException;
 import dev.tarn.contract.conversion.Namespace;
 import java.util.List;
@@ -13,7 +15,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "status",
     description =
-        "List the pairs, schedules and stores that are pending, stale or failing, and say how far followed pairs lag. The status is 1 if any is stale or failing.")
+        "List the pairs, schedules and stores that are pending, stale or failing, and the blocked erasures, and say how far followed pairs lag. The status is 1 if any is stale, failing or blocked.")
 final class Status implements Callable<Integer> {
   @Parameters(
       arity = "0..1",
@@ -31,14 +33,17 @@ final class Status implements Callable<Integer> {
   public Integer call() throws ApiException, InterruptedException {
     StatusReport report = remote.call(this::fetch);
     StatusReport shown = all ? report : report.notOk();
-    output.print(shown, shown.table() + report.lag() + report.summary());
+    output.print(shown, shown.table() + report.blocked() + report.lag() + report.summary());
     return report.exitStatus();
   }
 
   private StatusReport fetch(Service service) throws ApiException {
     if (within == null) {
       return new StatusReport(
-          service.pairs(null, null, null), service.schedulesIn(null, null), Stores.all(service));
+          service.pairs(null, null, null),
+          service.schedulesIn(null, null),
+          Stores.all(service),
+          service.blockedErasures());
     }
     List<String> parts = LakeName.parts(within.replaceFirst("\\.\\*$", ""));
     String catalog = parts.get(0);
@@ -48,7 +53,16 @@ final class Status implements Callable<Integer> {
         new StatusReport(
             service.pairs(catalog, schema, null),
             service.schedulesIn(Namespace.quote(catalog), schema),
-            List.of());
+            List.of(),
+            service.blockedErasures().stream()
+                .filter(
+                    blocked ->
+                        LakeName.parts(requireNonNullElse(blocked.getSource(), blocked.getTable()))
+                            .stream()
+                            .limit(parts.size())
+                            .toList()
+                            .equals(parts))
+                .toList());
     // A check with a mistyped name would otherwise pass for ever.
     if (report.isEmpty()) {
       throw new CommandFailure(

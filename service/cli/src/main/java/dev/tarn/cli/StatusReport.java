@@ -9,6 +9,7 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.tarn.client.model.BlockedErasure;
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.HealthState;
 import dev.tarn.client.model.OmsStore;
@@ -18,8 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The health of pairs, schedules and stores. */
-record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<OmsStore> stores) {
+/** The health of pairs, schedules and stores, and the erasures that are blocked. */
+record StatusReport(
+    List<ConvertedTable> pairs,
+    List<Schedule> schedules,
+    List<OmsStore> stores,
+    List<BlockedErasure> blockedErasures) {
   private record Row(
       HealthState health,
       String kind,
@@ -32,19 +37,20 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
 
   /** PENDING does not fail the command: nothing has gone wrong yet. */
   int exitStatus() {
-    return count(FAILING) + count(STALE) == 0 ? 0 : 1;
+    return count(FAILING) + count(STALE) + blockedErasures.size() == 0 ? 0 : 1;
   }
 
   StatusReport notOk() {
     return new StatusReport(
         pairs.stream().filter(pair -> pair.getHealth() != OK).toList(),
         schedules.stream().filter(schedule -> schedule.getHealth() != OK).toList(),
-        stores.stream().filter(store -> store.getHealth() != OK).toList());
+        stores.stream().filter(store -> store.getHealth() != OK).toList(),
+        blockedErasures);
   }
 
   @JsonIgnore
   boolean isEmpty() {
-    return pairs.isEmpty() && schedules.isEmpty() && stores.isEmpty();
+    return pairs.isEmpty() && schedules.isEmpty() && stores.isEmpty() && blockedErasures.isEmpty();
   }
 
   /** The worst come first. */
@@ -64,6 +70,21 @@ record StatusReport(List<ConvertedTable> pairs, List<Schedule> schedules, List<O
         .column("FAILURES", Row::failures)
         .columnIfAny("SHOWS", Row::shows)
         .messages("REASON", Row::reason)
+        .unlessEmpty();
+  }
+
+  String blocked() {
+    return TextTable.of(blockedErasures)
+        .column("ERASURE BLOCKED", BlockedErasure::getTable)
+        .column("SINCE", table -> Cells.time(table.getSince()))
+        .column("JOB", BlockedErasure::getJobId)
+        .column(
+            "BY",
+            table ->
+                Cells.list(
+                    table.getBlockers().stream()
+                        .map(blocker -> blocker.getKind() + " " + blocker.getName())
+                        .toList()))
         .unlessEmpty();
   }
 

@@ -18,12 +18,17 @@ import org.jspecify.annotations.Nullable;
 final class TextTable<T> {
   static final int WIDTH = Math.max(80, NumberUtils.toInt(System.getenv("TARN_COLUMNS"), 120));
 
+  /** A script that reads the output wants each row on one line. */
+  private static final boolean IS_READ_BY_A_PERSON =
+      System.console() != null || System.getenv("TARN_COLUMNS") != null;
+
   private static final String GAP = "  ";
   private static final String NONE = "-";
   private static final int LEAST_ROOM_TO_WRAP = 50;
 
   private final List<T> items;
   private final List<Column> columns = new ArrayList<>();
+  private boolean fits = IS_READ_BY_A_PERSON;
 
   private record Column(String heading, List<String> cells, boolean wraps) {
     int width() {
@@ -71,6 +76,12 @@ final class TextTable<T> {
     return column(heading, item -> FlagWords.in(Objects.toString(message.apply(item), "")));
   }
 
+  /** Keeps to the width in a pipe too. */
+  TextTable<T> alwaysFitting() {
+    fits = true;
+    return this;
+  }
+
   /** The table, or no text at all if it has no rows. */
   String unlessEmpty() {
     return items.isEmpty() ? "" : toString();
@@ -92,7 +103,7 @@ final class TextTable<T> {
   /** The widths of the leading columns that share a line. The table's last column may wrap. */
   private List<Integer> widthsThatFit() {
     List<Integer> widths = new ArrayList<>();
-    int room = WIDTH;
+    int room = fits ? WIDTH : Integer.MAX_VALUE;
     for (Column column : columns) {
       int width = column.width();
       if (width > room && !widths.isEmpty()) {

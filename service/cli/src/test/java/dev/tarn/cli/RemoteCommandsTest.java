@@ -292,6 +292,7 @@ class RemoteCommandsTest {
             followed("f", "\"lagSeconds\": null")));
     answer(200, NONE);
     answer(200, NONE);
+    answer(200, NONE);
 
     assertThat(tarn(0, "status"))
         .startsWith(
@@ -317,6 +318,7 @@ class RemoteCommandsTest {
     answer(200, "{\"items\": [" + pair("yarn", "STALE") + "]}");
     answer(200, NONE);
     answer(200, NONE);
+    answer(200, NONE);
 
     assertThat(tarn(1, "status"))
         .containsPattern("STALE +pair +lake.s.t_cow on yarn")
@@ -330,10 +332,25 @@ class RemoteCommandsTest {
     answer(200, "{\"items\": [" + pair("local", "PENDING") + "]}");
     answer(200, NONE);
     answer(200, NONE);
+    answer(200, NONE);
 
     assertThat(tarn(0, "status"))
         .containsPattern("PENDING +pair +lake.s.t_cow")
         .contains("0 failing, 0 stale, 0 OK, 1 pending");
+  }
+
+  @Test
+  void statusFailsForABlockedErasureOfItsSchema() throws Exception {
+    String blocked =
+        """
+        {"table": "lake.%s.t", "since": "2026-03-01T12:00:00Z", "blockers": [{"kind": "TAG", "name": "eod"}]}""";
+    answer(200, NONE);
+    answer(200, NONE);
+    answer(200, page(blocked.formatted("s"), blocked.formatted("s2")));
+
+    assertThat(tarn(1, "status", "lake.s"))
+        .containsPattern("lake.s.t .* TAG eod")
+        .doesNotContain("s2");
   }
 
   @Test

@@ -115,7 +115,13 @@ class CommandLineIT {
     assertThat(schema.err())
         .containsPattern("lake.cli.b +its pair exists")
         .containsPattern("lake.cli.c +a new pair with MIRROR and REWRITE");
-    assertThat(convert("lake.cli.absent").expect(1)).contains("FAILED");
+    assertThat(convert("lake.cli.absent").expect(1))
+        .containsPattern("FAILED .* there is no Iceberg table");
+    assertThat(onShared("survey", "lake.cli").expect(0).lines())
+        .allMatch(line -> line.length() <= 120)
+        .last()
+        .asString()
+        .startsWith("tarn convert lake.cli");
     assertThat(convert("lake.cli.a", "--parallelism", "0"))
         .matches(
             refused -> refused.status() == 1 && refused.err().contains("--parallelism: must be"));
@@ -137,7 +143,7 @@ class CommandLineIT {
     Lake.append(lake.load("moved", "fresh"), 100);
 
     assertThat(onShared("follow", "lake.moved.other", "--cow-table", "old_cow").expect(1))
-        .containsIgnoringWhitespaces("is the CoW table of another source", "Deleted the schedule");
+        .contains("is the CoW table of another source", "Deleted the schedule");
     assertThat(onShared("follow", "lake.moved.fresh", "--cow-table", "old_cow").expect(0))
         .containsPattern("lake.moved.fresh +lake.moved.old_cow .* OK")
         .contains("renamed from lake.moved.old");
@@ -202,11 +208,9 @@ class CommandLineIT {
             "engine's master",
             "no-callback",
             "engine's callback-url");
-    Map<String, String> unwrapped =
-        Map.of("TARN_HOME", tarn.home.toString(), "TARN_COLUMNS", "100000");
     Map<String, CompletableFuture<Command>> checks = new HashMap<>();
     for (String engine : messages.keySet()) {
-      checks.put(engine, begin(unwrapped, "check", engine));
+      checks.put(engine, begin(Map.of("TARN_HOME", tarn.home.toString()), "check", engine));
     }
 
     assertThat(messages)

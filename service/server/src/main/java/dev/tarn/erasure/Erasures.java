@@ -36,6 +36,7 @@ import dev.tarn.security.Needs;
 import dev.tarn.security.Role;
 import dev.tarn.upkeep.SourceLocks;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
@@ -91,10 +92,11 @@ record Erasures(
   @GetMapping("/api/v1/erasures/blocked")
   @Operation(summary = "List the tables whose last erasure was blocked, the longest blocked first")
   Page<BlockedErasures.BlockedErasure> listBlockedErasures(
-      @RequestParam(required = false) @Nullable Integer limit,
+      @Parameter(description = "Default: all of them.") @RequestParam(required = false)
+          @Nullable Integer limit,
       @RequestParam(required = false) @Nullable String cursor,
       Caller caller) {
-    return Paging.of(limit, cursor).cut(blocked.list(caller));
+    return Paging.orAll(limit, cursor).cut(blocked.list(caller));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tarn.security;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -117,13 +118,11 @@ record TokenController(StoredTokens tokens, Clock clock) {
     Duration lifetime = faults.parse("expiresIn", request.expiresIn(), Durations::parsePositive);
     Scopes scopes =
         requireNonNullElse(Scopes.given(request.scopes(), faults.under("scopes")), Scopes.ALL);
-    if (name == null || role == null) {
-      throw faults.refusal();
-    }
+    faults.throwIfAny();
     Instant now = clock.instant();
     return new StoredToken(
-        name,
-        role,
+        requireNonNull(name),
+        requireNonNull(role),
         scopes,
         secret,
         caller.name(),

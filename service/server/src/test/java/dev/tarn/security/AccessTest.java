@@ -1,6 +1,7 @@
 package dev.tarn.security;
 
 import static dev.tarn.ConversionBody.conversion;
+import static dev.tarn.TestService.ADMIN;
 import static dev.tarn.TestService.NO_TOKEN;
 import static dev.tarn.TestService.call;
 import static dev.tarn.TestService.get;
@@ -106,6 +107,26 @@ class AccessTest {
     assertThat(call("GET", "/api/v1/jobs", token, "").text("/code")).isEqualTo("UNAUTHENTICATED");
     assertThat(call("GET", "/api/v1/jobs", token, "").text("/detail"))
         .endsWith("is unknown, or was revoked");
+  }
+
+  @Test
+  void scopesOfWhichNoneIsValidAreRefusedAtTheirField() {
+    String scopes = "'scopes': ['a..b']";
+
+    assertThat(
+            List.of(
+                post("/api/v1/tokens", "{'name': 'odd', 'role': 'viewer', " + scopes + "}"),
+                call(
+                    "PUT",
+                    "/api/v1/oms/stores/odd",
+                    ADMIN,
+                    "{'baseLocation': 's3a://ops/oms', " + scopes + "}"),
+                call(
+                    "PUT",
+                    "/api/v1/schedules/odd",
+                    ADMIN,
+                    "{'cron': '@yearly', 'check': {}, " + scopes + "}")))
+        .allSatisfy(answer -> assertThat(answer.wrongFields()).containsExactly("scopes[0]"));
   }
 
   @Test

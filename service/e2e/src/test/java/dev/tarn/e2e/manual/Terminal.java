@@ -29,6 +29,7 @@ final class Terminal {
             "TERMINAL_STATE", Files.createTempFile(scratch, "state", ".sh").toString(),
             "TARN_HOME", tarnHome.toString(),
             "TARN_CLASS_ARCHIVE", TarnProcess.CLASS_ARCHIVE.toString(),
+            "TARN_COLUMNS", "120",
             "TMPDIR", scratch.toString());
   }
 
