@@ -3512,6 +3512,12 @@ components:
           type: string
           format: uuid
           nullable: true
+        retriedBy:
+          type: string
+          format: uuid
+          description: "The newest rerun of this job that the caller may see. Only\
+            \ GET /jobs/{id} gives it."
+          nullable: true
         scheduleId:
           type: string
           format: uuid
@@ -3533,6 +3539,10 @@ components:
             \ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS, REFRESH, FORGET\
             \ and UPKEEP. Later releases add types."
           example: CONVERSION
+        waitingFor:
+          allOf:
+          - $ref: "#/components/schemas/WaitingFor"
+          nullable: true
         warnings:
           type: array
           items:
@@ -6078,6 +6088,33 @@ components:
       - PLANNED
       - SKIPPED
       - FAILED
+    WaitReason:
+      type: string
+      enum:
+      - RETRY
+      - ENGINE
+      - TARGET
+      - TURN
+      - SLOT
+    WaitingFor:
+      type: object
+      description: "What keeps a QUEUED job from starting, unless it is about to.\
+        \ Only GET /jobs/{id} gives it."
+      properties:
+        jobId:
+          type: string
+          format: uuid
+          description: "The job that it waits for, if there is one that the caller\
+            \ may see."
+          nullable: true
+        message:
+          type: string
+          description: "One sentence, ready to show."
+        reason:
+          $ref: "#/components/schemas/WaitReason"
+      required:
+      - message
+      - reason
     WebhookDelivery:
       type: object
       properties:

@@ -223,6 +223,7 @@ public final class TestService {
               local: {max-running: 0, allowed-roots: ["s3a://ops/results"]}
               idle: {spark-home: idle-spark, max-running: 20, allowed-roots: ["s3a://ops/oms"]}
               single: {spark-home: idle-spark, max-running: 1, allowed-roots: ["s3a://ops/oms"]}
+              double: {spark-home: idle-spark, max-running: 2}
               warm: {spark-home: idle-spark, max-running: 1, keep-warm: 5m}
               following: {spark-home: idle-spark, max-running: 20, allowed-roots: ["s3a://cows"]}
               kept: {spark-home: idle-spark, max-running: 20}

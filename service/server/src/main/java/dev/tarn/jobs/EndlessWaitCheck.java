@@ -1,5 +1,6 @@
 package dev.tarn.jobs;
 
+import dev.tarn.security.Caller;
 import dev.tarn.api.ApiException;
 import dev.tarn.engines.Engine;
 import dev.tarn.engines.Engines;
@@ -8,7 +9,10 @@ import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Refuses a job that would wait for ever, behind continuous jobs that have no timeout. */
+/**
+ * Refuses a job that would wait for ever, behind continuous jobs that have no timeout, or that
+ * would make the other teams wait for ever.
+ */
 @Repository
 class EndlessWaitCheck {
   private static final long SUBMIT_LOCK = 0x7461726e_00000010L;
@@ -22,7 +26,7 @@ class EndlessWaitCheck {
   }
 
   /** To be called in the transaction that has stored the job and its targets. */
-  void requireTurn(UUID jobId, JobOptions options) {
+  void requireTurn(UUID jobId, JobOptions options, Caller caller) {
     if (options.timeout() == null) {
       // Two that are submitted at once would not see each other.
       jdbc.sql("SELECT pg_advisory_xact_lock(?)").param(SUBMIT_LOCK).query().singleRow();
@@ -53,6 +57,16 @@ class EndlessWaitCheck {
       throw ApiException.conflict(
           "ENGINE_TAKEN",
           "Cannot accept the job: continuous jobs hold every slot of the engine %s until they are cancelled. Cancel one, or raise %s."
+              .formatted(engine.name(), engine.setting("max-running")));
+    }
+    // A caller with an engine's scope has been given that engine.
+    if (options.timeout() == null
+        && taken + 1 == engine.maxRunning()
+        && caller.team().hasScopes()
+        && caller.scopes().coversAnyEngine()) {
+      throw ApiException.conflict(
+          "ENGINE_TAKEN",
+          "Cannot accept the job: it would hold the last slot of the engine %s until it is cancelled, and other teams may use that engine. Give it a timeout, or raise %s."
               .formatted(engine.name(), engine.setting("max-running")));
     }
   }

@@ -39,7 +39,21 @@ public record Job(
     @Nullable Instant startedAt,
     @Nullable Instant finishedAt,
     @Schema(description = "When a job that waits for a retry may start again.")
-        @Nullable Instant nextAttemptAt) {
+        @Nullable Instant nextAttemptAt,
+    @Schema(
+            description =
+                "What keeps a QUEUED job from starting, unless it is about to. Only GET /jobs/{id} gives it.")
+        @Nullable WaitingFor waitingFor,
+    @Schema(
+            description =
+                "The newest rerun of this job that the caller may see. Only GET /jobs/{id} gives it.")
+        @Nullable UUID retriedBy) {
+
+  Job with(@Nullable WaitingFor obstacle, @Nullable UUID rerun) {
+    return new Job(id, type, state, engine, worksOn, progress, attempts, error, warnings, labels, conf,
+        priority, timeout, maxAttempts, submittedBy, cancelledBy, rerunOf, scheduleId, createdAt,
+        startedAt, finishedAt, nextAttemptAt, obstacle, rerun);
+  }
 
   /** How far a job has come. */
   public record Progress(

@@ -41,6 +41,7 @@ import org.springframework.web.bind.annotation.RestController;
 record JobController(
     JobReader jobs,
     JobWaits waits,
+    Obstacles obstacles,
     ResultList results,
     JobLog log,
     Cancellation cancellation,
@@ -112,7 +113,8 @@ record JobController(
             faults ->
                 requireNonNullElse(
                     faults.parse("wait", patience, Durations::parse), Duration.ZERO));
-    return waits.await(id, Collections.min(List.of(wanted, LONGEST_WAIT)));
+    return waits.await(id, Collections.min(List.of(wanted, LONGEST_WAIT)))
+.thenApply(job -> job.with(obstacles.of(job, caller), jobs.newestRerun(job, caller)));
   }
 
   @GetMapping("/{id}/results")

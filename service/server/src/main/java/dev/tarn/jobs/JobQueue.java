@@ -23,16 +23,19 @@ public class JobQueue {
   private static final long CLAIM_LOCK = 0x7461726e_00000001L;
 
   private final JdbcClient jdbc;
+  private final QueueOrder order;
   private final JsonColumns columns;
   private final ItemsInProgress inProgress;
   private final ApplicationEventPublisher events;
 
   JobQueue(
       JdbcClient jdbc,
+      QueueOrder order,
       JsonColumns columns,
       ItemsInProgress inProgress,
       ApplicationEventPublisher events) {
     this.jdbc = jdbc;
+    this.order = order;
     this.columns = columns;
     this.inProgress = inProgress;
     this.events = events;
@@ -67,15 +70,12 @@ public class JobQueue {
         .param(CLAIM_LOCK)
         .query()
         .singleRow();
-    long running =
-        jdbc.sql("SELECT count(*) FROM job WHERE state IN ('STARTING', 'RUNNING') AND engine = ?")
-            .param(engine.name())
-            .query(Long.class)
-            .single();
-    if (running >= engine.maxRunning()) {
+    if (order.running(engine.name()).size() >= engine.maxRunning()) {
       return Optional.empty();
     }
-    return next(engine)
+    return order
+        .lockNext(engine.name())
+        .map(this::read)
         .map(job -> begin(job, seating.apply(job.conf(), mayShareDriver(job)), engine));
   }
 
@@ -98,32 +98,18 @@ public class JobQueue {
         .list();
   }
 
-  private Optional<Waiting> next(Engine engine) {
+  private Waiting read(UUID id) {
     return jdbc.sql(
-            """
-            SELECT id, sealed_conf, attempt, (extract(epoch FROM now() - created_at) * 1000)::bigint AS waited
-            FROM job
-            WHERE state = 'QUEUED' AND engine = :engine AND run_after <= now()
-              AND NOT EXISTS (
-                SELECT FROM job_target mine JOIN job_target theirs USING (name)
-                WHERE mine.job_id = job.id AND theirs.held AND (mine.exclusive OR theirs.exclusive))
-              -- Jobs that share a target could keep one that needs it alone waiting for ever.
-              AND NOT EXISTS (
-                  SELECT FROM job_target mine JOIN job_target theirs USING (name) JOIN job ahead ON ahead.id = theirs.job_id
-                  WHERE mine.job_id = job.id AND NOT mine.exclusive AND theirs.exclusive AND NOT theirs.held
-                    AND ahead.engine = :engine AND ahead.run_after < now() - interval '1 minute'
-                    AND (-ahead.priority, ahead.seq) < (-job.priority, job.seq))
-            ORDER BY priority DESC, seq LIMIT 1 FOR UPDATE SKIP LOCKED
-            """)
-        .param("engine", engine.name())
+            "SELECT sealed_conf, attempt, (extract(epoch FROM now() - created_at) * 1000)::bigint AS waited FROM job WHERE id = ?")
+        .param(id)
         .query(
             (row, i) ->
                 new Waiting(
-                    row.getObject("id", UUID.class),
+                    id,
                     columns.conf(row),
                     row.getInt("attempt"),
                     Duration.ofMillis(row.getLong("waited"))))
-        .optional();
+        .single();
   }
 
   private Claim begin(Waiting job, Seat seat, Engine engine) {
@@ -141,6 +127,7 @@ public class JobQueue {
         .param("launched", seat.launch())
         .param("handover", HANDOVER.toMillis())
         .update();
+    order.spendTurn(job.id());
     if (job.attempts() == 0) {
       events.publishEvent(new JobEvents.Started(engine.name(), job.waited()));
     }

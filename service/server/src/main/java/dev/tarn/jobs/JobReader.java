@@ -63,16 +63,35 @@ public class JobReader {
   /** Refuses the action on a job unless the caller's scopes cover all that the job works on. */
   public void requireReach(UUID id, Caller caller, String action) {
     if (!caller.scopes().unlimited()) {
-      List<Scope> needed =
-          jdbc.sql("SELECT engine, coalesce(needs, ARRAY['']) AS needs FROM job WHERE id = ?")
-              .param(id)
-              .query(
-                  (row, i) ->
-                      JobAccess.scopes(JsonColumns.texts(row, "needs"), row.getString("engine")))
-              .optional()
-              .orElseThrow(() -> ApiException.notFound("job", id));
-      caller.require(needed, action + " job " + id);
+      caller.require(
+          needs(id).orElseThrow(() -> ApiException.notFound("job", id)), action + " job " + id);
     }
+  }
+
+  boolean isVisible(UUID id, Caller caller) {
+    return needs(id).filter(caller::reaches).isPresent();
+  }
+
+  private Optional<List<Scope>> needs(UUID id) {
+    return jdbc.sql("SELECT engine, coalesce(needs, ARRAY['']) AS needs FROM job WHERE id = ?")
+        .param(id)
+        .query((row, i) -> JobAccess.scopes(JsonColumns.texts(row, "needs"), row.getString("engine")))
+        .optional();
+  }
+
+  /** The newest of the job's reruns that the caller may see. */
+  @Nullable UUID newestRerun(Job job, Caller caller) {
+    if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
+      return null;
+    }
+    return jdbc.sql("SELECT id FROM job WHERE rerun_of = ? ORDER BY seq DESC")
+        .param(job.id())
+        .query((row, i) -> row.getObject(1, UUID.class))
+        .list()
+        .stream()
+        .filter(rerun -> isVisible(rerun, caller))
+        .findFirst()
+        .orElse(null);
   }
 
   /** The job, if the caller may see it. */
@@ -185,7 +204,7 @@ public class JobReader {
         requireNonNull(instant(row, "created_at")),
         instant(row, "started_at"),
         instant(row, "finished_at"),
-        instant(row, "next_attempt_at"));
+        instant(row, "next_attempt_at"), null, null);
   }
 
   /** The job, unless it has been deleted. */

@@ -32,6 +32,8 @@ record JobRetention(JdbcClient jdbc, Settings settings) {
   void sweep() {
     delete(TOO_OLD, settings.jobs().retention().toMillis());
     delete(TOO_MANY, SUCCEEDED_PER_SCHEDULE);
+    // A team with no turn on record goes first, as it would after one that is this old.
+    jdbc.sql("DELETE FROM team_turn WHERE taken_at < now() - interval '30 days'").update();
   }
 
   private void delete(String ids, long parameter) {

@@ -1,5 +1,6 @@
 package dev.tarn.jobs;
 
+import dev.tarn.security.Team;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
@@ -102,13 +103,7 @@ public class Submissions {
                       "Cannot accept the job: its idempotency key was used for a different request"));
     }
     // After the insert, so that a repeated request finds its job even while the queue is full.
-    if (jdbc.sql("SELECT count(*) FROM job WHERE state = 'QUEUED'").query(Long.class).single()
-        > settings.maxQueued()) {
-      throw new ApiException(
-          HttpStatus.TOO_MANY_REQUESTS,
-          "QUEUE_FULL",
-          "Cannot accept the job: " + settings.maxQueued() + " are waiting (tarn.jobs.max-queued)");
-    }
+    requireRoom(origin.caller().team());
     if (origin.scheduleId() == null) {
       types.of(submission, origin.caller().scopes()).checkAgainstSchedules();
     }
@@ -122,18 +117,41 @@ public class Submissions {
         .param("exclusive", work.exclusive().toArray(String[]::new))
         .param("shared", work.shared().toArray(String[]::new))
         .update();
-    endless.requireTurn(id, submission.options());
+    endless.requireTurn(id, submission.options(), origin.caller());
     events.publishEvent(new JobEvents.Queued(id));
     JobLogging.info(
         LOG, id, "Accepted a {} from {}", work.type(), Printable.line(origin.caller().name()));
     return jobs.get(id);
   }
 
+  /** A full queue still takes a team's equal share, or one team could shut out the others. */
+  private void requireRoom(Team team) {
+    boolean full =
+        jdbc.sql(
+                """
+                SELECT sum(jobs) > :max AND sum(jobs) FILTER (WHERE team = :team) * count(*) > :max
+                FROM (SELECT team, count(*) AS jobs FROM job WHERE state = 'QUEUED' GROUP BY team) AS teams
+                """)
+            .param("max", settings.maxQueued())
+            .param("team", team.key())
+            .query(Boolean.class)
+            .single();
+    if (full) {
+      throw new ApiException(
+          HttpStatus.TOO_MANY_REQUESTS,
+          "QUEUE_FULL",
+          "Cannot accept the job: " + settings.maxQueued() + " are waiting (tarn.jobs.max-queued)");
+    }
+  }
+
   /** Submits what an ended job left undone, with that job's options. */
   @Transactional
   public Job rerun(UUID id, Caller caller, @Nullable String idempotencyKey) {
     jobs.requireReach(id, caller, "rerun");
-    return submit(again(jobs.get(id)), new Origin(caller, idempotencyKey, id, null, null));
+    Submission again = again(jobs.get(id));
+    Team owner =
+        new Team(jdbc.sql("SELECT team FROM job WHERE id = ?").param(id).query(String.class).single());
+    return submit(again, new Origin(caller.takingOverFrom(owner), idempotencyKey, id, null, null));
   }
 
   Permission canRerun(Job job, Caller caller) {
@@ -181,10 +199,10 @@ public class Submissions {
                 """
                 INSERT INTO job (id, type, engine, spec, origin, shown_conf, sealed_conf, labels, priority,
                                  timeout_ms, max_attempts, retry_delay_ms, sealed_webhook, submitted_by,
-                                 idempotency_key, rerun_of, schedule_id, input_hash, scopes, needs, terms, works_on)
+                                 idempotency_key, rerun_of, schedule_id, input_hash, scopes, team, needs, terms, works_on)
                 VALUES (:id, :type, :engine, :spec, :origin, :shownConf::jsonb, :conf, :labels::jsonb, :priority,
                         :timeout, :maxAttempts, :retryDelay, :webhook, :caller,
-                        :key, :rerunOf, :schedule, :input, :scopes, :needs, :terms, :worksOn)
+                        :key, :rerunOf, :schedule, :input, :scopes, :team, :needs, :terms, :worksOn)
                 ON CONFLICT (submitted_by, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
                 """)
             .param("id", id)
@@ -208,6 +226,7 @@ public class Submissions {
             .param("schedule", origin.scheduleId())
             .param("input", inputHash)
             .param("scopes", scopes.names().toArray(String[]::new))
+            .param("team", origin.caller().team().key())
             .param("needs", needs.toArray(String[]::new))
             .param("terms", JobAccess.terms(needs))
             .param("worksOn", reach.worksOn().toArray(String[]::new))

@@ -1,5 +1,6 @@
 package dev.tarn.schedules;
 
+import dev.tarn.security.Team;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -279,6 +280,9 @@ class Schedules implements Declarations<ScheduleRequest> {
     schedule.watchKey = schedule.timing.followsCommits() ? scheduled.watchKey(submission) : null;
     schedule.sealedJob = scheduled.seal(declaration.job());
     schedule.adminOnly = types.role(submission) == Role.ADMIN;
+    if (known == null || !scopes.equals(Scopes.parse(known.scopes))) {
+      schedule.team = caller.takingOverFrom(Team.of(scopes)).team().key();
+    }
     schedule.scopes = scopes.names();
     schedule.describe(submission, authorizer);
     schedule.described = true;

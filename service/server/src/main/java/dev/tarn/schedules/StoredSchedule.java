@@ -1,5 +1,6 @@
 package dev.tarn.schedules;
 
+import dev.tarn.security.Team;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.access.Scope;
@@ -37,6 +38,9 @@ class StoredSchedule {
   String sealedJob;
   boolean adminOnly;
   List<String> scopes;
+
+  /** That of its author, whose scopes may be wider than its own. */
+  String team;
 
   @Enumerated(EnumType.STRING)
   WebhookOn webhookOn = WebhookOn.JOB_END;
@@ -92,7 +96,7 @@ class StoredSchedule {
   /** Whom its jobs are submitted as. */
   Caller submitter() {
     return new Caller(
-        "schedule:" + name, adminOnly ? Role.ADMIN : Role.OPERATOR, Scopes.parse(scopes));
+        "schedule:" + name, adminOnly ? Role.ADMIN : Role.OPERATOR, Scopes.parse(scopes), new Team(team));
   }
 
   /** The scopes that a caller needs to see or change it. */

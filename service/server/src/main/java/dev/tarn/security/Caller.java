@@ -16,9 +16,14 @@ import org.springframework.security.core.context.SecurityContextHolder;
  * Who asks for something. A handler gets it as an argument.
  *
  * @param role null for a user of the OIDC issuer who is in none of Tarn's groups
+ * @param team in whose turns its jobs run
  */
-public record Caller(String name, @Nullable Role role, Scopes scopes) {
+public record Caller(String name, @Nullable Role role, Scopes scopes, Team team) {
   private static final int MAX_NAMED = 5;
+
+  public Caller(String name, @Nullable Role role, Scopes scopes) {
+    this(name, role, scopes, Team.of(scopes));
+  }
 
   /** The caller of this thread's request. */
   public static Caller current() {
@@ -27,6 +32,14 @@ public record Caller(String name, @Nullable Role role, Scopes scopes) {
       return caller;
     }
     throw Bearer.refusal();
+  }
+
+  /**
+   * This caller, as it takes over work of that team's. One with no scopes leaves the work with the
+   * team, or the priority that the team chose would go before everybody's.
+   */
+  public Caller takingOverFrom(Team owner) {
+    return team.hasScopes() ? this : new Caller(name, role, scopes, owner);
   }
 
   public boolean has(Role needed) {
