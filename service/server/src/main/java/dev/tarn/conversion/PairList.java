@@ -98,9 +98,17 @@ record PairList(HealthQueries health, PairTimings timings) {
     return page.map(pair -> ConvertedTable.of(pair, timing.apply(pair.entity())));
   }
 
-  private HealthQuery<StoredPair> matching(Filter filter) {
+  HealthQuery<StoredPair> visibleTo(Scopes reader) {
     return health
         .of(StoredPair.class)
+        .where(
+            IN_SCOPES,
+            Map.of("held", reader.held().stream().flatMap(PairList::prefix).toArray(String[]::new)))
+        .onEnginesOf(reader);
+  }
+
+  private HealthQuery<StoredPair> matching(Filter filter) {
+    return visibleTo(filter.reader)
         .filter("e.engine = :engine", "engine", filter.engine)
         .filter("e.catalog = :catalog", "catalog", filter.catalog)
         .filter("e.mor_schema = :schema", "schema", filter.schema)
@@ -110,12 +118,6 @@ record PairList(HealthQueries health, PairTimings timings) {
             "e.id IN (SELECT pair_id FROM pair_schedule WHERE schedule_id = :schedule)",
             "schedule",
             filter.scheduleId)
-        .where(
-            IN_SCOPES,
-            Map.of(
-                "held",
-                filter.reader.held().stream().flatMap(PairList::prefix).toArray(String[]::new)))
-        .onEnginesOf(filter.reader)
         .withHealth(filter.health);
   }
 

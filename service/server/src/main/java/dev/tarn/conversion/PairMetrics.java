@@ -2,11 +2,9 @@ package dev.tarn.conversion;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.api.Scrapes;
 import dev.tarn.health.HealthGauges;
-import dev.tarn.health.HealthQueries;
 import dev.tarn.health.WithHealth;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.tarn.metrics.Scrape;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import java.time.Clock;
@@ -19,55 +17,40 @@ import org.springframework.stereotype.Component;
 
 /** The health, age and lag of each CoW table, and what storage it costs. */
 @Component
-class PairMetrics {
-  private final HealthQueries health;
-  private final HealthGauges gauges;
-  private final PairTimings timings;
-  private final MultiGauge retained;
-  private final MultiGauge lag;
+record PairMetrics(PairList pairs, PairTimings timings, Clock clock) {
 
-  PairMetrics(HealthQueries health, PairTimings timings, Clock clock, MeterRegistry registry) {
-    this.timings = timings;
-    this.lag =
-        MultiGauge.builder("tarn.table.lag")
-            .baseUnit("seconds")
-            .description(
-                "The age of the oldest source commit that a followed CoW table does not show")
-            .register(registry);
-
-    this.health = health;
-    this.gauges = new HealthGauges(registry, clock, "table", "sync");
-    this.retained =
-        MultiGauge.builder("tarn.table.retained")
-            .baseUnit("bytes")
-            .description("The data and metadata that exist only for a CoW table and its history")
-            .register(registry);
-  }
-
-  @EventListener(Scrapes.Begun.class)
-  void measure() {
-    List<WithHealth<StoredPair>> all = health.of(StoredPair.class).all();
-    gauges.set(
-        all, PairMetrics::tags, pair -> requireNonNullElse(pair.lastSyncedAt, pair.createdAt));
-    set(retained, all, pair -> pair.retainedBytes);
+  @EventListener
+  void measure(Scrape scrape) {
+    List<WithHealth<StoredPair>> all = pairs.visibleTo(scrape.reader()).all();
+    new HealthGauges(clock, "table", "sync")
+        .set(
+            scrape,
+            all,
+            PairMetrics::tags,
+            pair -> requireNonNullElse(pair.lastSyncedAt, pair.createdAt));
+    scrape.set(
+        "tarn.table.retained",
+        "bytes",
+        "The data and metadata that exist only for a CoW table and its history",
+        rows(all, pair -> pair.retainedBytes));
     Function<StoredPair, PairTimings.Timing> timing = timings.of(all);
-    set(lag, all, pair -> timing.apply(pair).lagSeconds());
+    scrape.set(
+        "tarn.table.lag",
+        "seconds",
+        "The age of the oldest source commit that a followed CoW table does not show",
+        rows(all, pair -> timing.apply(pair).lagSeconds()));
   }
 
   /** A pair whose value is not known has no series. */
-  private static void set(
-      MultiGauge gauge,
-      List<WithHealth<StoredPair>> all,
-      Function<StoredPair, @Nullable Number> value) {
-    gauge.register(
-        all.stream()
-            .map(WithHealth::entity)
-            .flatMap(
-                pair ->
-                    Stream.ofNullable(value.apply(pair))
-                        .map(known -> MultiGauge.Row.of(tags(pair), known)))
-            .toList(),
-        true);
+  private static List<MultiGauge.Row<Number>> rows(
+      List<WithHealth<StoredPair>> all, Function<StoredPair, @Nullable Number> value) {
+    return all.stream()
+        .map(WithHealth::entity)
+        .flatMap(
+            pair ->
+                Stream.ofNullable(value.apply(pair))
+                    .map(known -> MultiGauge.Row.of(tags(pair), known)))
+        .toList();
   }
 
   private static Tags tags(StoredPair pair) {

@@ -1,14 +1,16 @@
 package dev.tarn.jobs;
 
-import dev.tarn.api.Scrapes;
+import dev.tarn.contract.access.Scope;
 import dev.tarn.contract.input.Durations;
 import dev.tarn.engines.Engines;
+import dev.tarn.metrics.Scrape;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -22,39 +24,16 @@ import org.springframework.transaction.event.TransactionalEventListener;
  * The queue's gauges, which are the same on every replica, and what this replica started and ended.
  */
 @Component
-class JobMetrics {
+record JobMetrics(MeterRegistry registry, JdbcClient jdbc, Engines engines) {
   private static final Duration[] BUCKETS =
       Stream.of("1s", "5s", "15s", "1m", "5m", "15m", "1h", "6h")
           .map(Durations::parse)
           .toArray(Duration[]::new);
 
-  private final MeterRegistry registry;
-  private final JdbcClient jdbc;
-  private final Engines engines;
-  private final MultiGauge depth;
-  private final MultiGauge oldest;
-  private final MultiGauge running;
-
-  JobMetrics(MeterRegistry registry, JdbcClient jdbc, Engines engines) {
-    this.registry = registry;
-    this.jdbc = jdbc;
-    this.engines = engines;
-    depth = MultiGauge.builder("tarn.queue.depth").description("Jobs that wait").register(registry);
-    oldest =
-        MultiGauge.builder("tarn.queue.oldest")
-            .baseUnit("seconds")
-            .description("The age of the oldest job that waits")
-            .register(registry);
-    running =
-        MultiGauge.builder("tarn.jobs.running")
-            .description("Jobs that are starting or running")
-            .register(registry);
-  }
-
   record Load(String engine, long queued, double oldestSeconds, long running) {}
 
-  @EventListener(Scrapes.Begun.class)
-  void measure() {
+  @EventListener
+  void measure(Scrape scrape) {
     Map<String, Load> loads = new TreeMap<>();
     engines.all().forEach(engine -> loads.put(engine.name(), new Load(engine.name(), 0, 0, 0)));
     jdbc.sql(
@@ -62,14 +41,25 @@ class JobMetrics {
             SELECT engine, count(*) FILTER (WHERE state = 'QUEUED') AS queued,
                    coalesce(extract(epoch FROM now() - min(created_at) FILTER (WHERE state = 'QUEUED')), 0) AS oldest_seconds,
                    count(*) FILTER (WHERE state <> 'QUEUED') AS running
-            FROM job WHERE state IN ('QUEUED', 'STARTING', 'RUNNING') GROUP BY engine
-            """)
+            FROM job WHERE state IN ('QUEUED', 'STARTING', 'RUNNING') AND %s GROUP BY engine
+            """
+                .formatted(JobReader.WITHIN_SCOPES))
+        .param(scrape.reader().keys().toArray(String[]::new))
         .query(Load.class)
         .list()
         .forEach(load -> loads.put(load.engine(), load));
-    set(depth, loads.values(), Load::queued);
-    set(oldest, loads.values(), Load::oldestSeconds);
-    set(running, loads.values(), Load::running);
+    loads.keySet().removeIf(engine -> !scrape.reader().covers(Scope.ofEngine(engine)));
+    scrape.set("tarn.queue.depth", null, "Jobs that wait", rows(loads.values(), Load::queued));
+    scrape.set(
+        "tarn.queue.oldest",
+        "seconds",
+        "The age of the oldest job that waits",
+        rows(loads.values(), Load::oldestSeconds));
+    scrape.set(
+        "tarn.jobs.running",
+        null,
+        "Jobs that are starting or running",
+        rows(loads.values(), Load::running));
   }
 
   @TransactionalEventListener
@@ -100,11 +90,10 @@ class JobMetrics {
         .register(registry);
   }
 
-  private static void set(MultiGauge gauge, Collection<Load> loads, Function<Load, Number> value) {
-    gauge.register(
-        loads.stream()
-            .map(load -> MultiGauge.Row.of(Tags.of("engine", load.engine()), value.apply(load)))
-            .toList(),
-        true);
+  private static List<MultiGauge.Row<Number>> rows(
+      Collection<Load> loads, Function<Load, Number> value) {
+    return loads.stream()
+        .map(load -> MultiGauge.Row.of(Tags.of("engine", load.engine()), value.apply(load)))
+        .toList();
   }
 }

@@ -46,6 +46,10 @@ public class JobReader {
       FROM job
       """;
 
+  /** Takes the keys of a reader's scopes. A job whose needs are unknown needs everything. */
+  static final String WITHIN_SCOPES =
+      "NOT EXISTS (SELECT FROM unnest(coalesce(needs, ARRAY[''])) AS need WHERE NOT need ^@ ANY (?::text[]))";
+
   private final JdbcClient jdbc;
   private final JsonColumns columns;
   private final JsonMapper json;
@@ -75,7 +79,8 @@ public class JobReader {
   private Optional<List<Scope>> needs(UUID id) {
     return jdbc.sql("SELECT engine, coalesce(needs, ARRAY['']) AS needs FROM job WHERE id = ?")
         .param(id)
-        .query((row, i) -> JobAccess.scopes(JsonColumns.texts(row, "needs"), row.getString("engine")))
+        .query(
+            (row, i) -> JobAccess.scopes(JsonColumns.texts(row, "needs"), row.getString("engine")))
         .optional();
   }
 
@@ -84,7 +89,8 @@ public class JobReader {
     if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
       return null;
     }
-    return jdbc.sql("SELECT id FROM job WHERE rerun_of = ? ORDER BY seq DESC")
+    return jdbc
+        .sql("SELECT id FROM job WHERE rerun_of = ? ORDER BY seq DESC")
         .param(job.id())
         .query((row, i) -> row.getObject(1, UUID.class))
         .list()
@@ -151,8 +157,7 @@ public class JobReader {
       String[] held = filter.reader().keys().toArray(String[]::new);
       // The first condition is redundant, but lets Postgres use an index.
       where.accept("terms && ?::text[]", held);
-      where.accept(
-          "NOT EXISTS (SELECT FROM unnest(needs) AS need WHERE NOT need ^@ ANY (?::text[]))", held);
+      where.accept(WITHIN_SCOPES, held);
     }
     where.accept("seq < ?", requireNonNullElse(paging.after(), Long.MAX_VALUE));
     List<Map.Entry<Long, Job>> rows =
@@ -204,7 +209,9 @@ public class JobReader {
         requireNonNull(instant(row, "created_at")),
         instant(row, "started_at"),
         instant(row, "finished_at"),
-        instant(row, "next_attempt_at"), null, null);
+        instant(row, "next_attempt_at"),
+        null,
+        null);
   }
 
   /** The job, unless it has been deleted. */

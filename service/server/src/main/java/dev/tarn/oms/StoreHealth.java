@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
-import dev.tarn.api.Scrapes;
 import dev.tarn.api.Sort;
 import dev.tarn.contract.access.Scopes;
 import dev.tarn.health.HealthGauges;
 import dev.tarn.health.HealthQueries;
+import dev.tarn.health.HealthQueries.HealthQuery;
 import dev.tarn.health.HealthState;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.tarn.metrics.Scrape;
 import io.micrometer.core.instrument.Tags;
 import java.time.Clock;
 import java.time.Duration;
@@ -41,12 +41,11 @@ public class StoreHealth {
   private final JdbcClient jdbc;
   private final HealthGauges gauges;
 
-  StoreHealth(
-      Stores stores, HealthQueries health, JdbcClient jdbc, Clock clock, MeterRegistry registry) {
+  StoreHealth(Stores stores, HealthQueries health, JdbcClient jdbc, Clock clock) {
     this.stores = stores;
     this.health = health;
     this.jdbc = jdbc;
-    this.gauges = new HealthGauges(registry, clock, "store", "refresh");
+    this.gauges = new HealthGauges(clock, "store", "refresh");
   }
 
   /** The store is shown as the caller read it, so that it matches its ETag. */
@@ -66,16 +65,20 @@ public class StoreHealth {
       @Nullable List<HealthState> wanted,
       @Nullable String sort,
       Paging paging) {
+    return visibleTo(reader)
+        .filter("strpos(lower(e.name), lower(:name)) > 0", "name", name)
+        .withHealth(wanted)
+        .page(paging, Sort.sql(requireNonNullElse(sort, "name"), ORDERS) + ", e.name")
+        .map(found -> OmsStore.of(found.entity(), found.status()));
+  }
+
+  private HealthQuery<StoredStore> visibleTo(Scopes reader) {
     return health
         .of(StoredStore.class)
         .where(
             "'store:' || e.name || '/' ^@ ANY (:held)",
             Map.of("held", reader.keys().toArray(String[]::new)))
-        .onEnginesOf(reader)
-        .filter("strpos(lower(e.name), lower(:name)) > 0", "name", name)
-        .withHealth(wanted)
-        .page(paging, Sort.sql(requireNonNullElse(sort, "name"), ORDERS) + ", e.name")
-        .map(found -> OmsStore.of(found.entity(), found.status()));
+        .onEnginesOf(reader);
   }
 
   public StoreFreshness freshness(String name) {
@@ -99,10 +102,11 @@ public class StoreHealth {
         new SilenceLimits(store.declaration().silence()));
   }
 
-  @EventListener(Scrapes.Begun.class)
-  void measure() {
+  @EventListener
+  void measure(Scrape scrape) {
     gauges.set(
-        health.of(StoredStore.class).all(),
+        scrape,
+        visibleTo(scrape.reader()).all(),
         store -> Tags.of("store", store.name, "engine", store.engine),
         store -> requireNonNullElse(store.lastRefreshedAt, store.createdAt));
   }

@@ -3,7 +3,6 @@ package dev.tarn.schedules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.api.Scrapes;
 import dev.tarn.health.HealthGauges;
 import dev.tarn.health.HealthQueries;
 import dev.tarn.health.HealthQueries.HealthQuery;
@@ -12,8 +11,8 @@ import dev.tarn.health.WithHealth;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.JobEvents;
 import dev.tarn.jobs.JobState;
+import dev.tarn.metrics.Scrape;
 import dev.tarn.webhooks.Outbox;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.time.Clock;
 import java.time.Instant;
@@ -36,7 +35,7 @@ class ScheduleHealth {
   private final ScheduledJobs scheduled;
   private final Outbox outbox;
   private final TransactionTemplate transaction;
-  private final HealthGauges gauges;
+  private final ScheduleList list;
   private final Clock clock;
 
   ScheduleHealth(
@@ -47,7 +46,7 @@ class ScheduleHealth {
       ScheduledJobs scheduled,
       Outbox outbox,
       TransactionTemplate transaction,
-      MeterRegistry registry,
+      ScheduleList list,
       Clock clock) {
     this.stored = stored;
     this.health = health;
@@ -56,7 +55,7 @@ class ScheduleHealth {
     this.scheduled = scheduled;
     this.outbox = outbox;
     this.transaction = transaction;
-    this.gauges = new HealthGauges(registry, clock, "schedule", "success");
+    this.list = list;
     this.clock = clock;
   }
 
@@ -124,11 +123,13 @@ class ScheduleHealth {
             });
   }
 
-  @EventListener(Scrapes.Begun.class)
-  void measure() {
-    gauges.set(
-        health.of(StoredSchedule.class).all(),
-        schedule -> Tags.of("schedule", schedule.name),
-        schedule -> requireNonNullElse(schedule.lastSucceededAt, schedule.createdAt));
+  @EventListener
+  void measure(Scrape scrape) {
+    new HealthGauges(clock, "schedule", "success")
+        .set(
+            scrape,
+            list.visibleTo(scrape.reader()).all(),
+            schedule -> Tags.of("schedule", schedule.name),
+            schedule -> requireNonNullElse(schedule.lastSucceededAt, schedule.createdAt));
   }
 }

@@ -6,7 +6,9 @@ import dev.tarn.api.Page;
 import dev.tarn.api.Paging;
 import dev.tarn.api.Sort;
 import dev.tarn.contract.access.Scope;
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.health.HealthQueries;
+import dev.tarn.health.HealthQueries.HealthQuery;
 import dev.tarn.health.HealthState;
 import dev.tarn.jobs.SubjectFilter;
 import dev.tarn.security.Caller;
@@ -36,6 +38,13 @@ record ScheduleList(HealthQueries health, ScheduleViews views) {
   private static final String NAME_HOLDS =
       "EXISTS (SELECT FROM unnest(e.works_on || e.name) AS part WHERE strpos(lower(part), lower(:name)) > 0)";
 
+  HealthQuery<StoredSchedule> visibleTo(Scopes reader) {
+    return health
+        .of(StoredSchedule.class)
+        .where(IN_SCOPES, Map.of("held", reader.keys().toArray(String[]::new)))
+        .onEnginesOf(reader);
+  }
+
   Page<Schedule> page(
       Caller caller,
       SubjectFilter subject,
@@ -43,10 +52,7 @@ record ScheduleList(HealthQueries health, ScheduleViews views) {
       @Nullable String sort,
       Paging paging) {
     Scope store = subject.storeScope();
-    return health
-        .of(StoredSchedule.class)
-        .where(IN_SCOPES, Map.of("held", caller.scopes().keys().toArray(String[]::new)))
-        .onEnginesOf(caller.scopes())
+    return visibleTo(caller.scopes())
         .filter(":term = ANY (e.terms)", "term", subject.term())
         .filter(":store = ANY (e.works_on)", "store", store == null ? null : store.name())
         .filter(NAME_HOLDS, "name", subject.name())

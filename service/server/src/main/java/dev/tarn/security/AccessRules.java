@@ -40,6 +40,8 @@ class AccessRules {
             routes -> {
               routes.requestMatchers(AccessRules::isErrorPage).permitAll();
               routes.requestMatchers(OPEN).permitAll();
+              // It checks the role itself, and shows only what the caller's scopes cover.
+              routes.requestMatchers("/actuator/prometheus").authenticated();
               routes.requestMatchers("/actuator/**").hasAuthority(BearerFilter.READS_EVERYTHING);
               routes.anyRequest().authenticated();
             })

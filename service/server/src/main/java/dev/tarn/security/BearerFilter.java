@@ -15,7 +15,7 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 
 /** Signs in a request's caller. Unlike Spring's own filter, it answers an outage with 503. */
 final class BearerFilter extends OncePerRequestFilter {
-  /** The authority for the metrics, which name every team's tables. */
+  /** The authority for those of Spring's endpoints that know nothing of scopes. */
   static final String READS_EVERYTHING = "reads everything";
 
   private final Callers callers;

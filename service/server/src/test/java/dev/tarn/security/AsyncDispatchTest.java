@@ -33,7 +33,7 @@ class AsyncDispatchTest {
     assertThat(call("POST", "/api/v1/conversions", NO_TOKEN, BODY).status()).isEqualTo(401);
     assertThat(call("POST", "/api/v1/conversions", viewer, BODY).status()).isEqualTo(403);
     assertThat(call("GET", "/actuator/prometheus", NO_TOKEN, BODY).status()).isEqualTo(401);
-    assertThat(call("GET", "/actuator/prometheus", scoped, BODY).status()).isEqualTo(403);
+    assertThat(call("GET", "/actuator", scoped, BODY).status()).isEqualTo(403);
     assertThat(call("GET", "/error", NO_TOKEN, BODY).status()).isEqualTo(401);
   }
 

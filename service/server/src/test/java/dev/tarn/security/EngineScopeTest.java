@@ -83,7 +83,10 @@ class EngineScopeTest {
       assertThat(answer.raw().body()).as(list).doesNotContain(team);
     }
     assertThat(call("GET", "/api/v1/engines", token, "").items("name")).containsExactly("open");
-    assertThat(Stream.of("/actuator/prometheus", "/api/v1/webhooks/secret"))
+    assertThat(call("GET", "/actuator/prometheus", token, "").raw().body())
+        .contains("tarn_queue_depth{engine=\"open\"}")
+        .doesNotContain(team, "idle");
+    assertThat(Stream.of("/actuator", "/api/v1/webhooks/secret"))
         .map(route -> call("GET", route, token, "").status())
         .containsOnly(403);
   }

@@ -147,8 +147,41 @@ class ScopesTest {
       }
     }
     assertThat(tried).hasSizeGreaterThan(44).containsAll(lists);
-    assertThat(call("GET", "/actuator/prometheus", TOKEN, "").text("/detail"))
-        .contains("the scope *");
+    assertThat(call("GET", "/actuator", TOKEN, "").text("/detail")).contains("the scope *");
+  }
+
+  @Test
+  void aTeamsMetricsAreThoseOfWhatItsListsShow() {
+    String waiting = submit(conversion(THEIRS).table("t"));
+    String owner = newToken("viewer", "lake." + THEIRS, "store:" + THEIRS);
+
+    List<String> own = series(owner);
+    List<String> others = series(newToken("viewer", "lake." + newName(), "engine:local"));
+    post("/api/v1/jobs/" + waiting + "/cancel", "");
+
+    assertThat(own)
+        .contains(
+            "tarn_table_health{catalog=\"lake\",cow_catalog=\"lake\",cow_schema=\"%1$s\",cow_table=\"t_cow\",engine=\"idle\",health=\"FAILING\",mor_table=\"t\",schema=\"%1$s\"} 1.0"
+                .formatted(THEIRS),
+            "tarn_schedule_health{health=\"OK\",schedule=\"%s\"} 1.0".formatted(THEIRS),
+            "tarn_store_failures_in_a_row{engine=\"idle\",store=\"%s\"} 0.0".formatted(THEIRS),
+            "tarn_queue_depth{engine=\"local\"} 1.0")
+        .allMatch(
+            line ->
+                line.contains(THEIRS)
+                    || line.matches("tarn_(queue_depth|queue_oldest|jobs_running).*"));
+    assertThat(others)
+        .containsExactlyInAnyOrder(
+            "tarn_queue_depth{engine=\"local\"} 0.0",
+            "tarn_queue_oldest_seconds{engine=\"local\"} 0.0",
+            "tarn_jobs_running{engine=\"local\"} 0.0");
+    assertThat(series(ADMIN)).anyMatch(line -> line.startsWith("jvm_"));
+  }
+
+  private static List<String> series(String token) {
+    var answer = call("GET", "/actuator/prometheus", token, "");
+    assertThat(answer.status()).isEqualTo(200);
+    return answer.raw().body().lines().filter(line -> !line.startsWith("#")).toList();
   }
 
   static Stream<ConversionBody> conversionsThatLeadOutside() {

@@ -1,0 +1,2 @@
+/** What Prometheus reads: all metrics, or those within a caller's scopes. */
+package dev.tarn.metrics;
