@@ -23,6 +23,7 @@ record Transitions(
     JobReader jobs,
     JobTypes types,
     JobResults results,
+    RepeatedWarnings warnings,
     ItemsInProgress inProgress,
     AttemptCountReset attemptCount,
     ApplicationEventPublisher events) {
@@ -143,6 +144,7 @@ record Transitions(
     for (Optional<String> webhook : webhooks) {
       JobLogging.info(
           LOG, jobId, "The job ended as {}", error == null ? state : state + ": " + error.code());
+      warnings.moveToLog(jobId);
       if (state != JobState.SUCCEEDED) {
         results.addMissing(jobs.get(jobId));
       }

@@ -8,6 +8,7 @@ import dev.tarn.contract.conversion.ConversionUpdate.BatchEntry;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.SyncEntry;
+import dev.tarn.contract.conversion.SyncStatus;
 import dev.tarn.contract.driver.JobError;
 import dev.tarn.contract.driver.Shortage;
 import dev.tarn.contract.input.InvalidInputException;
@@ -71,7 +72,10 @@ public final class ConversionJob {
 
     List<ConversionResult> results =
         syncAll(spec.syncJson() == null ? spec.syncs() : entriesOf(spec.syncJson()));
-    if (results.stream().anyMatch(result -> result.method() == Method.CDC)) {
+    if (results.stream()
+        .filter(
+            result -> result.status() == SyncStatus.SYNCED || result.status() == SyncStatus.PLANNED)
+        .anyMatch(result -> result.method() == Method.CDC)) {
       context
           .reporter()
           .warn(

@@ -150,6 +150,8 @@ final class ResultBuilder {
     work =
         method == Method.CDC ? new Counts(files, 0, 0, 0, 0L, 0L) : Counts.ofFiles(files, 0, 0, 0);
     sourceCompacted = false;
+    // The sync that last added to what the table keeps has warned of it.
+    advice = null;
     return end(SyncStatus.UP_TO_DATE, run.notes());
   }
 

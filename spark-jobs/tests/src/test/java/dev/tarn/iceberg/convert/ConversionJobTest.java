@@ -448,6 +448,7 @@ class ConversionJobTest {
 
     source.assertCowMatches();
     assertThat(outcome.reporter().warnings()).singleElement().asString().contains("deprecated");
+    assertThat(lake.convert(CDC).reporter().warnings()).isEmpty();
   }
 
   private Outcome runBatch(Batch.Entry... entries) throws IOException {

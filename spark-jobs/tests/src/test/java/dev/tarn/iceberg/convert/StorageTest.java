@@ -234,6 +234,11 @@ class StorageTest {
     assertThat(outcome.of("t").message())
         .contains("more than twice", "deletes VECTORS", "retainCount", "retain.");
     assertThat(outcome.reporter().warnings()).containsExactly(outcome.of("t").message());
+    Lake.Outcome unchanged = lake.convert(REGISTER, "--mor_table=t");
+    assertThat(unchanged.reporter().warnings()).isEmpty();
+    assertThat(unchanged.of("t"))
+        .extracting("message", "retainedBytes")
+        .containsExactly(null, outcome.of("t").retainedBytes());
     assertThat(source.trySync(REGISTER, "--retain_count=0").message()).isNull();
   }
 
