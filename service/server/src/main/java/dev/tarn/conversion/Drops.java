@@ -43,7 +43,12 @@ import tools.jackson.databind.json.JsonMapper;
 /** Turns the drop of a CoW table into a job, and takes what that job reports. */
 @RestController
 @Tag(name = "Conversions", description = PairController.DESCRIPTION)
-record Drops(Admission admission, StoredPairs stored, ScheduledColumns scheduled, JsonMapper json)
+record Drops(
+    Admission admission,
+    StoredPairs stored,
+    ScheduledColumns scheduled,
+    EarlierDrops earlier,
+    JsonMapper json)
     implements JobType<DropRequest, DropSpec> {
   @PostMapping("/api/v1/conversions/drop")
   @Needs(Role.ADMIN)
@@ -98,7 +103,11 @@ record Drops(Admission admission, StoredPairs stored, ScheduledColumns scheduled
         new JobPayload(
             DropSpec.TYPE,
             json.writeValueAsString(
-                new DropSpec(target, source, Boolean.TRUE.equals(request.onlyLeftovers()))),
+                new DropSpec(
+                    target,
+                    source,
+                    Boolean.TRUE.equals(request.onlyLeftovers()),
+                    /* known= */ false)),
             List.of(LockNames.table(target)),
             List.of(LockNames.schema(target.catalog(), target.schema())));
     return new Submission(work, options.withRetries(1, null));
@@ -126,6 +135,18 @@ record Drops(Admission admission, StoredPairs stored, ScheduledColumns scheduled
             .toList(),
         List.of(),
         spec.source() == null);
+  }
+
+  @Override
+  public Run<DropSpec> atStart(Run<DropSpec> run) {
+    DropSpec spec = run.spec();
+    boolean known =
+        stored.find(run.engine(), spec.cowTable()).isPresent() || earlier.lastWasCutShort(run);
+    return new Run<>(
+        run.jobId(),
+        run.engine(),
+        new DropSpec(spec.cowTable(), spec.source(), spec.onlyLeftovers(), known),
+        run.scopes());
   }
 
   @Override

@@ -23,6 +23,7 @@ import dev.tarn.EntryBody;
 import dev.tarn.TestService;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.ConversionUpdate;
+import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.conversion.KnownPair;
 import dev.tarn.contract.conversion.Namespace;
 import dev.tarn.contract.conversion.PairOptions;
@@ -461,5 +462,27 @@ class PairHealthTest {
             post("/api/v1/conversions/drop", body.cowTable("b_cow"), "Idempotency-Key", schema)
                 .status())
         .isEqualTo(409);
+  }
+
+  @Test
+  void aDropsNameIsKnownForAListedPairAndAfterADropThatWasCutShort() {
+    syncAAndB();
+
+    // Its result takes the pair off the lists.
+    dropOfA(true).report(1).results(schema, "a=DROPPED").failure();
+    dropOfA(true).report(1).results(schema, "a=SKIPPED").success();
+    dropOfA(false).report(1).result(PlayedResult.failed(schema, "a", "TABLE_NOT_FOUND")).failure();
+    dropOfA(false).report(1).failure();
+  }
+
+  private PlayedDriver dropOfA(boolean known) {
+    DropBody body = drop(schema).cowTable("a_cow").engine("idle");
+    PlayedDriver driver = running(post("/api/v1/conversions/drop", body).text("/id"), 1);
+    assertThat(
+            JsonMapper.shared()
+                .readValue(driver.next().text("/assignment/spec"), DropSpec.class)
+                .known())
+        .isEqualTo(known);
+    return driver;
   }
 }

@@ -51,6 +51,7 @@ class SourcesTest {
                 lake.resolve("absent"),
                 outside));
     store.sources.add(new OmsSource("oms_one.secret", 0, true));
+    store.sources.add(new OmsSource("oms_one.secert", 0, true));
     store.roots = new AllowedRoots(List.of(lake.toString(), warehouse.toString()));
     store.run(OmsStep.INITIALIZE).succeeded();
     SPARK.sql(
@@ -60,6 +61,10 @@ class SourcesTest {
 
     TestStore.Run run = store.run(OmsStep.INGEST);
 
+    assertThat(run.reporter().warnings())
+        .singleElement()
+        .asString()
+        .startsWith("The skipped source 'oms_one.secert' matches no Delta table");
     assertThat(run.reporter().results(OmsSourceResult.class))
         .filteredOn(source -> source.status() == OmsStatus.FAILED)
         .extracting(OmsSourceResult::source, OmsSourceResult::errorCode)

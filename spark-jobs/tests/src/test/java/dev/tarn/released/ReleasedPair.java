@@ -78,7 +78,7 @@ record ReleasedPair(String name) {
 
   ConversionResult drop() {
     TableName cow = new TableName("released", Namespace.parse("sales"), name + "_cow");
-    return resultOf(context -> DropJob.run(context, new DropSpec(cow, null, false)));
+    return resultOf(context -> DropJob.run(context, new DropSpec(cow, null, false, true)));
   }
 
   Erasure.Report erase() {

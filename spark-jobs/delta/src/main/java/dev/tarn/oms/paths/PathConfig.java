@@ -93,6 +93,10 @@ public final class PathConfig {
       }
       if (failure != null) {
         failed.add(source.path());
+      } else if (rows.isEmpty()) {
+        results.warn(
+            "The skipped source '%s' matches no Delta table within the job's scopes, so it leaves none out."
+                .formatted(source.path()));
       }
       rows.forEach(row -> found.merge(row.path(), row, PathRow::merge));
     }

@@ -55,6 +55,8 @@ public final class DropJob {
   public static void run(JobContext context, DropSpec spec) {
     IcebergVersion.checked();
     context.reporter().total(1);
+    // If the driver dies after this, the service knows that the table may be gone.
+    context.reporter().flush();
     DropJob job = new DropJob(spec, new ScopeCheck(context.scopes()));
     ConversionResult result;
     try (LakeCatalogs catalogs = new LakeCatalogs(context.spark(), context.scopes())) {
@@ -144,6 +146,11 @@ public final class DropJob {
           0,
           "There is no such table, but a first sync may be about to create it, so its files and pins stay. Drop again when that has ended or, if no sync is running, with onlyLeftovers.");
       return result.leftovers(leftovers.describe()).end(status, deleted);
+    }
+    if (!spec.known() && deleted.isEmpty() && leftovers.isEmpty()) {
+      catalog.requireSchema(spec.cowTable().schema());
+      throw ErrorCode.TABLE_NOT_FOUND.because(
+          "there is no such Iceberg table or pair, and no pin or file of one was found. Check the name.");
     }
     return deleteOnly(
         leftovers,

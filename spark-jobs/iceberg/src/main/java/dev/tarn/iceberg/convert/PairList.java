@@ -18,6 +18,7 @@ import dev.tarn.iceberg.table.catalog.LakeCatalogs;
 import dev.tarn.iceberg.table.catalog.LoadedTable;
 import dev.tarn.iceberg.table.catalog.SourceTables;
 import dev.tarn.iceberg.table.catalog.SourceVersion;
+import dev.tarn.iceberg.table.catalog.Unmatched;
 import dev.tarn.iceberg.table.errors.ErrorCode;
 import dev.tarn.iceberg.table.errors.SkipReasons;
 import dev.tarn.iceberg.table.errors.TableFailure;
@@ -104,7 +105,7 @@ final class PairList {
     return settled;
   }
 
-  /** Of renamed sources that get a second CoW table. */
+  /** Of entries that select nothing, and of renamed sources that get a second CoW table. */
   List<String> warnings() {
     return warnings.stream().sorted().toList();
   }
@@ -126,6 +127,13 @@ final class PairList {
         unsynced.put(
             view, CompletableFuture.completedFuture(skipped(entry, view, SkipReasons.VIEW)));
       }
+      warnings.addAll(
+          Unmatched.warnings(
+              entry.catalog(),
+              entry.schema(),
+              unsynced.keySet(),
+              entry.exclude(),
+              entry.include()));
     } catch (RuntimeException e) {
       listingFailure = TableFailure.of(e);
       String schema = entry.catalog() + "." + entry.schema();

@@ -57,7 +57,8 @@ public final class ErasureJob {
   }
 
   private void run() {
-    List<SelectedTable> tables = SelectedTable.of(catalogs, List.of(spec.sources()));
+    List<SelectedTable> tables =
+        SelectedTable.of(catalogs, List.of(spec.sources()), context.reporter()::warn);
     Set<String> expected = tables.stream().map(SelectedTable::key).collect(Collectors.toSet());
     context.reporter().total(expected.size());
     for (SelectedTable table : tables) {

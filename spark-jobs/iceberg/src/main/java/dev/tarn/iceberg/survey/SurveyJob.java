@@ -42,7 +42,8 @@ public record SurveyJob(JobContext context, SurveySpec spec, LakeCatalogs catalo
     List<SelectedTable> tables =
         SelectedTable.of(
             catalogs,
-            List.of(new TableSelection(spec.catalog(), spec.schema(), spec.table(), List.of())));
+            List.of(new TableSelection(spec.catalog(), spec.schema(), spec.table(), List.of())),
+            context.reporter()::warn);
     context.reporter().total(tables.size());
     ExecutorService threads = Executors.newFixedThreadPool(TABLES_AT_ONCE);
     try {

@@ -84,7 +84,8 @@ public final class UpkeepJob {
   }
 
   private void run() {
-    List<SelectedTable> tables = SelectedTable.of(catalogs, spec.tables());
+    List<SelectedTable> tables =
+        SelectedTable.of(catalogs, spec.tables(), context.reporter()::warn);
     context.reporter().total(tables.size());
     (tables.size() == 1 ? tables : rank(tables)).forEach(this::keepTrackingMemory);
 

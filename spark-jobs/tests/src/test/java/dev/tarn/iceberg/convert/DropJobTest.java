@@ -8,7 +8,10 @@ import static dev.tarn.contract.conversion.SyncStatus.SYNCED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.contract.conversion.ConversionResult;
+import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.Namespace;
+import dev.tarn.contract.conversion.TableName;
 import dev.tarn.iceberg.convert.sync.SyncStep;
 import dev.tarn.iceberg.testing.Contents;
 import dev.tarn.iceberg.testing.Lake;
@@ -55,6 +58,25 @@ class DropJobTest {
     assertThat(lake.drop("t_cow", "t").of("t").status()).isEqualTo(DROPPED);
     assertThat(source.pins()).isEmpty();
     assertThat(lake.drop("t_cow", "t").of("t").status()).isEqualTo(SKIPPED);
+  }
+
+  @Test
+  void aNameThatNobodyKnowsFailsUnlessSomethingOfItIsLeft() {
+    source.sync();
+    lake.catalog.dropTable(lake.identifier("t_cow"), false);
+    DropSpec unknown = new DropSpec(lake.name("t_cow"), lake.name("t"), false, false);
+    TableName elsewhere = new TableName(lake.catalogName, Namespace.parse("mistyped"), "t_cow");
+
+    assertThat(lake.drop(unknown).of("t").status()).isEqualTo(DROPPED);
+    Outcome again = lake.drop(unknown);
+
+    assertThat(again.failure()).isNotNull();
+    assertThat(again.of("t").errorCode()).isEqualTo("TABLE_NOT_FOUND");
+    assertThat(again.of("t").message())
+        .startsWith(
+            "Cannot drop %s: there is no such Iceberg table or pair".formatted(lake.name("t_cow")));
+    assertThat(lake.drop(new DropSpec(elsewhere, lake.name("t"), true, false)).of("t").errorCode())
+        .isEqualTo("SCHEMA_NOT_FOUND");
   }
 
   @ParameterizedTest

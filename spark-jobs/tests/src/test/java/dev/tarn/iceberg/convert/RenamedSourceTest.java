@@ -173,7 +173,8 @@ class RenamedSourceTest {
 
     Outcome drop =
         lake.drop(
-            new DropSpec(lake.name("t_cow"), (name.equals("t") ? lake : other).name(name), false));
+            new DropSpec(
+                lake.name("t_cow"), (name.equals("t") ? lake : other).name(name), false, false));
 
     assertThat(drop.results()).extracting("status").containsExactly(DROPPED);
     assertThat(renamed.pins()).isEmpty();

@@ -200,13 +200,14 @@ public final class Lake {
     return run(session, scopes, context -> ConversionJob.run(context, spec));
   }
 
+  /** As the service drops a pair that it lists, here and below. */
   public Outcome drop(String cowTable) {
-    return drop(new DropSpec(name(cowTable), null, false));
+    return drop(new DropSpec(name(cowTable), null, false, true));
   }
 
   /** Names the source, where the drop finds the pins of a table that is already gone. */
   public Outcome drop(String cowTable, String source) {
-    return drop(new DropSpec(name(cowTable), name(source), false));
+    return drop(new DropSpec(name(cowTable), name(source), false, true));
   }
 
   public ConversionResult dropLeftovers(String source) {
@@ -214,7 +215,7 @@ public final class Lake {
   }
 
   public ConversionResult dropLeftovers(String cowTable, String source) {
-    return drop(new DropSpec(name(cowTable), name(source), true)).of(source);
+    return drop(new DropSpec(name(cowTable), name(source), true, true)).of(source);
   }
 
   public Outcome drop(DropSpec spec) {

@@ -2,11 +2,14 @@ package dev.tarn.iceberg.convert.tags;
 
 import dev.tarn.contract.conversion.Deletes;
 import dev.tarn.contract.conversion.Method;
+import dev.tarn.contract.conversion.PairOptions;
 import dev.tarn.iceberg.convert.cow.CopiedTags;
 import dev.tarn.iceberg.convert.cow.CowTable;
 import dev.tarn.iceberg.convert.cow.SnapshotSizes;
+import dev.tarn.iceberg.convert.cow.SourceRefs;
 import dev.tarn.iceberg.convert.cow.SyncMarker;
 import dev.tarn.iceberg.convert.cow.TagSupport;
+import dev.tarn.iceberg.table.catalog.SourceVersion;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -95,7 +98,7 @@ public final class TagPlan {
     return missing.containsKey(tag);
   }
 
-  /** Sentences on what a sync changes, and on the names that it cannot use. */
+  /** Sentences on what a sync changes, and on the names and patterns that it cannot use. */
   public List<String> describe(boolean dryRun) {
     List<String> notes = new ArrayList<>();
     if (!missing.isEmpty()) {
@@ -109,7 +112,21 @@ public final class TagPlan {
           "Tags not copied, since %s has a tag or branch of its own by that name: %s"
               .formatted(pair.name(), some(taken)));
     }
+    List<String> unmatched = unmatched();
+    if (!unmatched.isEmpty()) {
+      notes.add("No tag of the source matches: " + some(unmatched));
+    }
     return notes;
+  }
+
+  /** The patterns that may be mistyped. One that the pair already had has been reported. */
+  private List<String> unmatched() {
+    List<String> earlier =
+        pair.lastMarker() == null ? List.of() : SourceRefs.of(PairOptions.NONE, cow).tags();
+    return pair.optionsIn(cow).refs().tags().stream()
+        .filter(glob -> !earlier.contains(glob))
+        .filter(glob -> SourceVersion.tagsOf(pair.source().metadata(), List.of(glob)).isEmpty())
+        .toList();
   }
 
   /**

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +37,11 @@ public record SelectedTable(
    * Lists the schemas, and returns each table once. A selection that names a table wins over its
    * schema's, and one that takes it wins over one that excludes it.
    */
-  public static List<SelectedTable> of(LakeCatalogs catalogs, List<TableSelection> selections) {
+  public static List<SelectedTable> of(
+      LakeCatalogs catalogs, List<TableSelection> selections, Consumer<String> warnings) {
     Map<String, SelectedTable> tables = new LinkedHashMap<>();
     for (TableSelection selection : selections) {
-      for (SelectedTable table : expand(catalogs, selection)) {
+      for (SelectedTable table : expand(catalogs, selection, warnings)) {
         tables.merge(
             table.key(),
             table,
@@ -49,7 +51,8 @@ public record SelectedTable(
     return List.copyOf(tables.values());
   }
 
-  private static List<SelectedTable> expand(LakeCatalogs catalogs, TableSelection selection) {
+  private static List<SelectedTable> expand(
+      LakeCatalogs catalogs, TableSelection selection, Consumer<String> warnings) {
     if (selection.table() != null) {
       return List.of(new SelectedTable(selection, selection.table(), null));
     }
@@ -57,6 +60,9 @@ public record SelectedTable(
       LakeCatalog catalog = catalogs.get(selection.catalog());
       Set<String> names = new TreeSet<>(catalog.tables(selection.schema()));
       names.addAll(catalog.views(selection.schema()));
+      Unmatched.warnings(
+              selection.catalog(), selection.schema(), names, selection.exclude(), List.of())
+          .forEach(warnings);
       return names.stream().map(name -> new SelectedTable(selection, name, null)).toList();
     } catch (RuntimeException e) {
       return List.of(new SelectedTable(selection, null, TableFailure.of(e)));
