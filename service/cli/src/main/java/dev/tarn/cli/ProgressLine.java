@@ -1,7 +1,10 @@
 package dev.tarn.cli;
 
 import dev.tarn.client.model.Job;
+import dev.tarn.client.model.WaitingFor;
+import dev.tarn.contract.input.Printable;
 import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
 
 /** Shows progress on standard error: a bar on a terminal, a line per change elsewhere. */
 final class ProgressLine {
@@ -10,6 +13,7 @@ final class ProgressLine {
   private final PrintStream out;
   private final boolean terminal;
   private String shown = "";
+  private String explained = "";
 
   ProgressLine(PrintStream out, boolean terminal) {
     this.out = out;
@@ -24,9 +28,19 @@ final class ProgressLine {
         job.getState()
             + (total == null ? "" : " " + done + "/" + total)
             + (attempts > 1 ? " (attempt " + attempts + ")" : "");
+    explain(job.getWaitingFor());
     show(text, done, total == null ? 0 : total);
     if (job.getFinishedAt() != null) {
       end();
+    }
+  }
+
+  /** On a line of its own, since a bar that wraps cannot be drawn again in place. */
+  private void explain(@Nullable WaitingFor obstacle) {
+    if (obstacle != null && !obstacle.getMessage().equals(explained)) {
+      explained = obstacle.getMessage();
+      out.println((terminal ? "\r\033[K" : "") + Printable.line(explained));
+      shown = terminal ? "" : shown;
     }
   }
 
