@@ -2609,7 +2609,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         reset:
           type: array
@@ -3141,7 +3142,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         schema:
           type: string
@@ -3224,7 +3226,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         schema:
           type: string
@@ -3844,7 +3847,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         reset:
           type: boolean
@@ -4316,7 +4320,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         tables:
           type: array
@@ -5073,7 +5078,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         reset:
           type: boolean
@@ -5172,7 +5178,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         store:
           type: string
@@ -5389,7 +5396,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         schema:
           type: string
@@ -5974,7 +5982,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         rewriteAbove:
           type: number

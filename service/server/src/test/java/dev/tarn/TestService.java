@@ -209,7 +209,7 @@ public final class TestService {
           tarn:
             port: 0
             admin-token: %s
-            jobs: {retry-delay: 0s, drain: 0s, max-log-lines: 20}
+            jobs: {retry-delay: 0s, drain: 0s, max-log-lines: 20, max-queued: 10000}
             webhooks: {allowed-hosts: [127.0.0.1], retry-delay: 100ms, max-attempts: 3}
             oidc:
               roles-claim: realm.groups

@@ -1,9 +1,9 @@
 package dev.tarn.jobs;
 
-import dev.tarn.security.Caller;
 import dev.tarn.api.ApiException;
 import dev.tarn.engines.Engine;
 import dev.tarn.engines.Engines;
+import dev.tarn.security.Caller;
 import java.util.List;
 import java.util.UUID;
 import org.springframework.jdbc.core.simple.JdbcClient;

@@ -50,9 +50,31 @@ public record Job(
         @Nullable UUID retriedBy) {
 
   Job with(@Nullable WaitingFor obstacle, @Nullable UUID rerun) {
-    return new Job(id, type, state, engine, worksOn, progress, attempts, error, warnings, labels, conf,
-        priority, timeout, maxAttempts, submittedBy, cancelledBy, rerunOf, scheduleId, createdAt,
-        startedAt, finishedAt, nextAttemptAt, obstacle, rerun);
+    return new Job(
+        id,
+        type,
+        state,
+        engine,
+        worksOn,
+        progress,
+        attempts,
+        error,
+        warnings,
+        labels,
+        conf,
+        priority,
+        timeout,
+        maxAttempts,
+        submittedBy,
+        cancelledBy,
+        rerunOf,
+        scheduleId,
+        createdAt,
+        startedAt,
+        finishedAt,
+        nextAttemptAt,
+        obstacle,
+        rerun);
   }
 
   /** How far a job has come. */

@@ -113,8 +113,9 @@ record JobController(
             faults ->
                 requireNonNullElse(
                     faults.parse("wait", patience, Durations::parse), Duration.ZERO));
-    return waits.await(id, Collections.min(List.of(wanted, LONGEST_WAIT)))
-.thenApply(job -> job.with(obstacles.of(job, caller), jobs.newestRerun(job, caller)));
+    return waits
+        .await(id, Collections.min(List.of(wanted, LONGEST_WAIT)))
+        .thenApply(job -> job.with(obstacles.of(job, caller), jobs.newestRerun(job, caller)));
   }
 
   @GetMapping("/{id}/results")

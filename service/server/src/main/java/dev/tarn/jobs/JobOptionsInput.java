@@ -16,7 +16,9 @@ public record JobOptionsInput(
     @Schema(description = "How often a lost driver or a retryable error is tried. Default: 3.")
         @Range(min = 1, max = 100)
         @Nullable Integer maxAttempts,
-    @Schema(description = "From -1000 to 1000; higher starts first. Default: 0.")
+    @Schema(
+            description =
+                "From -1000 to 1000; higher starts first, among the jobs of callers with the same scopes. With no scopes, among all. Default: 0.")
         @Range(min = -1000, max = 1000)
         @Nullable Integer priority,
     @Schema(description = "Your own tags, to filter the job list by.") @Size(max = 64)

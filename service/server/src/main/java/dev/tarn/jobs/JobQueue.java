@@ -74,8 +74,8 @@ public class JobQueue {
       return Optional.empty();
     }
     return order
-        .lockNext(engine.name())
-        .map(this::read)
+        .next(engine.name())
+        .flatMap(this::lock)
         .map(job -> begin(job, seating.apply(job.conf(), mayShareDriver(job)), engine));
   }
 
@@ -98,9 +98,10 @@ public class JobQueue {
         .list();
   }
 
-  private Waiting read(UUID id) {
+  /** Empty if the job is being cancelled. */
+  private Optional<Waiting> lock(UUID id) {
     return jdbc.sql(
-            "SELECT sealed_conf, attempt, (extract(epoch FROM now() - created_at) * 1000)::bigint AS waited FROM job WHERE id = ?")
+            "SELECT sealed_conf, attempt, (extract(epoch FROM now() - created_at) * 1000)::bigint AS waited FROM job WHERE id = ? AND state = 'QUEUED' FOR UPDATE SKIP LOCKED")
         .param(id)
         .query(
             (row, i) ->
@@ -109,7 +110,7 @@ public class JobQueue {
                     columns.conf(row),
                     row.getInt("attempt"),
                     Duration.ofMillis(row.getLong("waited"))))
-        .single();
+        .optional();
   }
 
   private Claim begin(Waiting job, Seat seat, Engine engine) {

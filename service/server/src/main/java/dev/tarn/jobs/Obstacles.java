@@ -43,7 +43,8 @@ record Obstacles(QueueOrder order, JobReader jobs, Engines engines, JobJars jars
         ? Optional.empty()
         : waits(
             WaitReason.RETRY,
-            "It waits until %s for its next attempt.".formatted(next.truncatedTo(ChronoUnit.SECONDS)),
+            "It waits until %s for its next attempt."
+                .formatted(next.truncatedTo(ChronoUnit.SECONDS)),
             null);
   }
 
@@ -63,13 +64,13 @@ record Obstacles(QueueOrder order, JobReader jobs, Engines engines, JobJars jars
   }
 
   private Optional<WaitingFor> target(Job job) {
-    Optional<UUID> holder = order.holderOfTarget(job.id());
+    Optional<UUID> holder = order.holderOfTarget(job);
     String message =
         holder.isPresent()
             ? "It waits for a job that works on the same tables or store."
             : "It waits for a job that is ahead of it for the same tables or store.";
     return holder
-        .or(() -> order.aheadForTarget(job.id()))
+        .or(() -> order.aheadForTarget(job))
         .flatMap(other -> waits(WaitReason.TARGET, message, other));
   }
 
@@ -95,7 +96,8 @@ record Obstacles(QueueOrder order, JobReader jobs, Engines engines, JobJars jars
             running.size() == 1 ? running.get(0) : null);
   }
 
-  private static Optional<WaitingFor> waits(WaitReason reason, String message, @Nullable UUID other) {
+  private static Optional<WaitingFor> waits(
+      WaitReason reason, String message, @Nullable UUID other) {
     return Optional.of(new WaitingFor(reason, message, other));
   }
 }

@@ -10,52 +10,72 @@ import org.springframework.stereotype.Component;
  * Says which queued job goes next. Each team offers its first job, by priority, that no other holds
  * up. The team with the fewest running jobs wins, and among equals the one whose last turn is the
  * oldest. Only the priority of a caller with no scopes counts before that.
+ *
+ * <p>When a queue has just filled up, Postgres still takes it for empty, and may compare each job
+ * with every other. So it is read once, and each OFFSET 0 keeps a look-up by key from being planned
+ * as anything else.
  */
 @Component
 record QueueOrder(JdbcClient jdbc) {
-  /** The running jobs that have a target of "job". */
-  private static final String HOLDERS =
+  /** Each team's ready jobs in its own order, and its first if that has waited a minute. */
+  private static final String WITH_TEAMS =
       """
-      SELECT theirs.job_id FROM job_target mine JOIN job_target theirs USING (name)
-      WHERE mine.job_id = job.id AND theirs.held AND (mine.exclusive OR theirs.exclusive)
+      WITH teams AS MATERIALIZED (
+        SELECT array_agg(id ORDER BY priority DESC, seq) AS ids FROM job
+        WHERE state = 'QUEUED' AND engine = :engine AND run_after <= now() GROUP BY team),
+      overdue_firsts AS MATERIALIZED (
+        SELECT id, team, priority, seq FROM teams, LATERAL (SELECT * FROM job WHERE id = ids[1] OFFSET 0) AS first
+        WHERE run_after < now() - interval '1 minute')
+      """;
+
+  /** A running job that has a target of "job". */
+  private static final String HOLDER =
+      """
+      SELECT theirs.job_id FROM job_target mine, LATERAL (
+        SELECT job_id FROM job_target WHERE name = mine.name AND held AND (exclusive OR mine.exclusive) OFFSET 0) AS theirs
+      WHERE mine.job_id = job.id LIMIT 1
       """;
 
   /**
-   * The queued jobs that "job" must not overtake: jobs that share a target could keep one that needs
-   * it alone waiting for ever. Only a team's first job holds up those of other teams. So nobody waits
-   * for a job that its own team keeps putting back, and no jobs wait for each other in a circle.
+   * A queued job that "job" must not overtake: jobs that share a target could keep one that needs
+   * it alone waiting for ever. Only a team's first job holds up those of other teams. So nobody
+   * waits for a job that its own team keeps putting back, and no jobs wait for each other in a
+   * circle.
    */
-  private static final String OVERDUE =
+  private static final String AHEAD =
       """
-      SELECT ahead.id FROM job_target mine JOIN job_target theirs USING (name) JOIN job ahead ON ahead.id = theirs.job_id
-      WHERE mine.job_id = job.id AND NOT mine.exclusive AND theirs.exclusive AND NOT theirs.held
-        AND ahead.engine = job.engine AND ahead.run_after < now() - interval '1 minute'
-        AND CASE WHEN ahead.team = job.team THEN (-ahead.priority, ahead.seq) < (-job.priority, job.seq)
-            ELSE (-%s, ahead.seq) < (-%s, job.seq) AND ahead.id = (
-              SELECT id FROM job own
-              WHERE own.state = 'QUEUED' AND own.engine = ahead.engine AND own.team = ahead.team AND own.run_after <= now()
-              ORDER BY own.priority DESC, own.seq LIMIT 1) END
+      SELECT ahead.id FROM job_target mine, LATERAL (
+        SELECT id FROM overdue_firsts first
+        WHERE first.team <> job.team AND (-%s, first.seq) < (-%s, job.seq)
+          AND (SELECT exclusive FROM job_target WHERE job_id = first.id AND name = mine.name)
+        UNION ALL
+        SELECT own.id
+        FROM (SELECT job_id FROM job_target WHERE name = mine.name AND exclusive AND NOT held OFFSET 0) AS theirs,
+             LATERAL (SELECT * FROM job WHERE id = theirs.job_id OFFSET 0) AS own
+        WHERE own.team = job.team AND own.engine = :engine AND own.run_after < now() - interval '1 minute'
+          AND (-own.priority, own.seq) < (-job.priority, job.seq)) AS ahead
+      WHERE mine.job_id = job.id AND NOT mine.exclusive LIMIT 1
       """
-          .formatted(priorityAmongTeams("ahead"), priorityAmongTeams("job"));
+          .formatted(priorityAmongTeams("first"), priorityAmongTeams("job"));
 
   // A job with no timeout never frees its slot, so counting it would stop its team's other jobs.
   private static final String NEXT =
-      """
-      SELECT offer.id
-      FROM (SELECT DISTINCT team FROM job WHERE state = 'QUEUED' AND engine = :engine) AS teams
-        CROSS JOIN LATERAL (
-          SELECT id, team, priority, seq FROM job
-          WHERE state = 'QUEUED' AND engine = :engine AND team = teams.team AND run_after <= now()
-            AND NOT EXISTS (%s) AND NOT EXISTS (%s)
-          ORDER BY priority DESC, seq LIMIT 1 %%s) AS offer
-        LEFT JOIN (
-          SELECT team, count(*) AS jobs FROM job
-          WHERE state IN ('STARTING', 'RUNNING') AND engine = :engine AND timeout_ms IS NOT NULL
-          GROUP BY team) AS running ON running.team = offer.team
-        LEFT JOIN team_turn turn ON turn.engine = :engine AND turn.team = offer.team
-      ORDER BY %s DESC, running.jobs NULLS FIRST, turn.taken_at NULLS FIRST, offer.seq LIMIT 1
-      """
-          .formatted(HOLDERS, OVERDUE, priorityAmongTeams("offer"));
+      WITH_TEAMS
+          + """
+          SELECT offer.id FROM teams
+            CROSS JOIN LATERAL (
+              SELECT job.id, team, priority, seq
+              FROM unnest(ids) WITH ORDINALITY AS queued (id, place),
+                   LATERAL (SELECT * FROM job WHERE id = queued.id OFFSET 0) AS job
+              WHERE coalesce((%s), (%s)) IS NULL ORDER BY place LIMIT 1) AS offer
+            LEFT JOIN (
+              SELECT team, count(*) AS jobs FROM job
+              WHERE state IN ('STARTING', 'RUNNING') AND engine = :engine AND timeout_ms IS NOT NULL
+              GROUP BY team) AS running ON running.team = offer.team
+            LEFT JOIN team_turn turn ON turn.engine = :engine AND turn.team = offer.team
+          ORDER BY %s DESC, running.jobs NULLS FIRST, turn.taken_at NULLS FIRST, offer.seq LIMIT 1
+          """
+              .formatted(HOLDER, AHEAD, priorityAmongTeams("offer"));
 
   private static String priorityAmongTeams(String job) {
     return "CASE %1$s.team WHEN '' THEN %1$s.priority ELSE 0 END".formatted(job);
@@ -63,15 +83,7 @@ record QueueOrder(JdbcClient jdbc) {
 
   /** The job that would get the engine's next free slot. */
   Optional<UUID> next(String engine) {
-    return jdbc.sql(NEXT.formatted("")).param("engine", engine).query(UUID.class).optional();
-  }
-
-  /** The same, with its row locked. */
-  Optional<UUID> lockNext(String engine) {
-    return jdbc.sql(NEXT.formatted("FOR UPDATE SKIP LOCKED"))
-        .param("engine", engine)
-        .query(UUID.class)
-        .optional();
+    return jdbc.sql(NEXT).param("engine", engine).query(UUID.class).optional();
   }
 
   /** Puts the job's team behind the others. */
@@ -94,20 +106,22 @@ record QueueOrder(JdbcClient jdbc) {
   }
 
   /** A running job that has one of this job's targets. */
-  Optional<UUID> holderOfTarget(UUID jobId) {
-    return firstOf(HOLDERS, jobId);
+  Optional<UUID> holderOfTarget(Job job) {
+    return other(HOLDER, job);
   }
 
   /** A queued job that gets one of this job's targets first. */
-  Optional<UUID> aheadForTarget(UUID jobId) {
-    return firstOf(OVERDUE, jobId);
+  Optional<UUID> aheadForTarget(Job job) {
+    return other(AHEAD, job);
   }
 
-  private Optional<UUID> firstOf(String others, UUID jobId) {
+  private Optional<UUID> other(String query, Job job) {
     return jdbc.sql(
-            "SELECT other.id FROM job, LATERAL (%s) AS found (id) JOIN job other USING (id) WHERE job.id = ? ORDER BY other.seq LIMIT 1"
-                .formatted(others))
-        .param(jobId)
+            WITH_TEAMS
+                + "SELECT other.* FROM job, LATERAL (%s) AS other WHERE job.id = :id"
+                    .formatted(query))
+        .param("engine", job.engine())
+        .param("id", job.id())
         .query(UUID.class)
         .optional();
   }

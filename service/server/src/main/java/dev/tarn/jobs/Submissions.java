@@ -1,6 +1,5 @@
 package dev.tarn.jobs;
 
-import dev.tarn.security.Team;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.api.ApiException;
@@ -9,6 +8,7 @@ import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.driver.Secrets;
 import dev.tarn.contract.input.Printable;
 import dev.tarn.security.Caller;
+import dev.tarn.security.Team;
 import dev.tarn.settings.JobSettings;
 import dev.tarn.settings.Settings;
 import java.net.URI;
@@ -129,7 +129,7 @@ public class Submissions {
     boolean full =
         jdbc.sql(
                 """
-                SELECT sum(jobs) > :max AND sum(jobs) FILTER (WHERE team = :team) * count(*) > :max
+                SELECT sum(jobs) > :max AND (sum(jobs) FILTER (WHERE team = :team) - 1) * count(*) >= :max
                 FROM (SELECT team, count(*) AS jobs FROM job WHERE state = 'QUEUED' GROUP BY team) AS teams
                 """)
             .param("max", settings.maxQueued())
@@ -150,7 +150,8 @@ public class Submissions {
     jobs.requireReach(id, caller, "rerun");
     Submission again = again(jobs.get(id));
     Team owner =
-        new Team(jdbc.sql("SELECT team FROM job WHERE id = ?").param(id).query(String.class).single());
+        new Team(
+            jdbc.sql("SELECT team FROM job WHERE id = ?").param(id).query(String.class).single());
     return submit(again, new Origin(caller.takingOverFrom(owner), idempotencyKey, id, null, null));
   }
 

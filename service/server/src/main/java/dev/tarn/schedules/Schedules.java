@@ -1,6 +1,5 @@
 package dev.tarn.schedules;
 
-import dev.tarn.security.Team;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,6 +18,7 @@ import dev.tarn.jobs.JobTypes;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
+import dev.tarn.security.Team;
 import dev.tarn.setup.Change;
 import dev.tarn.setup.Declarations;
 import dev.tarn.setup.Definition;

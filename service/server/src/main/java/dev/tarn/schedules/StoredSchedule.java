@@ -1,6 +1,5 @@
 package dev.tarn.schedules;
 
-import dev.tarn.security.Team;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.contract.access.Scope;
@@ -13,6 +12,7 @@ import dev.tarn.jobs.JobAuthorizer;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
+import dev.tarn.security.Team;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -96,7 +96,10 @@ class StoredSchedule {
   /** Whom its jobs are submitted as. */
   Caller submitter() {
     return new Caller(
-        "schedule:" + name, adminOnly ? Role.ADMIN : Role.OPERATOR, Scopes.parse(scopes), new Team(team));
+        "schedule:" + name,
+        adminOnly ? Role.ADMIN : Role.OPERATOR,
+        Scopes.parse(scopes),
+        new Team(team));
   }
 
   /** The scopes that a caller needs to see or change it. */

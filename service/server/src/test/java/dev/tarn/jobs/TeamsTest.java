@@ -8,7 +8,6 @@ import static dev.tarn.TestService.job;
 import static dev.tarn.TestService.newName;
 import static dev.tarn.TestService.newToken;
 import static dev.tarn.TestService.post;
-import static dev.tarn.launch.PlayedDriver.running;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -19,6 +18,7 @@ import dev.tarn.contract.access.Scopes;
 import dev.tarn.security.Team;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -118,6 +118,36 @@ class TeamsTest {
   }
 
   @Test
+  void aTeamThatFillsTheQueueIsRefusedAloneAndItsBacklogHidesNoOtherJob() {
+    String model = submit(shop, table(sales, "local"));
+    try {
+      jdbc.sql(
+              """
+              WITH copies AS (
+                INSERT INTO job (id, type, engine, spec, shown_conf, sealed_conf, labels, priority, max_attempts,
+                                 retry_delay_ms, submitted_by, team, needs, run_after)
+                SELECT gen_random_uuid(), type, 'crowded', spec, '{}', '', '{}', 0, 1, 0, '', team, needs, now() - interval '1 hour'
+                FROM job, generate_series(1, 10000) WHERE id = :model::uuid RETURNING id)
+              INSERT INTO job_target SELECT id, name, exclusive FROM copies, job_target WHERE job_id = :model::uuid
+              """)
+          .param("model", model)
+          .update();
+      jdbc.sql("UPDATE job_target SET held = true WHERE job_id = ?::uuid").param(model).update();
+
+      Answer refused = call("POST", "/api/v1/conversions", shop, table(sales, "local"));
+      String theirs = submit(billing, table(bills, "local"));
+      jdbc.sql("UPDATE job SET engine = 'crowded' WHERE id = ?::uuid").param(theirs).update();
+
+      assertThat(refused.text("/code")).isEqualTo("QUEUE_FULL");
+      assertThat(TestService.bean(QueueOrder.class).next("crowded"))
+          .contains(UUID.fromString(theirs));
+      assertThat(waiting(billing, theirs)).containsExactly("ENGINE", "");
+    } finally {
+      jdbc.sql("DELETE FROM job WHERE engine = 'crowded' AND submitted_by = ''").update();
+    }
+  }
+
+  @Test
   void aQueuedJobSaysWhatItWaitsForAndNamesOnlyJobsThatTheReaderMaySee() {
     String holder = started(submit(shop, table(sales, "single")));
     String later = submit(shop, table(sales, "single"));
@@ -199,7 +229,10 @@ class TeamsTest {
   }
 
   private String teamOf(String id) {
-    return jdbc.sql("SELECT team FROM job WHERE id = ?::uuid").param(id).query(String.class).single();
+    return jdbc.sql("SELECT team FROM job WHERE id = ?::uuid")
+        .param(id)
+        .query(String.class)
+        .single();
   }
 
   private static List<String> waiting(String token, String id) {

@@ -140,4 +140,20 @@ class ContinuousJobTest {
     post("/api/v1/jobs/" + id + "/cancel", "");
     store.start("refresh").finish(List.of());
   }
+
+  @Test
+  void aTeamKeepsTheLastSlotForEverOnlyOnAnEngineThatItWasGiven() {
+    call("PUT", STORES + name, ADMIN, storeAt("s3a://ops/oms").engine("single"));
+    String route = STORES + name + "/refresh";
+    String sharing = TestService.newToken("operator", "store:" + name);
+    String given = TestService.newToken("operator", "store:" + name, "engine:single");
+
+    TestService.Answer refused = call("POST", route, sharing, continuous("30s"));
+    TestService.Answer accepted = call("POST", route, given, continuous("30s"));
+    post("/api/v1/jobs/" + accepted.text("/id") + "/cancel", "");
+
+    assertThat(refused.text("/code")).isEqualTo("ENGINE_TAKEN");
+    assertThat(refused.text("/detail")).contains("the last slot of the engine single");
+    assertThat(accepted.status()).isEqualTo(202);
+  }
 }

@@ -3,11 +3,13 @@ package dev.tarn.released;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tarn.contract.access.Scopes;
 import dev.tarn.contract.conversion.ConversionSpec;
 import dev.tarn.contract.conversion.DropSpec;
 import dev.tarn.contract.conversion.Method;
 import dev.tarn.contract.conversion.PairOptions;
 import dev.tarn.contract.conversion.SyncOptions;
+import dev.tarn.security.Team;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,15 +27,16 @@ class SecondReleaseDatabaseTest {
       "tarn_3c6cc8157c869260e968c0a36b9adf18f43f13202bebe334aaadad8fe532f76d";
 
   /**
-   * A pair has failed twice, and the schedule is paused. A second store has a continuous refresh,
-   * and a third is new.
+   * A pair has failed twice, and the schedule is paused. It and a queued job are a team's. A second
+   * store has a continuous refresh, and a third is new.
    */
   private static final String LATER_STATE =
       """
       UPDATE public.conversion_pair SET failures = 2, last_error_code = 'BOOM', last_error_message = 'It broke', last_error_at = now()
       WHERE mor_table = 'mirror_vectors';
       UPDATE public.conversion_pair SET last_synced_at = now() - interval '3 years' WHERE mor_table = 'cdc_rewrite';
-      UPDATE public.schedule SET next_tick_at = NULL;
+      UPDATE public.schedule SET next_tick_at = NULL, scopes = '{lake.sales,store:main}';
+      UPDATE public.job SET scopes = '{lake.sales,store:main}' WHERE labels ->> 'run' = 'queued-drop';
       INSERT INTO public.job (id, type, state, engine, spec, shown_conf, sealed_conf, labels, priority, max_attempts, retry_delay_ms,
                               submitted_by, request_hash, needs, counts, created_at)
       SELECT gen_random_uuid(), type, 'RUNNING', 'elsewhere', spec, '{}', sealed_conf, '{}', 0, 1, 0, 'admin', '', needs, '{"UNCHANGED": 1}', created_at
@@ -125,6 +128,15 @@ class SecondReleaseDatabaseTest {
     assertThat(dry.options().dryRun()).isTrue();
     assertThat(dry.syncs().get(0).options().primaryKey()).containsExactly("a\"],b", "id");
     assertThat(service.spec("queued-drop", DropSpec.class).onlyLeftovers()).isFalse();
+  }
+
+  @Test
+  void aQueuedJobAndAScheduleBelongToTheTeamOfTheirScopes() {
+    String team = Team.of(Scopes.parse(List.of("store:main", "lake.sales"))).key();
+
+    assertThat(service.teams("job", "labels ->> 'run' = 'queued-drop'")).containsExactly(team);
+    assertThat(service.teams("schedule", "true")).containsExactly(team);
+    assertThat(service.teams("job", "scopes = '{}'")).containsExactly(Team.of(Scopes.ALL).key());
   }
 
   @Test

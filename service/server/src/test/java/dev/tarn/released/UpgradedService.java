@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -68,6 +69,15 @@ final class UpgradedService implements AutoCloseable {
             .formatted(postgres.getJdbcUrl("postgres", "postgres"), ADMIN));
     context = new SpringApplicationBuilder(TarnApplication.class).run("--tarn.home=" + home);
     http = RestClient.create(context.getBean(ServiceAddress.class).url());
+  }
+
+  /** The teams that the rows of job or schedule belong to, where this holds. */
+  List<String> teams(String table, String condition) {
+    return context
+        .getBean(JdbcClient.class)
+        .sql("SELECT DISTINCT team FROM %s WHERE %s".formatted(table, condition))
+        .query((row, i) -> row.getString(1))
+        .list();
   }
 
   JsonNode get(String route) {
