@@ -269,22 +269,19 @@ class ConversionIT {
                   .extracting(PastSync::getStatus)
                   .containsExactly(SyncStatus.UP_TO_DATE, SyncStatus.SYNCED);
             });
-    Job drop =
-        tarn.api
-            .conversions()
-            .dropConversion(
-                new DropRequest()
-                    .catalog("lake")
-                    .schema("pairs")
-                    .cowTable("t_cow")
-                    .conf(SharedTarn.CONF),
-                null);
+    DropRequest request =
+        new DropRequest().catalog("lake").schema("pairs").cowTable("t_cow").conf(SharedTarn.CONF);
+    Job drop = tarn.api.conversions().dropConversion(request, null);
 
     assertThat(tarn.success(drop).get(0).getStatus()).isEqualTo(SyncStatus.DROPPED);
     assertThat(lake.exists("pairs", "t_cow")).isFalse();
     assertThat(lake.load("pairs", "t").refs()).containsOnlyKeys("main");
     assertThat(Lake.rows(lake.load("pairs", "t"))).hasSize(Lake.LIVE_ROWS);
     assertThat(pairsOf("pairs")).isEmpty();
+    Job mistyped =
+        tarn.awaitEnd(tarn.api.conversions().dropConversion(request.cowTable("t_cwo"), null));
+    assertThat(mistyped.getError().getMessage())
+        .contains("Cannot drop lake.pairs.t_cwo: there is no such Iceberg table or pair");
   }
 
   @Test
