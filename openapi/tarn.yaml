@@ -2731,7 +2731,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         reset:
           type: array
@@ -3263,7 +3264,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         schema:
           type: string
@@ -3346,7 +3348,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         schema:
           type: string
@@ -3634,6 +3637,12 @@ components:
           type: string
           format: uuid
           nullable: true
+        retriedBy:
+          type: string
+          format: uuid
+          description: "The newest rerun of this job that the caller may see. Only\
+            \ GET /jobs/{id} gives it."
+          nullable: true
         scheduleId:
           type: string
           format: uuid
@@ -3655,6 +3664,10 @@ components:
             \ and one of INITIALIZE, CONFIGURE_PATHS, INGEST, PROCESS, REFRESH, FORGET\
             \ and UPKEEP. Later releases add types."
           example: CONVERSION
+        waitingFor:
+          allOf:
+          - $ref: "#/components/schemas/WaitingFor"
+          nullable: true
         warnings:
           type: array
           items:
@@ -3956,7 +3969,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         reset:
           type: boolean
@@ -4428,7 +4442,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         tables:
           type: array
@@ -5204,7 +5219,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         reset:
           type: boolean
@@ -5303,7 +5319,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         store:
           type: string
@@ -5520,7 +5537,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         schema:
           type: string
@@ -6105,7 +6123,8 @@ components:
         priority:
           type: integer
           format: int32
-          description: "From -1000 to 1000; higher starts first. Default: 0."
+          description: "From -1000 to 1000; higher starts first, among the jobs of\
+            \ callers with the same scopes. With no scopes, among all. Default: 0."
           nullable: true
         rewriteAbove:
           type: number
@@ -6219,6 +6238,33 @@ components:
       - PLANNED
       - SKIPPED
       - FAILED
+    WaitReason:
+      type: string
+      enum:
+      - RETRY
+      - ENGINE
+      - TARGET
+      - TURN
+      - SLOT
+    WaitingFor:
+      type: object
+      description: "What keeps a QUEUED job from starting, unless it is about to.\
+        \ Only GET /jobs/{id} gives it."
+      properties:
+        jobId:
+          type: string
+          format: uuid
+          description: "The job that it waits for, if there is one that the caller\
+            \ may see."
+          nullable: true
+        message:
+          type: string
+          description: "One sentence, ready to show."
+        reason:
+          $ref: "#/components/schemas/WaitReason"
+      required:
+      - message
+      - reason
     WebhookDelivery:
       type: object
       properties:

@@ -18,6 +18,7 @@ import dev.tarn.jobs.JobTypes;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
+import dev.tarn.security.Team;
 import dev.tarn.setup.Change;
 import dev.tarn.setup.Declarations;
 import dev.tarn.setup.Definition;
@@ -279,6 +280,9 @@ class Schedules implements Declarations<ScheduleRequest> {
     schedule.watchKey = schedule.timing.followsCommits() ? scheduled.watchKey(submission) : null;
     schedule.sealedJob = scheduled.seal(declaration.job());
     schedule.adminOnly = types.role(submission) == Role.ADMIN;
+    if (known == null || !scopes.equals(Scopes.parse(known.scopes))) {
+      schedule.team = caller.takingOverFrom(Team.of(scopes)).team().key();
+    }
     schedule.scopes = scopes.names();
     schedule.describe(submission, authorizer);
     schedule.described = true;

@@ -13,6 +13,7 @@ import dev.tarn.jobs.JobOptions;
 import dev.tarn.jobs.Submission;
 import dev.tarn.security.Caller;
 import dev.tarn.security.Role;
+import dev.tarn.security.Team;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -38,6 +39,9 @@ class StoredSchedule {
   String sealedJob;
   boolean adminOnly;
   List<String> scopes;
+
+  /** That of its author, whose scopes may be wider than its own. */
+  String team;
 
   @Enumerated(EnumType.STRING)
   WebhookOn webhookOn = WebhookOn.JOB_END;
@@ -93,7 +97,10 @@ class StoredSchedule {
   /** Whom its jobs are submitted as. */
   Caller submitter() {
     return new Caller(
-        "schedule:" + name, adminOnly ? Role.ADMIN : Role.OPERATOR, Scopes.parse(scopes));
+        "schedule:" + name,
+        adminOnly ? Role.ADMIN : Role.OPERATOR,
+        Scopes.parse(scopes),
+        new Team(team));
   }
 
   /** A webhook that is told of changes in health is not told of each job. */
