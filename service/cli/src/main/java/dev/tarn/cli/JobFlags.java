@@ -22,6 +22,8 @@ final class JobFlags {
       description = "How long the job may take. Default: 6h.")
   @Nullable String timeout;
 
-  @Option(names = "--priority", description = "Higher starts first. Default: 0.")
+  @Option(
+      names = "--priority",
+      description = "Higher starts first, among your team's jobs. Default: 0.")
   @Nullable Integer priority;
 }

@@ -46,6 +46,9 @@ final class JobSummary {
     if (job.getError() != null) {
       text.append(": ").append(Printable.paragraph(FlagWords.in(job.getError().getMessage())));
     }
+    if (job.getWaitingFor() != null) {
+      text.append(": ").append(line(job.getWaitingFor().getMessage()));
+    }
     return text.toString();
   }
 

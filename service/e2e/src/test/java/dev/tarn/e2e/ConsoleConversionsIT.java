@@ -422,7 +422,7 @@ class ConsoleConversionsIT {
         .click("Cancel")
         .click("Retry what is left")
         .awaitState("Queued")
-        .awaitText("Retry of", "held")
+        .awaitText("Retry of", "max-running")
         .click("Cancel")
         .awaitText("Cancelled by")
         .awaitNoText("none so far");

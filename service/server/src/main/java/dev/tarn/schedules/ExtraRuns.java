@@ -7,6 +7,7 @@ import dev.tarn.jobs.Origin;
 import dev.tarn.jobs.Submission;
 import dev.tarn.jobs.Submissions;
 import dev.tarn.security.Caller;
+import dev.tarn.security.Team;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -18,7 +19,12 @@ record ExtraRuns(ScheduledJobs scheduled, JobAuthorizer authorizer, Submissions 
   Job submit(StoredSchedule schedule, Caller caller, @Nullable String idempotencyKey) {
     // With an admin's own scopes, a team's batch file could reach every table.
     Scopes shared = Scopes.parse(schedule.scopes).within(caller.scopes());
-    Caller limited = new Caller(caller.name(), caller.role(), shared);
+    Caller limited =
+        new Caller(
+            caller.name(),
+            caller.role(),
+            shared,
+            caller.takingOverFrom(new Team(schedule.team)).team());
     return submissions.submit(
         List.of("schedule", schedule.id),
         new Origin(limited, idempotencyKey, null, schedule.id, null),

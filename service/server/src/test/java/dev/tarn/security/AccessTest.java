@@ -120,12 +120,12 @@ class AccessTest {
                     "PUT",
                     "/api/v1/oms/stores/odd",
                     ADMIN,
-                    "{'baseLocation': 's3a://ops/oms', " + scopes + "}"),
+                    "{'baseLocation': 's3a://ops/results', " + scopes + "}"),
                 call(
                     "PUT",
                     "/api/v1/schedules/odd",
                     ADMIN,
-                    "{'cron': '@yearly', 'check': {}, " + scopes + "}")))
+                    "{'cron': '@yearly', 'check': {'engine': 'local'}, " + scopes + "}")))
         .allSatisfy(answer -> assertThat(answer.wrongFields()).containsExactly("scopes[0]"));
   }
 
