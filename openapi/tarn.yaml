@@ -2112,7 +2112,8 @@ paths:
   /api/v1/schedules/{id}/run:
     post:
       description: "The caller needs what submitting that job needs. A paused schedule\
-        \ stays paused, and no tick is moved or skipped."
+        \ stays paused, and no tick is moved. It is refused while a job of the schedule\
+        \ has not ended."
       operationId: runSchedule
       parameters:
       - description: The schedule's id or name.
@@ -5728,6 +5729,12 @@ components:
           type: string
           description: "The source table. Left out, every MoR table of the schema\
             \ is converted."
+          nullable: true
+        ofSchema:
+          type: boolean
+          description: "Treat morTable as its schema's entry would: it may lack a\
+            \ listed column, and fails if it is a renamed source that has a CoW table.\
+            \ Default: false."
           nullable: true
         primaryKey:
           type: array

@@ -4,6 +4,12 @@ ALTER TABLE schedule ADD COLUMN team text NOT NULL DEFAULT '';
 UPDATE job SET team = encode(sha256(convert_to(array_to_string(scopes, E'\n'), 'UTF8')), 'hex') WHERE scopes <> '{}';
 UPDATE schedule SET team = encode(sha256(convert_to(array_to_string(scopes, E'\n'), 'UTF8')), 'hex') WHERE scopes <> '{}';
 
+-- Whether it holds its slot until it is cancelled or times out.
+ALTER TABLE job ADD COLUMN continuous boolean NOT NULL DEFAULT false;
+UPDATE job SET continuous = true WHERE timeout_ms IS NULL;
+DROP INDEX job_endless;
+CREATE INDEX job_endless ON job (engine) WHERE finished_at IS NULL AND continuous;
+
 DROP INDEX job_queue;
 CREATE INDEX job_queue ON job (engine, team, priority DESC, seq) WHERE state = 'QUEUED';
 

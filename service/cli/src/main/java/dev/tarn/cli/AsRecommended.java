@@ -72,6 +72,7 @@ final class AsRecommended {
     surveys.forEach(
         (entry, survey) -> {
           Recommendations recommended = new Recommendations(entry, survey, pairs);
+          recommended.requireListsStay(given, pairs);
           choices.addAll(recommended.choices());
           entries.addAll(recommended.entries());
         });

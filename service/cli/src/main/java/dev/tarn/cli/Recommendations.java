@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.client.ApiClient;
+import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.Deletes;
 import dev.tarn.client.model.SurveyResult;
@@ -70,6 +71,32 @@ final class Recommendations {
     }
   }
 
+  /** A request's list replaces that of each pair, which could show what the pair leaves out. */
+  void requireListsStay(ConversionRequest request, List<ConvertedTable> pairs) {
+    List<Set<String>> given = lists(request.getColumns(), request.getExcludeColumns());
+    List<Set<String>> none = lists(null, null);
+    Set<String> targets = tables.stream().map(this::cowTableOf).collect(Collectors.toSet());
+    for (ConvertedTable pair : pairs) {
+      List<Set<String>> own = lists(pair.getColumns(), pair.getExcludeColumns());
+      if (!given.equals(none)
+          && !own.equals(none)
+          && !own.equals(given)
+          && targets.contains(key(LakeName.cowTable(pair)))) {
+        throw refusal(
+            "%s has a list of columns of its own, which yours would replace. Give --exclude to leave out its source, or leave out your list."
+                .formatted(LakeName.cowTable(pair)),
+            List.of());
+      }
+    }
+  }
+
+  private static List<Set<String>> lists(
+      @Nullable List<String> only, @Nullable List<String> without) {
+    return List.of(
+        Set.copyOf(requireNonNullElse(only, List.of())),
+        Set.copyOf(requireNonNullElse(without, List.of())));
+  }
+
   List<Choice> choices() {
     return tables.stream()
         .filter(result -> result.getMethod() != null || hasPair(result))
@@ -121,7 +148,11 @@ final class Recommendations {
   }
 
   private boolean hasPair(SurveyResult result) {
-    return existing.contains(key(LakeName.cowTable(entryOf(result))));
+    return existing.contains(cowTableOf(result));
+  }
+
+  private String cowTableOf(SurveyResult result) {
+    return key(LakeName.cowTable(entryOf(result)));
   }
 
   private static boolean hasNoDeletes(SurveyResult result) {
@@ -144,7 +175,9 @@ final class Recommendations {
     }
     String table = requireNonNull(result.getTable());
     String parent = entry.getCowLocation();
+    // Nobody has named this table, so it keeps the checks of its schema's entry.
     return own.morTable(Namespace.quote(table))
+        .ofSchema(true)
         .exclude(null)
         .include(null)
         .cowLocation(

@@ -19,6 +19,7 @@ final class TextTable<T> {
   static final int WIDTH = Math.max(80, NumberUtils.toInt(System.getenv("TARN_COLUMNS"), 120));
 
   /** A script that reads the output wants each row on one line. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal came after JDK 21.
   private static final boolean IS_READ_BY_A_PERSON =
       System.console() != null || System.getenv("TARN_COLUMNS") != null;
 

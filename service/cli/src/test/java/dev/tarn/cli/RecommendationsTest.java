@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tarn.client.model.ConversionRequest;
 import dev.tarn.client.model.ConvertedTable;
 import dev.tarn.client.model.JobState;
 import dev.tarn.client.model.SyncInput;
@@ -22,9 +23,12 @@ import picocli.CommandLine;
 
 class RecommendationsTest {
   private static List<SyncInput> entries(String line, Surveyed survey, ConvertedTable... pairs) {
-    SyncInput entry =
-        CommandLine.populateCommand(new Convert(), line.split(" ")).request().getSyncs().get(0);
-    return new Recommendations(entry, survey, List.of(pairs)).entries();
+    ConversionRequest request =
+        CommandLine.populateCommand(new Convert(), line.split(" ")).request();
+    Recommendations recommended =
+        new Recommendations(request.getSyncs().get(0), survey, List.of(pairs));
+    recommended.requireListsStay(request, List.of(pairs));
+    return recommended.entries();
   }
 
   private static ConvertedTable pair(String cowTable) {
@@ -60,6 +64,19 @@ class RecommendationsTest {
             tuple(null, null, "/cow/"),
             tuple("never_synced", POSITIONS, "/cow/never_synced_cow"),
             tuple("`v1.2`", VECTORS, "/cow/v1.2_cow"));
+  }
+
+  @Test
+  void nothingThatAPairLeavesOutCanBePublished() {
+    Surveyed survey = succeeded(needing("t", POSITIONS), needing("renamed", POSITIONS));
+    ConvertedTable hiding = pair("t_cow").excludeColumns(List.of("ssn"));
+
+    assertThatThrownBy(() -> entries("lake.s --exclude-columns email", survey, hiding))
+        .hasMessageContaining("lake.s.t_cow has a list of columns of its own");
+    assertThat(entries("lake.s --exclude-columns email --exclude t", survey, hiding)).hasSize(2);
+    assertThat(entries("lake.s --exclude-columns ssn", survey, hiding))
+        .extracting(SyncInput::getMorTable, SyncInput::getOfSchema)
+        .containsExactly(tuple(null, null), tuple("renamed", true));
   }
 
   @Test

@@ -43,12 +43,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Turns the drop of a CoW table into a job, and takes what that job reports. */
 @RestController
 @Tag(name = "Conversions", description = PairController.DESCRIPTION)
-record Drops(
-    Admission admission,
-    StoredPairs stored,
-    ScheduledColumns scheduled,
-    EarlierDrops earlier,
-    JsonMapper json)
+record Drops(Admission admission, StoredPairs stored, ScheduledColumns scheduled, JsonMapper json)
     implements JobType<DropRequest, DropSpec> {
   @PostMapping("/api/v1/conversions/drop")
   @Needs(Role.ADMIN)
@@ -140,8 +135,7 @@ record Drops(
   @Override
   public Run<DropSpec> atStart(Run<DropSpec> run) {
     DropSpec spec = run.spec();
-    boolean known =
-        stored.find(run.engine(), spec.cowTable()).isPresent() || earlier.lastWasCutShort(run);
+    boolean known = stored.find(run.engine(), spec.cowTable()).isPresent();
     return new Run<>(
         run.jobId(),
         run.engine(),

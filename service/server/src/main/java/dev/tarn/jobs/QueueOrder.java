@@ -58,7 +58,7 @@ record QueueOrder(JdbcClient jdbc) {
       """
           .formatted(priorityAmongTeams("first"), priorityAmongTeams("job"));
 
-  // A job with no timeout never frees its slot, so counting it would stop its team's other jobs.
+  // A continuous job keeps its slot, so counting it would stop its team's other jobs.
   private static final String NEXT =
       WITH_TEAMS
           + """
@@ -70,7 +70,7 @@ record QueueOrder(JdbcClient jdbc) {
               WHERE coalesce((%s), (%s)) IS NULL ORDER BY place LIMIT 1) AS offer
             LEFT JOIN (
               SELECT team, count(*) AS jobs FROM job
-              WHERE state IN ('STARTING', 'RUNNING') AND engine = :engine AND timeout_ms IS NOT NULL
+              WHERE state IN ('STARTING', 'RUNNING') AND engine = :engine AND NOT continuous
               GROUP BY team) AS running ON running.team = offer.team
             LEFT JOIN team_turn turn ON turn.engine = :engine AND turn.team = offer.team
           ORDER BY %s DESC, running.jobs NULLS FIRST, turn.taken_at NULLS FIRST, offer.seq LIMIT 1

@@ -7,7 +7,8 @@ import org.springframework.stereotype.Component;
 
 /**
  * Lets a warning be given when it first applies. A driver cannot know what earlier jobs said, so an
- * ending job's warnings move to its log if the same work had them the time before.
+ * ending job's warnings move to its log if the same work of the same submitter had them the time
+ * before.
  */
 @Component
 record RepeatedWarnings(JdbcClient jdbc, JobLog log) {
@@ -20,7 +21,7 @@ record RepeatedWarnings(JdbcClient jdbc, JobLog log) {
         FROM job, LATERAL (
           SELECT warnings, repeated_warnings FROM job same
           WHERE md5(same.spec) = md5(job.spec) AND same.seq < job.seq AND same.finished_at IS NOT NULL
-            AND (same.type, same.engine, same.team) = (job.type, job.engine, job.team)
+            AND (same.type, same.engine, same.submitted_by) = (job.type, job.engine, job.submitted_by)
             AND (same.state = 'SUCCEEDED' OR same.warnings || same.repeated_warnings <> '{}')
           ORDER BY same.seq DESC LIMIT 1) AS earlier
         WHERE job.id = :id AND job.warnings <> '{}' AND (job.schedule_id IS NOT NULL OR job.counts <> '{}'))

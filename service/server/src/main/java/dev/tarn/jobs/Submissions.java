@@ -93,8 +93,9 @@ public class Submissions {
   private Job enqueue(Submission submission, Origin origin, @Nullable String inputHash) {
     JobAccess reach = authorizer.require(submission, origin.caller());
     UUID id = UUID.randomUUID();
+    boolean continuous = types.of(submission, origin.caller().scopes()).continuous();
 
-    if (!insert(id, submission, reach, origin, inputHash)) {
+    if (!insert(id, submission, continuous, reach, origin, inputHash)) {
       return earlier(origin, inputHash)
           .orElseThrow(
               () ->
@@ -117,7 +118,7 @@ public class Submissions {
         .param("exclusive", work.exclusive().toArray(String[]::new))
         .param("shared", work.shared().toArray(String[]::new))
         .update();
-    endless.requireTurn(id, submission.options(), origin.caller());
+    endless.requireTurn(id, submission.options().engine(), continuous, origin.caller());
     events.publishEvent(new JobEvents.Queued(id));
     JobLogging.info(
         LOG, id, "Accepted a {} from {}", work.type(), Printable.line(origin.caller().name()));
@@ -191,7 +192,12 @@ public class Submissions {
   }
 
   private boolean insert(
-      UUID id, Submission submission, JobAccess reach, Origin origin, @Nullable String inputHash) {
+      UUID id,
+      Submission submission,
+      boolean continuous,
+      JobAccess reach,
+      Origin origin,
+      @Nullable String inputHash) {
 
     Scopes scopes = origin.caller().scopes();
     List<String> needs = reach.needs(scopes);
@@ -200,10 +206,10 @@ public class Submissions {
                 """
                 INSERT INTO job (id, type, engine, spec, origin, shown_conf, sealed_conf, labels, priority,
                                  timeout_ms, max_attempts, retry_delay_ms, sealed_webhook, submitted_by,
-                                 idempotency_key, rerun_of, schedule_id, input_hash, scopes, team, needs, terms, works_on)
+                                 idempotency_key, rerun_of, schedule_id, input_hash, scopes, team, needs, terms, works_on, continuous)
                 VALUES (:id, :type, :engine, :spec, :origin, :shownConf::jsonb, :conf, :labels::jsonb, :priority,
                         :timeout, :maxAttempts, :retryDelay, :webhook, :caller,
-                        :key, :rerunOf, :schedule, :input, :scopes, :team, :needs, :terms, :worksOn)
+                        :key, :rerunOf, :schedule, :input, :scopes, :team, :needs, :terms, :worksOn, :continuous)
                 ON CONFLICT (submitted_by, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
                 """)
             .param("id", id)
@@ -228,6 +234,7 @@ public class Submissions {
             .param("input", inputHash)
             .param("scopes", scopes.names().toArray(String[]::new))
             .param("team", origin.caller().team().key())
+            .param("continuous", continuous)
             .param("needs", needs.toArray(String[]::new))
             .param("terms", JobAccess.terms(needs))
             .param("worksOn", reach.worksOn().toArray(String[]::new))

@@ -101,12 +101,12 @@ record ScheduleController(Schedules schedules, ScheduleList list, ExtraRuns runs
   @Operation(
       summary = "Submit a schedule's whole job now",
       description =
-          "The caller needs what submitting that job needs. A paused schedule stays paused, and no tick is moved or skipped.")
+          "The caller needs what submitting that job needs. A paused schedule stays paused, and no tick is moved. It is refused while a job of the schedule has not ended.")
   ResponseEntity<Job> runSchedule(
       @Parameter(description = KEY) @PathVariable String id,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       Caller caller) {
-    Job job = runs.submit(schedules.readable(id, caller), caller, idempotencyKey);
+    Job job = runs.submit(id, caller, idempotencyKey);
     return ResponseEntity.accepted().location(URI.create("/api/v1/jobs/" + job.id())).body(job);
   }
 

@@ -202,7 +202,7 @@ class Schedules implements Declarations<ScheduleRequest> {
     events.publishEvent(new ScheduleDeleted(schedule.id));
   }
 
-  StoredSchedule readable(String key, Caller caller) {
+  private StoredSchedule readable(String key, Caller caller) {
     StoredSchedule schedule =
         id(key)
             .flatMap(stored::findById)
@@ -212,7 +212,7 @@ class Schedules implements Declarations<ScheduleRequest> {
     return schedule;
   }
 
-  private Optional<StoredSchedule> locked(String key) {
+  Optional<StoredSchedule> locked(String key) {
     return id(key)
         .flatMap(stored::findLockedById)
         .or(() -> stored.findLockedByName(Names.composed(key)));
@@ -330,7 +330,7 @@ class Schedules implements Declarations<ScheduleRequest> {
     return Optional.of(key).filter(ID.asMatchPredicate()).map(UUID::fromString);
   }
 
-  private static ApiException missing(String key) {
+  static ApiException missing(String key) {
     return ApiException.notFound("schedule", key);
   }
 }

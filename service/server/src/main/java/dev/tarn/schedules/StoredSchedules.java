@@ -41,11 +41,6 @@ interface StoredSchedules extends JpaRepository<StoredSchedule, UUID> {
       "SELECT id FROM schedule WHERE trigger = 'CRON' AND NOT paused AND next_tick_at <= now() ORDER BY next_tick_at")
   List<UUID> due();
 
-  /** Whether the job of an earlier tick has not ended. A run that a caller asked for is no tick. */
-  @NativeQuery(
-      "SELECT EXISTS (SELECT FROM job WHERE schedule_id = :id AND state IN ('QUEUED', 'STARTING', 'RUNNING') AND submitted_by LIKE 'schedule:%')")
-  boolean hasOpenTick(UUID id);
-
   /** A set-up can hold a lock for long, and what serves all schedules must not wait for one. */
   @NativeQuery("SELECT * FROM schedule WHERE id = :id FOR NO KEY UPDATE SKIP LOCKED")
   Optional<StoredSchedule> lockIfFree(UUID id);

@@ -55,7 +55,7 @@ public final class Ticker {
           Trigger.CRON,
           (schedule, now) -> {
             schedule.tick(now);
-            if (schedules.hasOpenTick(id)) {
+            if (open.anyOf(id)) {
               schedule.skippedTicks++;
             } else {
               submit(schedule, UnaryOperator.identity());

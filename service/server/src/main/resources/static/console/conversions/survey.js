@@ -76,6 +76,7 @@ export function convertAllButton(path, filters, { engine, state }, { items, tota
     const groups = [...Map.groupBy(results, advice).values()];
     const plan = groups.map((group) => `${advice(group[0])}: ${counted(group.length, 'table')}`).join('\n');
     if (!confirm(`Convert these, with all their columns? Check first that your readers take Positions or Vectors. Vectors cannot be undone.\n\n${plan}`)) return;
-    await startJob('conversions', { engine, syncs: results.map((result) => ({ ...entry(result), deletes: result.deletes })) });
+    // A renamed source must not get a second CoW table, with the columns that its first leaves out.
+    await startJob('conversions', { engine, syncs: results.map((result) => ({ ...entry(result), deletes: result.deletes, ofSchema: true })) });
   }, 'primary');
 }

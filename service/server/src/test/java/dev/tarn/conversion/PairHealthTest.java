@@ -465,14 +465,24 @@ class PairHealthTest {
   }
 
   @Test
-  void aDropsNameIsKnownForAListedPairAndAfterADropThatWasCutShort() {
+  void aDropsNameIsKnownForAsLongAsItsPairIsListed() {
     syncAAndB();
 
-    // Its result takes the pair off the lists.
-    dropOfA(true).report(1).results(schema, "a=DROPPED").failure();
-    dropOfA(true).report(1).results(schema, "a=SKIPPED").success();
-    dropOfA(false).report(1).result(PlayedResult.failed(schema, "a", "TABLE_NOT_FOUND")).failure();
+    dropOfA(true).report(1).failure();
+    dropOfA(true).report(1).results(schema, "a=DROPPED").success();
     dropOfA(false).report(1).failure();
+  }
+
+  @Test
+  void anEntryCanAskForTheChecksOfItsSchemasEntry() {
+    EntryBody entry = EntryBody.entry(schema).table("a").with("ofSchema", true);
+    PlayedDriver driver = running(submit(ConversionBody.conversionOf(entry).engine("idle")), 1);
+
+    ConversionSpec spec =
+        JsonMapper.shared().readValue(driver.next().text("/assignment/spec"), ConversionSpec.class);
+    driver.report(1).failure();
+
+    assertThat(spec.syncs().get(0).ofSchema()).isTrue();
   }
 
   private PlayedDriver dropOfA(boolean known) {

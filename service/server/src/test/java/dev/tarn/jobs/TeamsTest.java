@@ -76,7 +76,7 @@ class TeamsTest {
     submit(billing, table(bills, "double"));
     assertStartInOrder(holder, billingNext);
 
-    jdbc.sql("UPDATE job SET timeout_ms = NULL WHERE id = ?::uuid").param(longRunning).update();
+    jdbc.sql("UPDATE job SET continuous = true WHERE id = ?::uuid").param(longRunning).update();
 
     assertStartInOrder(billingNext, shopNext);
   }

@@ -148,7 +148,8 @@ class ContinuousJobTest {
     String sharing = TestService.newToken("operator", "store:" + name);
     String given = TestService.newToken("operator", "store:" + name, "engine:single");
 
-    TestService.Answer refused = call("POST", route, sharing, continuous("30s"));
+    TestService.Answer refused =
+        call("POST", route, sharing, continuous("30s").with("timeout", "365d"));
     TestService.Answer accepted = call("POST", route, given, continuous("30s"));
     post("/api/v1/jobs/" + accepted.text("/id") + "/cancel", "");
 

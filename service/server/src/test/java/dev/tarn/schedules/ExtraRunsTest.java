@@ -32,8 +32,16 @@ class ExtraRunsTest {
     return call("POST", route + "/run", token, "", headers);
   }
 
+  private int statusOfACancelledRun(String token) {
+    Answer job = run(token);
+    if (job.status() == 202) {
+      post("/api/v1/jobs/" + job.text("/id") + "/cancel", "");
+    }
+    return job.status();
+  }
+
   @Test
-  void aRunNeitherMovesNorSkipsTheNextTick() {
+  void aRunMovesNoTickAndIsTheSchedulesOneOpenJob() {
     Answer saved = call("PUT", route, ADMIN, yearly);
 
     Answer job = run(ADMIN);
@@ -41,13 +49,17 @@ class ExtraRunsTest {
     assertThat(job.status()).isEqualTo(202);
     assertThat(job.text("/scheduleId")).isEqualTo(saved.text("/id"));
     assertThat(job.text("/submittedBy")).isEqualTo(get("/api/v1/me").text("/name"));
-    assertThat(get(route).json()).isEqualTo(saved.json());
+    assertThat(get(route).text("/nextTickAt")).isEqualTo(saved.text("/nextTickAt"));
+    assertThat(get(route).text("/lastJobId")).isEqualTo(job.text("/id"));
+    assertThat(run(ADMIN).text("/code")).isEqualTo("ALREADY_RUNNING");
     TestService.bean(JdbcClient.class)
         .sql("UPDATE schedule SET next_tick_at = now() WHERE name = ?")
         .param(name)
         .update();
     await().until(() -> !get(route).json().path("lastTickAt").isNull());
-    assertThat(get("/api/v1/jobs?scheduleId=" + saved.text("/id")).items("id")).hasSize(2);
+    assertThat(get("/api/v1/jobs?scheduleId=" + saved.text("/id")).items("id"))
+        .containsExactly(job.text("/id"));
+    assertThat(get(route).text("/skippedTicks")).isEqualTo("1");
   }
 
   @Test
@@ -69,7 +81,7 @@ class ExtraRunsTest {
 
     call("PUT", route, ADMIN, yearly);
     assertThat(Stream.of(operator, readOnly, newToken("viewer"), newToken("admin", "lake.other")))
-        .map(token -> run(token).status())
+        .map(this::statusOfACancelledRun)
         .containsExactly(202, 202, 403, 403);
     call("PUT", route, ADMIN, schedule("@yearly").runs(upkeep(name)));
     assertThat(run(readOnly).text("/detail")).contains("read-only");

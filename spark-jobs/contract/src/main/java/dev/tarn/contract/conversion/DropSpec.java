@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source where pins are looked for when the CoW table is already gone, if known
  * @param onlyLeftovers whether the table stays, and only what earlier tables of its name left goes
- * @param known whether the service knows the name. If not, a drop that finds nothing fails
+ * @param known whether the service lists its pair. If not, a drop that finds nothing fails
  */
 public record DropSpec(
     TableName cowTable,

@@ -74,7 +74,11 @@ public record SyncInput(
     @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_EMPTY) @Resettable
         @Nullable List<String> tags,
     @JsonPropertyDescription(SyncInput.OF_ENTRY) @JsonInclude(NON_EMPTY)
-        @Nullable List<PairOption> reset)
+        @Nullable List<PairOption> reset,
+    @JsonPropertyDescription(
+            "Treat morTable as its schema's entry would: it may lack a listed column, and fails if it is a renamed source that has a CoW table. Default: false.")
+        @JsonInclude(NON_NULL)
+        @Nullable Boolean ofSchema)
     implements PairInput {
   public static final int MAX_ENTRIES = 10_000;
   static final String OF_ENTRY = "As on the job. The entry's wins.";
@@ -93,6 +97,7 @@ public record SyncInput(
         null,
         cowCatalog,
         cowSchema,
+        null,
         null,
         null,
         null,
@@ -188,7 +193,7 @@ public record SyncInput(
         excluded,
         included,
         fresh,
-        false);
+        source != null && Boolean.TRUE.equals(ofSchema));
   }
 
   private static String oneTable(String name) {

@@ -55,8 +55,6 @@ public final class DropJob {
   public static void run(JobContext context, DropSpec spec) {
     IcebergVersion.checked();
     context.reporter().total(1);
-    // If the driver dies after this, the service knows that the table may be gone.
-    context.reporter().flush();
     DropJob job = new DropJob(spec, new ScopeCheck(context.scopes()));
     ConversionResult result;
     try (LakeCatalogs catalogs = new LakeCatalogs(context.spark(), context.scopes())) {
