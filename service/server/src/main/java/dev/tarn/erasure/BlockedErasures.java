@@ -85,7 +85,8 @@ class BlockedErasures {
     String source = sources.table() == null ? null : sources.nameOf(sources.table()).toString();
     jdbc.sql(
             "DELETE FROM blocked_erasure WHERE engine = ? AND source_schema = ? AND source = coalesce(?, source)")
-        .params(engine, sources.scope().name(), source)
+        .params(engine, sources.scope().name())
+        .param(source)
         .update();
   }
 
