@@ -98,6 +98,6 @@ class IbmClientTest {
         .hasMessageContaining("Cannot find");
     assertThatThrownBy(() -> new Applications("wrong").submit(BODY))
         .isInstanceOf(UnauthorizedException.class)
-        .hasMessageContaining("valid token");
+        .hasMessageContaining("the token is unknown");
   }
 }
