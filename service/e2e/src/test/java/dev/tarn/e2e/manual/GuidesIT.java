@@ -54,18 +54,20 @@ class GuidesIT {
   @ParameterizedTest
   @MethodSource("guides")
   void itsCommandsEndAndPrintAsTheGuideShows(Page guide) throws IOException {
-    follow(Step.of(guide));
+    follow(terminal, Step.of(guide));
   }
 
   @Test
   @Tag("slow")
   void soDoThoseOfTheGuidesThatRunLessOften() throws IOException {
-    follow(Step.of(guides().findFirst().orElseThrow()).subList(0, STEPS_TO_START));
+    // The first steps change the folder, so they cannot run twice in one terminal.
+    Terminal own = new Terminal(TarnProcess.INSTALL, tarn.home, folder);
+    follow(own, Step.of(guides().findFirst().orElseThrow()).subList(0, STEPS_TO_START));
     List<Page> slow = Page.guides().stream().filter(GuidesIT::isSlow).toList();
     assertThat(slow).hasSameSizeAs(SLOW);
 
     for (Page guide : slow) {
-      follow(Step.of(guide));
+      follow(own, Step.of(guide));
     }
   }
 
@@ -73,11 +75,11 @@ class GuidesIT {
     return SLOW.contains(guide.file().getFileName().toString());
   }
 
-  private static void follow(List<Step> steps) throws IOException {
+  private static void follow(Terminal window, List<Step> steps) throws IOException {
     assertThat(steps).isNotEmpty();
 
     for (Step step : steps) {
-      Command ran = terminal.run(step.commands());
+      Command ran = window.run(step.commands());
 
       assertThat(ran.status())
           .as("%s%n%s", step.commands(), ran.out())
