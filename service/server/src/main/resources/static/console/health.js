@@ -3,6 +3,7 @@
 import { jobLink } from './jobs/names.js';
 import { badge, note, tone } from './ui/dom.js';
 import { choice } from './ui/fields.js';
+import { said } from './ui/table.js';
 import { plainly } from './ui/wording.js';
 
 export const UNWELL = 'FAILING,STALE';
@@ -12,7 +13,7 @@ export const healthFilter = (query) =>
 
 export const healthColumns = () => [
   ['Health', (item) => badge(item.health), { sort: '-health' }],
-  ['Reason', (item) => plainly(item.healthReason), { kind: 'brief' }],
+  said('Reason', 'healthReason'),
 ];
 
 export const healthNote = ({ health, healthReason, failuresInARow }, jobId) => health !== 'OK' && note(tone(health), [

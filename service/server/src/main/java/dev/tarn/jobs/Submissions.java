@@ -64,7 +64,7 @@ public class Submissions {
   }
 
   /** The answer of every route that submits. */
-  static ResponseEntity<Job> accepted(Job job) {
+  public static ResponseEntity<Job> accepted(Job job) {
     return ResponseEntity.accepted().location(URI.create("/api/v1/jobs/" + job.id())).body(job);
   }
 

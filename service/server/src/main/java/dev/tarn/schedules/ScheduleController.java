@@ -8,6 +8,7 @@ import dev.tarn.api.Unchecked;
 import dev.tarn.health.HealthState;
 import dev.tarn.jobs.Job;
 import dev.tarn.jobs.SubjectFilter;
+import dev.tarn.jobs.Submissions;
 import dev.tarn.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -106,8 +107,7 @@ record ScheduleController(Schedules schedules, ScheduleList list, ExtraRuns runs
       @Parameter(description = KEY) @PathVariable String id,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       Caller caller) {
-    Job job = runs.submit(id, caller, idempotencyKey);
-    return ResponseEntity.accepted().location(URI.create("/api/v1/jobs/" + job.id())).body(job);
+    return Submissions.accepted(runs.submit(id, caller, idempotencyKey));
   }
 
   @DeleteMapping("/{id}")
