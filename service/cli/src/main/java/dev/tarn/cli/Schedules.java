@@ -95,7 +95,7 @@ final class Schedules implements Callable<Integer> {
 
   @Command(
       description =
-          "Run a schedule's whole job now, even if it is paused. No tick is moved or skipped.")
+          "Run a schedule's whole job now, even if it is paused. It is refused while one of its jobs has not ended.")
   int run(@Parameters(paramLabel = KEY) String key, @Mixin SubmitFlags flags)
       throws ApiException, InterruptedException {
     return new JobRun(remote, flags, output.json)

@@ -255,7 +255,7 @@ class ConsoleConversionsIT {
         .click("Turn into a mirror")
         .awaitValue("Method", "MIRROR");
     browser.click("Save and sync").awaitText("1 synced").tab("Conversions").click("lake.kept.t");
-    browser.awaitText("Mirror", "7d").awaitNoText("Turn into a mirror");
+    browser.awaitText("Mirror", "7d", "Oldest pin").awaitNoText("Turn into a mirror");
   }
 
   @Test

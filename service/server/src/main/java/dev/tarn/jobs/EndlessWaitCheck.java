@@ -69,7 +69,7 @@ class EndlessWaitCheck {
         && caller.scopes().coversAnyEngine()) {
       throw ApiException.conflict(
           "ENGINE_TAKEN",
-          "Cannot accept the job: it would hold the last slot of the engine %s for as long as it runs, and other teams may use that engine. Use a schedule instead, or raise %s."
+          "Cannot accept the job: it would hold the last slot of the engine %s for as long as it runs, and other teams may use that engine. Schedule a job that ends by itself instead, or raise %s."
               .formatted(engine.name(), engine.setting("max-running")));
     }
   }

@@ -21,7 +21,7 @@ const KEPT_SYNCS = 200;
 export async function findPairPage() {
   const { cowTable, ...named } = query();
   const { items } = await get('conversions/tables', named);
-  const pair = items.find((found) => target(found) === cowTable) ?? (items.length === 1 && items[0]);
+  const pair = items.find((found) => target(found) === cowTable);
   if (!pair) throw new Error(`${source(named)} has no such pair now. It was dropped or forgotten, or its source was never found.`);
   history.replaceState(null, '', `#/conversions/${pair.id}`);
   return pairPage(pair.id);
@@ -58,7 +58,7 @@ function summary(pair, route) {
       ...(pair.followed && { Checked: when(pair.checkedAt) ?? 'never', 'Minimum interval': pair.minInterval }),
       'Last good sync': when(pair.lastSyncedAt) ?? 'never',
       Freshness: pair.freshness ?? 'never stale',
-      ...(pair.method === 'REGISTER' && { 'Oldest pin': when(pair.oldestPinAt) }),
+      ...(pair.oldestPinAt && { 'Oldest pin': when(pair.oldestPinAt) }),
       Retained: bytes(pair.retainedBytes),
       Columns: columnsOf(pair),
       Branch: pair.branch ?? 'main',
